@@ -23,6 +23,19 @@ pub fn without_umlauts(text: &str) -> String {
     spell_out(text.nfc(), text.len())
 }
 
+/// Whether `words`, a list with white space between them, has `word`.
+pub fn is_one_of(words: &str, word: &str) -> bool {
+    words.split_whitespace().any(|listed| listed == word)
+}
+
+/// The start of a text that may be long, with `…` in place of the rest.
+pub fn shorten(text: &str, most_chars: usize) -> String {
+    match text.char_indices().nth(most_chars) {
+        Some((end, _)) => format!("{}…", text[..end].trim_end()),
+        None => text.into(),
+    }
+}
+
 fn spell_out(letters: impl Iterator<Item = char>, bytes: usize) -> String {
     let mut spelt = String::with_capacity(bytes);
     for letter in letters {
