@@ -75,16 +75,16 @@ pub fn origin(request: &Request<Bytes>) -> Option<String> {
         None => request.uri().authority()?.clone(),
     };
     let host = authority.host().to_lowercase();
-    let (scheme, usual_port) = if is_loopback(&host) { ("http", 80) } else { ("https", 443) };
+    let (scheme, usual_port) = if is_local(&host) { ("http", 80) } else { ("https", 443) };
     Some(match authority.port_u16().filter(|port| *port != usual_port) {
         Some(port) => format!("{scheme}://{host}:{port}"),
         None => format!("{scheme}://{host}"),
     })
 }
 
-/// Whether a URL's host is the machine that uses it.
-pub fn is_loopback(host: &str) -> bool {
-    matches!(host, "localhost" | "127.0.0.1" | "[::1]") || host.ends_with(".localhost")
+/// Whether a browser stays on its own machine for this host, as it also does below `localhost`.
+pub fn is_local(host: &str) -> bool {
+    senn_http::is_loopback(host) || host.ends_with(".localhost")
 }
 
 /// An MCP URL.

@@ -15,6 +15,7 @@ mod serve;
 use std::sync::Arc;
 
 use senn_api::Api;
+use senn_core::text::shorten;
 use senn_core::{Code, Guid, Problem, limits};
 use senn_store::{KeySource, ObjectCache, Store};
 use senn_upstream::{Failure, Upstreams};
@@ -56,12 +57,4 @@ impl Gateway {
 /// Tells the owner why a URL, a command or a function is refused.
 fn refused(failure: Failure) -> Problem {
     Problem::new(Code::UpstreamFailed, failure.message)
-}
-
-/// The start of a text that may be long.
-fn shorten(text: &str, most_chars: usize) -> String {
-    match text.char_indices().nth(most_chars) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.into(),
-    }
 }

@@ -1,14 +1,13 @@
 //! Sends a request, and sends it again where that is safe.
 
 use std::cell::Cell;
-use std::net::IpAddr;
 use std::time::Duration;
 
 use anyhow::Context;
 use bytes::Bytes;
 use http::header::{CONTENT_TYPE, RETRY_AFTER};
 use http::{Response, StatusCode};
-use reqwest::{Request, Url, redirect};
+use reqwest::{Request, Url};
 
 use crate::cli::output::warn;
 
@@ -36,20 +35,7 @@ pub struct Transport {
 
 impl Transport {
     pub fn new(url: &Url) -> anyhow::Result<Self> {
-        // This fails only if a provider is installed already.
-        #[expect(deprecated, reason = "ring is the only provider that Senn builds")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
-        let mut builder = reqwest::Client::builder()
-            .user_agent(concat!("senn/", env!("CARGO_PKG_VERSION")))
-            .redirect(redirect::Policy::none())
-            .connect_timeout(CONNECT_TIMEOUT);
-        if is_loopback(url) {
-            builder = builder.no_proxy();
-        }
-        if url.scheme() == "http" {
-            // Loading the system's certificates is an error on a machine that has none.
-            builder = builder.tls_certs_only([]);
-        }
+        let builder = senn_http::client_for(url).connect_timeout(CONNECT_TIMEOUT);
         let http = builder.build().context("Cannot set up TLS. Install the CA certificates")?;
         Ok(Self { http, has_connected: Cell::new(false) })
     }
@@ -113,9 +99,4 @@ fn is_passing_fault(response: &Response<Bytes>) -> bool {
 
 fn retry_after(response: &Response<Bytes>) -> Option<Duration> {
     response.headers().get(RETRY_AFTER)?.to_str().ok()?.parse().ok().map(Duration::from_secs)
-}
-
-fn is_loopback(url: &Url) -> bool {
-    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
-    host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback())
 }

@@ -41,10 +41,7 @@ pub fn table<const COLUMNS: usize>(
 
 /// The start of a long text, for a table.
 pub fn cut(text: &str) -> String {
-    match text.char_indices().nth(CELL_CHARS) {
-        Some((end, _)) => format!("{}…", text[..end].trim_end()),
-        None => text.into(),
-    }
+    senn_core::text::shorten(text, CELL_CHARS)
 }
 
 /// One thing's fields, a line each, but for those that are empty.

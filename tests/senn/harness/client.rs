@@ -4,7 +4,6 @@ use bytes::Bytes;
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use http::{Method, Request, header, request};
-use reqwest::redirect::Policy;
 use serde_json::Value;
 
 use super::{Reply, Server, World};
@@ -24,10 +23,7 @@ enum Target {
 
 impl Client {
     pub(super) fn over_http(url: String, host: Option<String>, own: Option<Arc<Server>>) -> Self {
-        // Only the first test to get here installs it.
-        #[expect(deprecated, reason = "ring is the only provider that Senn builds")]
-        rustls::crypto::ring::default_provider().install_default().ok();
-        let http = reqwest::Client::builder().no_proxy().redirect(Policy::none()).build().unwrap();
+        let http = senn_http::client_for(&url.parse().unwrap()).no_proxy().build().unwrap();
         Self { target: Target::Http { http, url, host, _server: own }, secret: None }
     }
 

@@ -10,7 +10,7 @@ mod statement;
 mod tests;
 mod wording;
 
-use senn_core::text::fold;
+use senn_core::text::{fold, is_one_of};
 use senn_search::split_words;
 use unicode_normalization::UnicodeNormalization;
 
@@ -127,8 +127,4 @@ pub fn speaks_of_release(text: &str) -> bool {
     split_words(text).map(fold).any(|word| {
         is_one_of(RELEASE_WORDS, &word) || RELEASE_PARTS.split(' ').any(|it| word.contains(it))
     })
-}
-
-fn is_one_of(words: &str, word: &str) -> bool {
-    words.split_whitespace().any(|known| known == word)
 }

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use senn_core::agent::{Answer, Source};
 use senn_core::limits;
-use senn_core::text::fold;
+use senn_core::text::{fold, is_one_of};
 use senn_records::Farm;
 use senn_search::split_words;
 use senn_store::{Exchange, History};
@@ -52,7 +52,7 @@ struct Word<'a> {
 
 impl Word<'_> {
     fn is(&self, words: &str) -> bool {
-        words.split_whitespace().any(|word| word == self.folded)
+        is_one_of(words, &self.folded)
     }
 
     fn is_noun(&self) -> bool {

@@ -8,7 +8,7 @@ use senn_store::{Connection, KeySource};
 
 use super::anthropic::Anthropic;
 use super::bedrock::Bedrock;
-use super::endpoint::{Endpoint, is_loopback};
+use super::endpoint::Endpoint;
 use super::openai::OpenAi;
 use super::{Model, Provider};
 
@@ -129,7 +129,7 @@ fn address(base: &str, path: &str, has_key: bool) -> Result<Url, SetupError> {
         .filter(|url| url.username().is_empty() && url.password().is_none())
         .filter(|url| url.query().is_none() && url.fragment().is_none())
         .ok_or("Write the model's URL like https://host/v1, with no password and no query")?;
-    if has_key && url.scheme() == "http" && !is_loopback(&url) {
+    if has_key && url.scheme() == "http" && !url.host_str().is_some_and(senn_http::is_loopback) {
         return Err("The model's key would travel unencrypted. Use an https URL".into());
     }
     Ok(url)

@@ -1,10 +1,9 @@
 //! Posting JSON to a provider.
 
-use std::net::IpAddr;
 use std::time::Duration;
 
 use reqwest::header::{HeaderValue, RETRY_AFTER};
-use reqwest::{Client, RequestBuilder, StatusCode, Url, redirect};
+use reqwest::{Client, RequestBuilder, StatusCode, Url};
 use senn_core::Clock;
 use senn_store::KeySource;
 use serde::de::DeserializeOwned;
@@ -90,23 +89,7 @@ pub async fn exchange<Reply: DeserializeOwned + Into<Turn>>(
     Err(Failure::of_status(status.as_u16(), retry_after))
 }
 
-pub fn is_loopback(url: &Url) -> bool {
-    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
-    host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback())
-}
-
 fn client_for(url: &Url) -> Result<Client, Failure> {
-    // This fails only if a provider is installed already.
-    #[expect(deprecated, reason = "ring is the only provider that Senn builds")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
-    // A redirect would take the prompt, and the key, to a host that the operator did not name.
-    let mut client =
-        Client::builder().redirect(redirect::Policy::none()).connect_timeout(CONNECT_TIME);
-    if is_loopback(url) {
-        client = client.no_proxy();
-    }
-    if url.scheme() == "http" {
-        client = client.tls_certs_only([]);
-    }
+    let client = senn_http::client_for(url).connect_timeout(CONNECT_TIME);
     client.build().map_err(|_| Failure::Rejected("there are no CA certificates".into()))
 }

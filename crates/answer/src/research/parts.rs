@@ -1,5 +1,6 @@
 //! Splitting a question into those that it holds.
 
+use senn_core::text::is_one_of;
 use senn_search::{fold, is_function_word, split_words};
 use serde::{Deserialize, Serialize};
 
@@ -89,6 +90,5 @@ fn nouns(question: &str) -> impl Iterator<Item = &str> {
 
 /// Whether a list of folded words has `word`.
 pub fn is_among(list: &str, word: &str) -> bool {
-    let word = fold(word);
-    list.split_whitespace().any(|listed| listed == word)
+    is_one_of(list, &fold(word))
 }

@@ -52,7 +52,7 @@ pub fn refusal(id: &Value, problem: &Problem, request_id: &str) -> Response<Byte
 pub fn check_origin(request: &Request<Bytes>) -> Result<(), Problem> {
     let Some(origin) = request.headers().get(header::ORIGIN) else { return Ok(()) };
     let origin = Uri::try_from(origin.as_bytes()).unwrap_or_default();
-    let is_loopback = matches!(origin.host(), Some("localhost" | "127.0.0.1" | "[::1]"));
+    let is_loopback = origin.host().is_some_and(senn_http::is_loopback);
     let host = request.headers().get(header::HOST).and_then(|host| host.to_str().ok());
     let is_own =
         origin.scheme_str() == Some("https") && origin.authority().map(|a| a.as_str()) == host;

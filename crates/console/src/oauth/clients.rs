@@ -8,7 +8,7 @@ use std::time::Duration;
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use bytes::Bytes;
 use http::{Request, StatusCode, header};
-use senn_api::site::is_loopback;
+use senn_api::site;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use url::Url;
@@ -75,7 +75,7 @@ impl Client {
 /// A URL on HTTPS or on loopback, without a user name or a fragment.
 fn safe(text: &str) -> Option<Url> {
     Url::parse(text).ok().filter(|url| {
-        let is_local = url.scheme() == "http" && url.host_str().is_some_and(is_loopback);
+        let is_local = url.scheme() == "http" && url.host_str().is_some_and(site::is_local);
         let is_plain = url.username().is_empty() && url.password().is_none();
         (url.scheme() == "https" || is_local) && is_plain && url.fragment().is_none()
     })

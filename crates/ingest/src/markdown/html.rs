@@ -5,6 +5,7 @@ use std::mem::take;
 use encoding_rs::Encoding;
 use htmd::HtmlToMarkdown;
 use htmd::node::{Node, NodeType};
+use senn_core::text::is_one_of;
 
 use super::blocks::Block;
 use super::table::{self, Cell};
@@ -60,11 +61,7 @@ fn declared_encoding(file: &[u8]) -> Option<&'static Encoding> {
 }
 
 fn is(node: &Node, tags: &str) -> bool {
-    node.tag_name().is_some_and(|tag| is_one_of(tag, tags))
-}
-
-fn is_one_of(word: &str, words: &str) -> bool {
-    words.split(' ').any(|listed| listed == word)
+    node.tag_name().is_some_and(|tag| is_one_of(tags, tag))
 }
 
 fn attribute(node: &Node, name: &str) -> String {
@@ -79,12 +76,12 @@ fn is_unread(node: &Node) -> bool {
             .any(|outer| is(&outer, "main article section blockquote figure"))
     };
     is(node, UNREAD_TAGS)
-        || is_one_of(&attribute(node, "role"), UNREAD_ROLES)
+        || is_one_of(UNREAD_ROLES, &attribute(node, "role"))
         || node.attr("hidden").is_some_and(|value| &*value != "until-found")
         || ["display:none", "visibility:hidden"].iter().any(|rule| style.contains(rule))
         || (is(node, "footer") && !is_in_content())
         || (is(node, "div ul ol span")
-            && names.split_whitespace().any(|name| is_one_of(name, UNREAD_NAMES)))
+            && names.split_whitespace().any(|name| is_one_of(UNREAD_NAMES, name)))
 }
 
 fn blocks_of(node: &Node) -> Vec<Block> {
@@ -149,7 +146,7 @@ impl Reader {
                 let colon = if term.ends_with(char::is_alphanumeric) { ":" } else { "" };
                 self.marker = Some(term + colon);
             }
-            tag if tag == "li" || is_one_of(tag, BLOCK_TAGS) => {
+            tag if tag == "li" || is_one_of(BLOCK_TAGS, tag) => {
                 self.end_paragraph();
                 let kept_lines = self.keeps_lines;
                 self.keeps_lines |= tag == "pre";

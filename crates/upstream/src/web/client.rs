@@ -5,7 +5,7 @@ use std::{iter, mem};
 use bytes::Bytes;
 use futures_util::{StreamExt, stream};
 use http::{HeaderMap, HeaderName, Method, header};
-use reqwest::{Client, redirect, retry};
+use reqwest::{Client, retry};
 use tokio::sync::OnceCell;
 use url::Url;
 
@@ -98,9 +98,8 @@ impl WebClient {
     async fn send_once(&self, request: &Request) -> Result<reqwest::Response, Fault> {
         let Request { method, url, headers, body, .. } = request;
         self.guard.check(url)?;
-        let is_secure = url.scheme() == "https";
-        let cell = if is_secure { &self.secure } else { &self.plain };
-        let client = cell.get_or_try_init(|| async { self.build(is_secure) }).await?;
+        let cell = if url.scheme() == "https" { &self.secure } else { &self.plain };
+        let client = cell.get_or_try_init(|| async { self.build(url) }).await?;
 
         let mut outgoing = reqwest::Request::new(method.clone(), url.clone());
         *outgoing.headers_mut() = headers.clone();
@@ -113,19 +112,13 @@ impl WebClient {
         client.execute(outgoing).await.map_err(|error| broken(url, error))
     }
 
-    fn build(&self, is_secure: bool) -> Result<Client, Fault> {
-        // This fails only if a provider is installed already.
-        #[expect(deprecated, reason = "ring is the only provider that Senn builds")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
-        let client = Client::builder()
+    fn build(&self, url: &Url) -> Result<Client, Fault> {
+        let client = senn_http::client_for(url)
             .dns_resolver(self.guard.clone())
             .no_proxy()
-            .redirect(redirect::Policy::none())
             .retry(retry::never())
             .connect_timeout(CONNECT_TIME)
-            .pool_idle_timeout(IDLE_TIME)
-            .user_agent(concat!("senn/", env!("CARGO_PKG_VERSION")));
-        let client = if is_secure { client } else { client.tls_certs_only([]) };
+            .pool_idle_timeout(IDLE_TIME);
         client.build().map_err(|_| Fault::before("Senn's machine has no CA certificates."))
     }
 }

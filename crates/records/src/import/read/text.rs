@@ -89,9 +89,5 @@ pub fn quote(text: &str) -> String {
 /// The start of a user's text, on one line.
 pub fn shorten(text: &str) -> String {
     const MOST_CHARS: usize = 60;
-    let mut start: String = text.chars().take(MOST_CHARS).collect();
-    if start.len() < text.len() {
-        start.push('…');
-    }
-    start.replace(['\n', '\t'], " ")
+    senn_core::text::shorten(text, MOST_CHARS).replace(['\n', '\t'], " ")
 }
