@@ -36,3 +36,11 @@ async fn a_note_that_has_tags_or_another_formats_name_stays_as_it_is() {
         assert_eq!(markdown(name, note.as_bytes()).await, note);
     }
 }
+
+#[tokio::test]
+async fn a_term_is_kept_and_heads_only_its_own_definition() {
+    let page =
+        b"<dl><dt>Kuh<dt>Rind<dd>5 Tage<dt>Kalb<dd><ul><li>Milch</ul><dt>Ziege<dd></dl><p>28 Tage";
+    let expected = "Kuh:\nRind: 5 Tage\nKalb:\n- Milch\nZiege:\n28 Tage";
+    assert_eq!(markdown("a.html", page).await, expected);
+}

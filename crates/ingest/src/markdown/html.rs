@@ -19,7 +19,7 @@ const UNREAD_ROLES: &str = "navigation banner contentinfo search menu menubar di
 const UNREAD_NAMES: &str =
     "nav navbar navigation menu breadcrumb breadcrumbs cookie-banner sr-only";
 const BLOCK_TAGS: &str = "p div section article main header footer aside address blockquote pre \
-                          figure figcaption caption details summary dl dt dd fieldset legend form \
+                          figure figcaption caption details summary dd fieldset legend form \
                           center hr";
 
 pub fn read(file: &[u8]) -> Result<Vec<Block>, String> {
@@ -87,7 +87,7 @@ fn is_unread(node: &Node) -> bool {
 fn blocks_of(node: &Node) -> Vec<Block> {
     let mut reader = Reader::default();
     reader.read_children(node);
-    reader.end_paragraph();
+    reader.end_term();
     reader.blocks
 }
 
@@ -102,6 +102,8 @@ struct Reader {
     text: String,
     /// The marker of a list item whose text is still to come.
     marker: Option<String>,
+    /// The same for a term, which is kept even if no text comes.
+    term: Option<String>,
     list_depth: usize,
     keeps_lines: bool,
 }
@@ -129,22 +131,27 @@ impl Reader {
             "sup" => wording::push_raised(&mut self.text, &text_of(node)),
             "ul" | "ol" => self.read_list(node),
             "table" => {
-                self.end_paragraph();
+                self.end_term();
                 let mut rows = Vec::new();
                 self.read_rows(node, &mut rows);
                 self.blocks.extend(table::from_cells(rows));
             }
             tag @ ("h1" | "h2" | "h3" | "h4" | "h5" | "h6") => {
-                self.end_paragraph();
+                self.end_term();
                 let level = tag[1..].parse().unwrap_or(1);
                 self.blocks.push(Block::Heading { level, text: text_of(node) });
             }
             // A term stays with its definition, as the letter of a legal clause with its text.
             "dt" => {
-                self.end_paragraph();
+                self.end_term();
                 let term = text_of(node);
                 let colon = if term.ends_with(char::is_alphanumeric) { ":" } else { "" };
-                self.marker = Some(term + colon);
+                self.term = Some(term + colon);
+            }
+            "dl" => {
+                self.end_term();
+                self.read_children(node);
+                self.end_term();
             }
             tag if tag == "li" || is_one_of(BLOCK_TAGS, tag) => {
                 self.end_paragraph();
@@ -159,7 +166,7 @@ impl Reader {
     }
 
     fn read_list(&mut self, list: &Node) {
-        self.end_paragraph();
+        self.end_term();
         self.list_depth += 1;
         let mut number = attribute(list, "start").parse().unwrap_or(1);
         for child in list.children().iter().filter(|child| !is_unread(child)) {
@@ -192,12 +199,18 @@ impl Reader {
         }
     }
 
+    /// Ends the paragraph, and leaves no term to be taken for that of the next.
+    fn end_term(&mut self) {
+        self.end_paragraph();
+        self.blocks.extend(self.term.take().map(Block::Paragraph));
+    }
+
     fn end_paragraph(&mut self) {
         let text = take(&mut self.text).trim().to_owned();
         if text.is_empty() {
             return;
         }
-        self.blocks.push(match self.marker.take() {
+        self.blocks.push(match self.term.take().or(self.marker.take()) {
             Some(marker) => Block::Item { depth: self.list_depth, marker, text },
             None => Block::Paragraph(text),
         });

@@ -6,6 +6,7 @@ mod blocks;
 mod docx;
 mod format;
 mod html;
+mod number_format;
 mod office;
 mod pdf;
 mod table;

@@ -5,9 +5,9 @@ use std::io::Cursor;
 
 use calamine::{Data, ExcelDateTime, Reader, SheetType, SheetVisible, Style, Xlsx, XlsxError};
 
-use super::DAMAGED;
 use super::blocks::Block;
 use super::table::Table;
+use super::{DAMAGED, number_format};
 
 /// The cells of a row that show something. Sparse, as one stray cell may lie a million rows out.
 #[derive(Default)]
@@ -100,36 +100,12 @@ fn shown(value: Data, style: Option<&Style>) -> String {
     let format = style.and_then(|style| style.number_format.as_ref());
     let format = format.map_or("", |format| &format.format_code);
     match value {
-        Data::Float(number) => shown_number(number, format),
-        Data::Int(number) => shown_number(number as f64, format),
+        Data::Float(number) => number_format::shown(number, format),
+        Data::Int(number) => number_format::shown(number as f64, format),
         Data::Bool(value) => if value { "WAHR" } else { "FALSCH" }.into(),
         Data::DateTime(time) => shown_time(&time),
         other => other.to_string(),
     }
-}
-
-/// Keeps what of a number's format bears on its meaning: percent, decimals, zeros and a unit.
-fn shown_number(number: f64, format: &str) -> String {
-    let format = format.split(';').next().unwrap_or_default();
-    let pattern: String = format.split('"').step_by(2).collect();
-    let currency = format.split_once("[$").and_then(|(_, rest)| rest.split(['-', ']']).next());
-    let unit: String = format.split('"').skip(1).step_by(2).chain(currency).collect();
-    let (number, percent) =
-        if pattern.contains('%') { (number * 100.0, " %") } else { (number, "") };
-    let places = pattern.split_once("0.").filter(|_| !pattern.contains(['E', '?']));
-    let digits = match places
-        .map(|(_, rest)| rest.chars().take_while(|c| "0#".contains(*c)).count())
-    {
-        // Excel rounds halves away from zero, and Rust prints them rounded to even.
-        Some(places) => format!("{:.places$}", number * (1.0 + 4.0 * f64::EPSILON)),
-        None => {
-            // Excel keeps fifteen digits, which hides the noise of binary fractions.
-            let rounded: f64 = format!("{number:.14e}").parse().unwrap_or(number);
-            let width = if pattern.bytes().all(|byte| byte == b'0') { pattern.len() } else { 0 };
-            format!("{rounded:0width$}")
-        }
-    };
-    format!("{digits}{percent} {}", unit.trim()).trim_end().to_owned()
 }
 
 fn shown_time(time: &ExcelDateTime) -> String {
