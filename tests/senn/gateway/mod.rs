@@ -7,6 +7,8 @@ mod endpoints;
 mod functions;
 pub mod hub;
 mod large;
+#[path = "../../../crates/upstream/tests/upstream/recorder.rs"]
+mod recorder;
 mod remote;
 pub mod stand_ins;
 pub mod swagger;

@@ -2,36 +2,18 @@
 
 use std::sync::{Arc, Mutex};
 
-use axum::Router;
 use axum::body::Body;
-use axum::response::{IntoResponse, Response};
+use axum::response::Response;
 use bytes::Bytes;
 use futures_util::stream;
-use http::{HeaderMap, Method, StatusCode, Uri};
 use serde_json::{Value, json};
 use tokio::sync::oneshot;
 
+use super::recorder::recording;
+pub use super::recorder::{Seen, reply, with_header};
+
 const FUNCTIONS: &str = "arn:aws:lambda:eu-central-2:123456789012:function:";
 const MACHINES: &str = "arn:aws:states:eu-central-2:123456789012:stateMachine:";
-
-#[derive(Clone, Debug)]
-pub struct Seen {
-    pub method: Method,
-    pub uri: Uri,
-    pub headers: HeaderMap,
-    pub body: Bytes,
-}
-
-impl Seen {
-    /// A header's value, or nothing.
-    pub fn header(&self, name: &str) -> &str {
-        self.headers.get(name).map_or("", |value| value.to_str().unwrap())
-    }
-
-    pub fn json(&self) -> Value {
-        serde_json::from_slice(&self.body).unwrap_or_default()
-    }
-}
 
 pub struct StandIn {
     pub url: String,
@@ -44,13 +26,8 @@ impl StandIn {
         let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
         listener.set_nonblocking(true).unwrap();
         let url = format!("http://{}", listener.local_addr().unwrap());
-        let (seen, answer) = (Arc::new(Mutex::new(Vec::new())), Arc::new(answer));
-        let (log, (_stop, stopped)) = (seen.clone(), oneshot::channel());
-        let router = Router::new().fallback(async move |method, uri, headers, body| {
-            let request = Seen { method, uri, headers, body };
-            log.lock().unwrap().push(request.clone());
-            answer(&request)
-        });
+        let (router, seen) = recording(answer);
+        let (_stop, stopped) = oneshot::channel();
         let serve = async {
             let listener = tokio::net::TcpListener::from_std(listener).unwrap();
             tokio::spawn(axum::serve(listener, router).into_future());
@@ -101,15 +78,6 @@ pub fn function(workspace: &str, behaviour: &str) -> String {
 /// `express` is one, and `slow` ends once the next execution of any machine starts.
 pub fn state_machine(workspace: &str, behaviour: &str) -> String {
     format!("{MACHINES}{workspace}-{behaviour}")
-}
-
-pub fn reply(status: u16, body: impl ToString) -> Response {
-    (StatusCode::from_u16(status).unwrap(), body.to_string()).into_response()
-}
-
-pub fn with_header(mut response: Response, name: &'static str, value: &str) -> Response {
-    response.headers_mut().insert(name, value.parse().unwrap());
-    response
 }
 
 pub fn hang() -> Response {

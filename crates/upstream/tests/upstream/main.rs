@@ -7,6 +7,7 @@ mod addresses;
 mod commands;
 mod functions;
 mod mcp_servers;
+mod recorder;
 mod remote;
 mod requests;
 mod sessions;

@@ -3,33 +3,15 @@
 use std::convert::Infallible;
 use std::sync::{Arc, Mutex};
 
-use axum::Router;
 use axum::body::Body;
-use axum::response::{IntoResponse, Response};
-use bytes::Bytes;
+use axum::response::Response;
 use futures_util::{Stream, StreamExt, stream};
-use http::{HeaderMap, Method, StatusCode, Uri};
-use serde_json::Value;
 use tokio::net::TcpListener;
 
-#[derive(Clone, Debug)]
-pub struct Seen {
-    pub method: Method,
-    pub uri: Uri,
-    pub headers: HeaderMap,
-    pub body: Bytes,
-}
+use crate::recorder::recording;
+pub use crate::recorder::{Seen, reply, with_header};
 
 impl Seen {
-    /// A header's value, or nothing.
-    pub fn header(&self, name: &str) -> &str {
-        self.headers.get(name).map_or("", |value| value.to_str().unwrap())
-    }
-
-    pub fn json(&self) -> Value {
-        serde_json::from_slice(&self.body).unwrap_or_default()
-    }
-
     /// Its JSON-RPC method, or nothing.
     pub fn rpc(&self) -> String {
         self.json()["method"].as_str().unwrap_or_default().into()
@@ -45,13 +27,7 @@ impl StandIn {
     pub async fn start(answer: impl Fn(&Seen) -> Response + Send + Sync + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let url = format!("http://{}", listener.local_addr().unwrap());
-        let (seen, answer) = (Arc::new(Mutex::new(Vec::new())), Arc::new(answer));
-        let log = seen.clone();
-        let router = Router::new().fallback(async move |method, uri, headers, body| {
-            let request = Seen { method, uri, headers, body };
-            log.lock().unwrap().push(request.clone());
-            answer(&request)
-        });
+        let (router, seen) = recording(answer);
         tokio::spawn(axum::serve(listener, router).into_future());
         Self { url, seen }
     }
@@ -65,15 +41,6 @@ impl StandIn {
     pub fn take_rpcs(&self) -> Vec<String> {
         self.take().iter().map(Seen::rpc).collect()
     }
-}
-
-pub fn reply(status: u16, body: impl ToString) -> Response {
-    (StatusCode::from_u16(status).unwrap(), body.to_string()).into_response()
-}
-
-pub fn with_header(mut response: Response, name: &'static str, value: &str) -> Response {
-    response.headers_mut().insert(name, value.parse().unwrap());
-    response
 }
 
 pub fn redirect(status: u16, location: &str) -> Response {
