@@ -10,6 +10,9 @@ if [[ ${CI:-} == true ]]; then
 fi
 # shellcheck disable=SC2034 # The stages use it.
 target=$(realpath -m "${CARGO_TARGET_DIR:-target}")
+# This machine's processor, as Lambda names it.
+# shellcheck disable=SC2034
+processor=$(uname -m | sed s/aarch64/arm64/)
 
 unset "${!AWS_@}"
 export AWS_ACCESS_KEY_ID=test AWS_SECRET_ACCESS_KEY=test AWS_DEFAULT_REGION=eu-central-2
@@ -75,6 +78,9 @@ clean_up() {
   fi
   rm -rf "$scratch"
 }
+
+# Prints SENN_NAME from the senn.env of the server in $SENN_DATA_DIR.
+setting() { sed -n "s/^SENN_$1=//p" "${SENN_DATA_DIR:?}/senn.env"; }
 
 # Repeats a command until it succeeds, for a minute at most.
 wait_until() {
