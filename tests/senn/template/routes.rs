@@ -18,6 +18,9 @@ fn the_routes_are_the_agent_table_the_endpoints_the_owner_api_the_console_and_a_
         assert_eq!(template.route("ANY", path).function, "Console");
         wanted.push(("ANY", path));
     }
+    for (method, path) in &wanted {
+        assert!(routes.contains(&(method, path)), "Add {method} {path} to infra/template.yaml.");
+    }
     routes.sort_unstable();
     wanted.sort_unstable();
     assert_eq!(routes, wanted);
