@@ -9,11 +9,9 @@ use aws_sdk_dynamodb::config::{
     BehaviorVersion, Credentials, IdentityCache, Region, SharedCredentialsProvider,
     SharedHttpClient,
 };
-use aws_smithy_http_client::tls::Provider;
-use aws_smithy_http_client::tls::rustls_provider::CryptoMode;
 use aws_types::SdkConfig;
 
-use super::{Queue, trust};
+use super::{Queue, connector, dynamodb, trust};
 
 /// A DynamoDB or SQS call that takes this long is stuck, and is better tried again.
 const SMALL_CALL_TIME: Duration = Duration::from_secs(4);
@@ -45,10 +43,7 @@ impl Connection {
         let (region, endpoint) = (variable("AWS_REGION")?, optional("AWS_ENDPOINT_URL"));
         let is_direct = endpoint.is_none() && optional("AWS_LAMBDA_FUNCTION_NAME").is_some();
         let roots = trust::roots(optional("AWS_CA_BUNDLE").as_deref(), &region, is_direct)?;
-        let connector = aws_smithy_http_client::Builder::new()
-            .tls_provider(Provider::Rustls(CryptoMode::Ring))
-            .tls_context(roots)
-            .build_https();
+        let connector = connector::trusting(roots).map_err(|error| error.to_string())?;
         let credentials = Credentials::new(key_id, secret, session, None, "environment");
         Ok(Self { connector, region, credentials, endpoint })
     }
@@ -101,7 +96,7 @@ pub struct Clients {
 
 impl Clients {
     pub fn new(config: SdkConfig, resources: Resources) -> Self {
-        let dynamodb = aws_sdk_dynamodb::Client::new(&config);
+        let dynamodb = dynamodb::client(&config);
         Self { resources, dynamodb, config, s3: OnceLock::new(), sqs: OnceLock::new() }
     }
 

@@ -1,6 +1,8 @@
 //! Plumbing over the SDK's clients, which knows none of Senn's rules.
 
 mod clients;
+mod connector;
+mod dynamodb;
 mod item;
 mod objects;
 pub mod provision;

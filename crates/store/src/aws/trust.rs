@@ -1,8 +1,8 @@
 //! Which certificates vouch for AWS.
 
-use std::fs;
-
-use aws_smithy_http_client::tls::{TlsContext, TrustStore};
+use rustls::RootCertStore;
+use rustls::pki_types::CertificateDer;
+use rustls::pki_types::pem::{self, PemObject};
 
 /// The five that Amazon Trust Services tells clients to trust, from Mozilla's list.
 const AMAZON_ROOTS: &[u8] = include_bytes!("amazon-roots.pem");
@@ -11,39 +11,33 @@ const OTHER_PARTITIONS: [&str; 2] = ["cn-", "eusc-"];
 
 /// The roots in the file `bundle`, or else those that will do. Reading all of the system's takes a
 /// third of a cold start, and is needless where no proxy or other endpoint can come between.
-pub fn roots(bundle: Option<&str>, region: &str, is_direct: bool) -> Result<TlsContext, String> {
-    let roots = match bundle {
-        Some(path) => {
-            let pem = fs::read(path).map_err(|error| format!("AWS_CA_BUNDLE, {path}: {error}"))?;
-            TrustStore::empty().with_pem_certificate(pem)
-        }
+pub fn roots(bundle: Option<&str>, region: &str, is_direct: bool) -> Result<RootCertStore, String> {
+    let certificates: Result<Vec<_>, pem::Error> = match bundle {
+        Some(path) => CertificateDer::pem_file_iter(path).and_then(Iterator::collect),
         None if is_direct && !OTHER_PARTITIONS.iter().any(|prefix| region.starts_with(prefix)) => {
-            TrustStore::empty().with_pem_certificate(AMAZON_ROOTS)
+            CertificateDer::pem_slice_iter(AMAZON_ROOTS).collect()
         }
-        None => TrustStore::default(),
+        None => Ok(rustls_native_certs::load_native_certs().certs),
     };
-    TlsContext::builder().with_trust_store(roots).build().map_err(|error| error.to_string())
+    let unreadable = |error| format!("AWS_CA_BUNDLE, {}: {error}", bundle.unwrap_or_default());
+    let mut roots = RootCertStore::empty();
+    roots.add_parsable_certificates(certificates.map_err(unreadable)?);
+    match bundle {
+        Some(path) if roots.is_empty() => Err(format!("AWS_CA_BUNDLE, {path}: no certificate")),
+        _ => Ok(roots),
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use aws_smithy_http_client::Connector;
-    use aws_smithy_http_client::tls::Provider;
-    use aws_smithy_http_client::tls::rustls_provider::CryptoMode;
-
     use super::*;
 
     #[test]
     fn only_a_direct_line_to_a_usual_region_does_without_the_systems_roots() {
-        let reads_the_systems = |region, is_direct| {
-            let roots = roots(None, region, is_direct).unwrap();
-            // It panics on a root that it cannot read.
-            let tls = Connector::builder().tls_provider(Provider::Rustls(CryptoMode::Ring));
-            tls.tls_context(roots.clone()).build();
-            format!("{roots:?}").contains("enable_native_roots: true")
-        };
-        assert!(!reads_the_systems("eu-central-2", true));
-        assert!(reads_the_systems("eu-central-2", false));
-        assert!(reads_the_systems("eusc-de-east-1", true));
+        let trusted = |region, is_direct| roots(None, region, is_direct).unwrap().roots;
+        let amazons = trusted("eu-central-2", true);
+        assert_eq!(amazons.len(), 5);
+        assert_ne!(trusted("eu-central-2", false), amazons);
+        assert_ne!(trusted("eusc-de-east-1", true), amazons);
     }
 }
