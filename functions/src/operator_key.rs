@@ -1,8 +1,7 @@
 use std::time::Duration;
 
-use aws_sdk_secretsmanager::error::ProvideErrorMetadata;
 use senn_core::Time;
-use senn_store::Store;
+use senn_store::{Connection, Store};
 use tokio::sync::Mutex;
 
 use crate::environment::variable;
@@ -12,7 +11,7 @@ const CHECK_EVERY: Duration = Duration::from_secs(60);
 
 /// The operator key that the deployment keeps in Secrets Manager.
 pub struct OperatorKey {
-    secrets: aws_sdk_secretsmanager::Client,
+    connection: Connection,
     secret_arn: String,
     store: Store,
     next_check: Mutex<Time>,
@@ -22,7 +21,7 @@ impl OperatorKey {
     /// Reads nothing yet.
     pub fn new(environment: &Environment) -> Result<Self, Error> {
         Ok(Self {
-            secrets: aws_sdk_secretsmanager::Client::new(&environment.connection.sdk_config()),
+            connection: environment.connection.clone(),
             secret_arn: variable("SENN_OPERATOR_KEY_SECRET")?,
             store: environment.store.clone(),
             next_check: Mutex::new(environment.store.now()),
@@ -41,10 +40,8 @@ impl OperatorKey {
         }
     }
 
-    async fn adopt(&self) -> Result<(), Error> {
-        let reply = self.secrets.get_secret_value().secret_id(&self.secret_arn).send().await;
-        let reply = reply.map_err(|error| error.code().unwrap_or("no answer").to_owned())?;
-        let key = reply.secret_string.ok_or("the secret is not text")?;
-        Ok(self.store.adopt_operator_key(&key.trim().to_owned().into()).await?)
+    async fn adopt(&self) -> senn_store::Result<()> {
+        let key = self.connection.read_secret(&self.secret_arn).await?;
+        self.store.adopt_operator_key(&key.expose().trim().to_owned().into()).await
     }
 }

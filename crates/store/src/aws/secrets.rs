@@ -4,7 +4,7 @@ use senn_core::{Clock, Secret, Time};
 use tokio::sync::Mutex;
 
 use super::Connection;
-use crate::Result;
+use crate::{Result, StoreError};
 
 /// How long a rotated key may go unnoticed.
 const KEEP_FOR: Duration = Duration::from_secs(5 * 60);
@@ -39,10 +39,17 @@ impl KeySource {
         if let Some((key, _)) = last.as_ref().filter(|(_, until)| clock.now() < *until) {
             return Ok(key.clone());
         }
-        let secrets = aws_sdk_secretsmanager::Client::new(&connection.sdk_config());
-        let reply = secrets.get_secret_value().secret_id(arn).send().await?;
-        let key = Secret::from(reply.secret_string.unwrap_or_default());
+        let key = connection.read_secret(arn).await?;
         *last = Some((key.clone(), clock.now() + KEEP_FOR));
         Ok(key)
+    }
+}
+
+impl Connection {
+    /// The string that a secret of Secrets Manager holds now.
+    pub async fn read_secret(&self, arn: &str) -> Result<Secret> {
+        let secrets = aws_sdk_secretsmanager::Client::new(&self.sdk_config());
+        let text = secrets.get_secret_value().secret_id(arn).send().await?.secret_string;
+        text.map(Secret::from).ok_or_else(|| StoreError::Broken("a secret is not text".into()))
     }
 }
