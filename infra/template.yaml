@@ -127,6 +127,8 @@ Globals:
         SENN_DOCUMENT_PRICE: !Ref DocumentPrice
         SENN_REPORT_PRICE: !Ref ReportPrice
         SENN_METRICS: &metrics !Sub Senn/${AWS::StackName}
+        # A call of the SDK frees hundreds of small blocks, and malloc would keep only seven of a size at hand.
+        GLIBC_TUNABLES: glibc.malloc.tcache_count=256
         AWS_ENDPOINT_URL: "" # Empty means AWS. `sam local invoke` can set only what is declared here.
 
 Outputs:
@@ -439,7 +441,7 @@ Resources:
              Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [
                BALANCE#*, REPLAY#*, MESSAGE#*, DOCUMENT#*, FILE#*, REPORT#*, HEAD#*]}}}
           - {Effect: Allow, Action: dynamodb:Query, Resource: !GetAtt Table.Arn,
-             Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [DOCUMENT#*]}}}
+             Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [DOCUMENT#*, FILE#*]}}}
           - {Effect: Allow, Action: dynamodb:PutItem, Resource: !GetAtt Table.Arn,
              Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [
                LEDGER#*, REPLAY#*, MESSAGE#*, DOCUMENT#*, FILE#*, REPORT#*, JOB#*, LITTER#*]}}}
@@ -564,7 +566,7 @@ Resources:
               - {Effect: Allow, Action: dynamodb:GetItem, Resource: !GetAtt Table.Arn,
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [DOCUMENT#*]}}}
               - {Effect: Allow, Action: dynamodb:Query, Resource: !GetAtt Table.Arn,
-                 Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [DOCUMENT#*]}}}
+                 Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [DOCUMENT#*, FILE#*]}}}
               - {Effect: Allow, Action: s3:GetObject, Resource: !Sub "${Bucket.Arn}/texts/*"}
 
   Contacts:
@@ -1017,7 +1019,7 @@ Resources:
                    IMPORT#*, RESTORE#*, HEAD#*, GATEWAY#*, JOB#*]}}}
               - {Effect: Allow, Action: dynamodb:Query, Resource: !GetAtt Table.Arn,
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [
-                   DIRECTORY#*, TOKEN#*, LEDGER#*, DOCUMENT#*, REPORT#*, RESTORE#*, GATEWAY#*]}}}
+                   DIRECTORY#*, TOKEN#*, LEDGER#*, DOCUMENT#*, FILE#*, REPORT#*, RESTORE#*, GATEWAY#*]}}}
               - {Effect: Allow, Action: dynamodb:PutItem, Resource: !GetAtt Table.Arn,
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [
                    CREDENTIAL#*, OPERATOR#*, DIRECTORY#*, WORKSPACE#*, TOKEN#*, BALANCE#*, LEDGER#*, REPLAY#*,
@@ -1025,7 +1027,7 @@ Resources:
                    JOB#*, LITTER#*]}}}
               - {Effect: Allow, Action: dynamodb:DeleteItem, Resource: !GetAtt Table.Arn,
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [
-                   CREDENTIAL#*, DIRECTORY#*, REPLAY#*, UPLOAD#*, DOCUMENT#*, JOB#*, LITTER#*]}}}
+                   CREDENTIAL#*, DIRECTORY#*, REPLAY#*, UPLOAD#*, DOCUMENT#*, FILE#*, JOB#*, LITTER#*]}}}
               - {Effect: Allow, Action: dynamodb:ConditionCheckItem, Resource: !GetAtt Table.Arn,
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [WORKSPACE#*]}}}
               # A presigned URL acts with this role, and asking whether it has arrived takes GetObject.
@@ -1069,14 +1071,14 @@ Resources:
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [HEAD#*]}}}
               - {Effect: Allow, Action: dynamodb:Query, Resource: !GetAtt Table.Arn,
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [
-                   TOKEN#*, LEDGER#*, DOCUMENT#*, REPORT#*, GATEWAY#*, CALL#*]}}}
+                   TOKEN#*, LEDGER#*, DOCUMENT#*, FILE#*, REPORT#*, GATEWAY#*, CALL#*]}}}
               - {Effect: Allow, Action: dynamodb:PutItem, Resource: !GetAtt Table.Arn,
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [
                    SESSION#*, CREDENTIAL#*, TOKEN#*, BALANCE#*, LEDGER#*, REPLAY#*, MESSAGE#*, UPLOAD#*, DOCUMENT#*,
                    FILE#*, IMPORT#*, REPORT#*, HEAD#*, GATEWAY#*, JOB#*, LITTER#*]}}}
               - {Effect: Allow, Action: dynamodb:DeleteItem, Resource: !GetAtt Table.Arn,
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [
-                   SESSION#*, CREDENTIAL#*, REPLAY#*, UPLOAD#*, DOCUMENT#*, JOB#*, LITTER#*]}}}
+                   SESSION#*, CREDENTIAL#*, REPLAY#*, UPLOAD#*, DOCUMENT#*, FILE#*, JOB#*, LITTER#*]}}}
               - {Effect: Allow, Action: dynamodb:ConditionCheckItem, Resource: !GetAtt Table.Arn,
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [WORKSPACE#*]}}}
               - {Effect: Allow, Action: s3:PutObject, Resource: !Sub "${Bucket.Arn}/originals/*"}

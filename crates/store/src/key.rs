@@ -38,7 +38,7 @@ pub enum Kind {
     Notice,
     /// One version of a file.
     Document,
-    /// Which versions of a file are searched or on their way.
+    /// Which versions of a file are searched or on their way, or which document has a name.
     File,
     /// An import of records, and its outcome.
     Import,

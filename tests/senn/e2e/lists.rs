@@ -26,12 +26,15 @@ async fn pages(agent: &Client, query: &str) -> Vec<Vec<String>> {
 async fn filters_and_cursors_give_each_match_once_and_oldest_first() {
     let agent = farm_with_files().await.agent;
     let (bella, fiona, weide, pacht) = ("Kühe/Bella.md", "Kühe/Fiona.md", "Weide.md", "Pacht.md");
-    let cases: [(&str, &[&[&str]]); 9] = [
+    let cases: [(&str, &[&[&str]]); 12] = [
         ("limit=2", &[&[bella, weide], &[fiona, weide], &[pacht]]),
         ("limit=5", &[&[bella, weide, fiona, weide, pacht]]),
         ("q=kuehe&limit=1", &[&[bella], &[fiona]]),
         ("q=fiona+K%C3%BChe", &[&[fiona]]),
         ("file_name=weide.md&searchable=true", &[&[weide]]),
+        ("file_name=WEIDE.md&limit=1", &[&[weide], &[weide]]),
+        ("file_name=+kuehe/bella.md", &[&[bella]]),
+        ("file_name=Bella.md", &[&[]]),
         ("version.gte=2", &[&[weide]]),
         ("supplied_by=owner&created_at.gte=2020-01-01", &[&[pacht]]),
         ("size.lte=11&processing_step=ready", &[&[bella, weide, fiona, weide]]),

@@ -22,7 +22,12 @@ pub fn mount(api: &mut Api) {
 /// A page of the caller's documents.
 pub async fn list(call: Call, query: ListQuery) -> Result<Page<Document>, Problem> {
     let workspace = call.workspace();
-    DOCUMENTS.page(&call, query, |after, count| call.store.documents(workspace, after, count)).await
+    let name = query.filters.get("file_name").and_then(|name| name.as_str()).map(str::to_owned);
+    let fetch = |after: Option<&str>, count| match &name {
+        Some(name) => call.store.documents_named(workspace, name.trim(), after),
+        None => call.store.documents(workspace, after, count),
+    };
+    DOCUMENTS.page(&call, query, fetch).await
 }
 
 async fn get(call: Call, input: ReadDocument) -> Result<DocumentContent, Problem> {

@@ -108,14 +108,8 @@ impl Store {
         let mut effects = self.transaction();
         change.write(&mut effects)?;
         let (job, object) = (ticket.job, original.object);
-        effects.create(&DocumentRecord {
-            document,
-            sha256,
-            workspace,
-            job,
-            original: object,
-            text: None,
-        })?;
+        DocumentRecord { document, sha256, workspace, job, original: object, text: None }
+            .create(&mut effects)?;
         effects.create(&Job::new(ticket, Task::Training { document: id }, Some(charge), now))?;
         original.reservation.keep(&mut effects)?;
         if matches!(supplier, Supplier::Owner | Supplier::Operator) {

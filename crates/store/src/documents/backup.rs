@@ -83,7 +83,7 @@ impl Store {
             transaction.create(&Job::new(ticket, task, None, self.now()))?;
             tickets.push(ticket);
         }
-        transaction.create(&record)?;
+        record.create(&mut transaction)?;
         versions.write(&mut transaction)?;
         files.iter().try_for_each(|file| file.keep(&mut transaction))?;
         self.commit(&transaction).await.map(|()| tickets)

@@ -15,7 +15,8 @@ impl Store {
         id: DocumentId,
     ) -> Result<Option<Document>> {
         let Some(named) = self.document(workspace, id).await? else { return Ok(None) };
-        let mut documents = self.documents(workspace, None, None);
+        let mut documents =
+            self.documents_named(workspace, named.document.file_name.as_str(), None);
         while let Some(other) = documents.try_next().await? {
             if other.id != id && other.file_name == named.document.file_name {
                 until_fresh(|| self.try_delete_document(workspace, other.id)).await?;
@@ -40,6 +41,7 @@ impl Store {
 
         let mut transaction = self.transaction();
         transaction.remove(&record)?;
+        record.remove_label(&mut transaction)?;
         if let Some(job) = job {
             self.cancel(&mut transaction, &job)?;
         }

@@ -6,6 +6,7 @@ mod deletion;
 mod file;
 mod head;
 mod merge;
+mod names;
 mod record;
 mod reindex;
 mod training;
