@@ -37,8 +37,8 @@ async fn any_period_has_the_same_usage_before_and_after_the_ledger_is_tallied() 
         assert_eq!(farm.spent().await, 2 * DAYS * ANSWERS_A_DAY);
     }
     let tallies = async || world.items("LEDGER#").await.len() as i64 - DAYS * ANSWERS_A_DAY;
-    assert_eq!(tallies().await, 1, "the second run ends today, and may yet get an entry");
-    world.advance(DAY);
+    assert_eq!(tallies().await, 1, "the second run has just ended, and may yet get an entry");
+    world.advance(60 * 60);
     assert_eq!(farm.spent().await, 2 * DAYS * ANSWERS_A_DAY);
     assert_eq!((tallies().await, farm.spent().await), (2, 2 * DAYS * ANSWERS_A_DAY));
 }

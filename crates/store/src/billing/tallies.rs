@@ -17,8 +17,9 @@ use crate::{Result, Store, StoreError};
 
 /// Even with a line for each, a tally stays far below DynamoDB's 400 KB.
 const ENTRIES_A_TALLY: usize = 500;
-/// An entry lands after the time in its id, but no function lives nearly this long.
-const SETTLING_TIME: Duration = Duration::from_secs(24 * 60 * 60);
+/// An entry lands after the time in its id, but a function lives 15 minutes at most, and AWS takes
+/// no request that was signed longer ago than that again.
+const SETTLING_TIME: Duration = Duration::from_secs(60 * 60);
 /// Sorts before the entries' ids.
 const PREFIX: &str = "run/";
 
