@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::aws::{Folder, Item};
 use crate::backoff::while_leased;
+use crate::jobs::Reservation;
 use crate::key::{Key, Kind};
 use crate::{ObjectKey, Result, Store, Transaction};
 
@@ -62,6 +63,15 @@ pub struct Replacement<'a> {
     pub bytes: Bytes,
 }
 
+/// A replacement that is in the bucket, and that no head names yet.
+pub(super) struct Staged<'a> {
+    read: &'a RecordsHead,
+    collection: Collection,
+    object: ObjectId,
+    bytes: u64,
+    reservation: Reservation,
+}
+
 impl Store {
     /// The head as it is now, on every instance.
     pub async fn records_head(&self, workspace: WorkspaceId) -> Result<RecordsHead> {
@@ -71,23 +81,28 @@ impl Store {
 
     /// Replaces a collection, unless it has changed since it was read. Says whether it did.
     pub async fn replace_collection(&self, replacement: Replacement<'_>) -> Result<bool> {
-        self.replace_with(replacement, None, |_| Ok(())).await
+        self.switch_to(self.stage(replacement).await?, None, |_| Ok(())).await
+    }
+
+    pub(super) async fn stage<'a>(&self, replacement: Replacement<'a>) -> Result<Staged<'a>> {
+        let Replacement { read, collection, bytes } = replacement;
+        let key = Folder::Records(collection).key(read.workspace, self.new_id());
+        let (size, reservation) = (bytes.len() as u64, self.reserve(key).await?);
+        self.put_object(key, bytes).await?;
+        Ok(Staged { read, collection, object: key.id, bytes: size, reservation })
     }
 
     /// `also` starts the transaction that switches the head.
-    pub(super) async fn replace_with(
+    pub(super) async fn switch_to(
         &self,
-        replacement: Replacement<'_>,
+        staged: Staged<'_>,
         import_started_at: Option<Time>,
         also: impl Fn(&mut Transaction) -> Result<()>,
     ) -> Result<bool> {
-        let Replacement { read, collection, bytes } = replacement;
+        let Staged { read, collection, object, bytes, reservation } = staged;
         let (workspace, before) = (read.workspace, read.object(collection));
-        let key = Folder::Records(collection).key(workspace, self.new_id());
         let import_started_at = import_started_at.max(read.import_started_at(collection));
-        let table = TableRef { object: key.id, bytes: bytes.len() as u64, import_started_at };
-        let reservation = self.reserve(key).await?;
-        self.put_object(key, bytes).await?;
+        let table = TableRef { object, bytes, import_started_at };
 
         while_leased(|| async {
             let stored = self.get::<RecordsHead>(&read.key()).await?;

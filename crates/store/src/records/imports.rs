@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use bytes::Bytes;
+use futures_util::try_join;
 use senn_core::agent::JobStatus;
 use senn_core::owner::{Counts, Import, NewImport, Report};
 use senn_core::{Digest, ObjectId, Time, WorkspaceId};
@@ -139,13 +140,18 @@ impl Store {
         outcome: ImportOutcome<'_>,
     ) -> Result<bool> {
         let read = self.leased_import(lease.workspace(), id).await?;
-        let report = self.put_download(lease.workspace(), outcome.report, KEPT_FOR).await?;
+        let staging = async {
+            let Some(replacement) = outcome.replacement else { return Ok(None) };
+            self.stage(replacement).await.map(Some)
+        };
+        let (report, staged) =
+            try_join!(self.put_download(lease.workspace(), outcome.report, KEPT_FOR), staging)?;
         let end = |transaction: &mut Transaction| {
             transaction.remove(&lease.0)?;
             self.end_import(transaction, &read, outcome.result.clone(), Some(report.id))
         };
-        if let Some(replacement) = outcome.replacement {
-            return self.replace_with(replacement, Some(read.created_at), end).await;
+        if let Some(staged) = staged {
+            return self.switch_to(staged, Some(read.created_at), end).await;
         }
         let mut transaction = self.transaction();
         end(&mut transaction)?;
