@@ -1,11 +1,13 @@
 //! API Gateway's events, in both payload formats.
 
 use bytes::Bytes;
+use lambda_http::aws_lambda_events::apigw::ApiGatewayV2httpRequest;
 use lambda_http::request::LambdaRequest;
 use lambda_http::{Adapter, Body, Request, RequestExt, Response, Service};
 use lambda_runtime::{LambdaEvent, service_fn};
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use senn_api::Api;
+use serde_json::value::RawValue;
 
 use crate::Error;
 
@@ -22,11 +24,22 @@ pub async fn serve<Prepare: Future<Output = ()> + Send>(
         prepare().await;
         answer(&api, request).await
     }));
-    lambda_runtime::run(service_fn(move |mut event: LambdaEvent<LambdaRequest>| {
-        normalise(&mut event.payload);
-        adapter.call(event)
+    lambda_runtime::run(service_fn(move |event: LambdaEvent<Box<RawValue>>| {
+        let answer = read(event.payload.get()).map(|mut payload| {
+            normalise(&mut payload);
+            adapter.call(LambdaEvent::new(payload, event.context))
+        });
+        async move { answer?.await }
     }))
     .await
+}
+
+/// `lambda_http` would read each event as one of the older format first.
+fn read(event: &str) -> serde_json::Result<LambdaRequest> {
+    match serde_json::from_str::<ApiGatewayV2httpRequest>(event) {
+        Ok(read) if read.version.as_deref() == Some("2.0") => Ok(LambdaRequest::ApiGatewayV2(read)),
+        _ => serde_json::from_str(event),
+    }
 }
 
 async fn answer(api: &Api, request: Request) -> Result<Response<Body>, Error> {

@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use std::io::Write;
 
 use senn_core::{Clock, Code};
-use serde_json::{Value, json};
+use serde_json::Value;
 use tracing::field::{Field, Visit};
 use tracing::{Event, Level, Subscriber};
 use tracing_subscriber::Layer;
@@ -75,18 +75,16 @@ impl<S: Subscriber> Layer<S> for Metrics {
 
 impl Metrics {
     fn write(&self, name: &str, unit: &str, value: u64, operation: Option<&str>) {
-        let dimensions = Vec::from_iter(operation.map(|_| "Operation"));
-        let directive = json!({
-            "Namespace": self.namespace,
-            "Dimensions": [dimensions],
-            "Metrics": [{"Name": name, "Unit": unit}],
-        });
-        let now = Clock::system().now().millis();
-        let mut line =
-            json!({"_aws": {"Timestamp": now, "CloudWatchMetrics": [directive]}, name: value});
-        if let Some(operation) = operation {
-            line["Operation"] = Value::from(operation);
-        }
-        writeln!(std::io::stdout().lock(), "{line}").ok();
+        let (namespace, now) = (Value::from(&*self.namespace), Clock::system().now().millis());
+        let (dimension, field) = match operation.map(Value::from) {
+            Some(operation) => (r#""Operation""#, format!(r#","Operation":{operation}"#)),
+            None => ("", String::new()),
+        };
+        // Every request writes one, so no tree of values is built for it.
+        let metrics = format_args!(r#""Metrics":[{{"Name":"{name}","Unit":"{unit}"}}]"#);
+        let directive =
+            format_args!(r#"{{"Namespace":{namespace},"Dimensions":[[{dimension}]],{metrics}}}"#);
+        let aws = format!(r#"{{"Timestamp":{now},"CloudWatchMetrics":[{directive}]}}"#);
+        writeln!(std::io::stdout().lock(), r#"{{"_aws":{aws},"{name}":{value}{field}}}"#).ok();
     }
 }

@@ -31,7 +31,7 @@ struct Reader {
 
 impl Reader {
     async fn list(self, call: Call, arguments: ListQuery) -> Result<Page<Record>, Problem> {
-        let (mut page, cursors) = (PageFiller::new(&arguments)?, Cursors::new(&call, &arguments));
+        let (mut page, cursors) = (PageFiller::new(), Cursors::new(&call, &arguments));
         let after = arguments.cursor.as_deref().map(|cursor| cursors.read(cursor)).transpose()?;
         let query = Query::from_arguments(
             self.collection,

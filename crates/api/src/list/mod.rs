@@ -3,6 +3,8 @@
 mod cursor;
 mod filter;
 
+use std::cell::LazyCell;
+
 use futures_util::TryStreamExt;
 use futures_util::stream::BoxStream;
 use senn_core::{Filters, ListQuery, Page, Problem, limits, text};
@@ -32,7 +34,7 @@ impl<Item: Serialize> Listing<Item> {
         query: ListQuery,
         fetch: impl FnOnce(Option<&str>, Option<i32>) -> BoxStream<'static, senn_store::Result<Item>>,
     ) -> Result<Page<Item>, Problem> {
-        let mut page = PageFiller::new(&query)?;
+        let (limit, mut page) = (query.page_items()?, PageFiller::new());
         let given = query.filters.iter().filter(|(_, value)| !value.is_null());
         let filters = given.map(|(name, value)| Filter::new(self.fields, name, value));
         let filters = filters.collect::<Result<Vec<_>, _>>()?;
@@ -41,10 +43,12 @@ impl<Item: Serialize> Listing<Item> {
         let after = query.cursor.as_deref().map(|cursor| cursors.read(cursor)).transpose()?;
 
         // One item more than the page holds shows whether there is another page.
-        let expected = (filters.is_empty() && words.is_empty()).then_some(page.limit as i32 + 1);
+        let expected = (filters.is_empty() && words.is_empty()).then_some(limit as i32 + 1);
         let mut all = fetch(after.as_deref(), expected);
         while let Some(item) = all.try_next().await? {
-            if self.keeps(&item, &words, &filters)? && !page.add(item)? {
+            if self.keeps(&item, &words, &filters)?
+                && (page.items.len() == limit || !page.add(item)?)
+            {
                 let next_cursor =
                     page.items.last().map(|last| cursors.write(&(self.position)(last)));
                 return Ok(Page { items: page.items, next_cursor });
@@ -54,33 +58,31 @@ impl<Item: Serialize> Listing<Item> {
     }
 
     fn keeps(&self, item: &Item, words: &str, filters: &[Filter]) -> Result<bool, Problem> {
-        if words.is_empty() && filters.is_empty() {
-            return Ok(true);
+        let name = LazyCell::new(|| text::fold((self.name)(item)));
+        let is_named = words.split_whitespace().all(|word| name.contains(word));
+        if !is_named || filters.is_empty() {
+            return Ok(is_named);
         }
-        let name = text::fold((self.name)(item));
         let fields = serde_json::to_value(item).map_err(Problem::internal)?;
-        Ok(words.split_whitespace().all(|word| name.contains(word))
-            && filters.iter().all(|filter| filter.keeps(&fields)))
+        Ok(filters.iter().all(|filter| filter.keeps(&fields)))
     }
 }
 
-/// Takes items until the page has `limit` of them, or its bytes are used up.
+/// Takes items until the page's bytes are used up.
 pub(crate) struct PageFiller<Item> {
     pub items: Vec<Item>,
-    pub limit: usize,
     bytes: usize,
 }
 
 impl<Item: Serialize> PageFiller<Item> {
-    pub fn new(query: &ListQuery) -> Result<Self, Problem> {
-        Ok(Self { items: Vec::new(), limit: query.page_items()?, bytes: 0 })
+    pub fn new() -> Self {
+        Self { items: Vec::new(), bytes: 0 }
     }
 
     /// Says whether the page had room. The first item always has.
     pub fn add(&mut self, item: Item) -> Result<bool, Problem> {
         self.bytes += to_json(&item)?.len();
-        let has_room = self.items.len() < self.limit && self.bytes <= limits::PAGE_BYTES;
-        let is_taken = has_room || self.items.is_empty();
+        let is_taken = self.bytes <= limits::PAGE_BYTES || self.items.is_empty();
         self.items.extend(is_taken.then_some(item));
         Ok(is_taken)
     }
