@@ -1,11 +1,12 @@
 //! A server's tools as clients are told of them, in one shape for every type of server.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use bytes::Bytes;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use senn_core::gateway::Service;
-use senn_core::{Guid, Problem, Scope, agent};
+use senn_core::{Guid, Problem, Row, Scope, agent};
 use senn_store::ObjectKey;
 use senn_store::gateway::{Binding, Imported, Registry, ResourceEntry, Target};
 use serde::{Deserialize, Serialize};
@@ -51,6 +52,14 @@ impl Offer {
     }
 }
 
+/// The operations of a service that are in `selection`, or all.
+pub fn selected_rows(
+    service: Service,
+    selection: Option<&BTreeSet<String>>,
+) -> impl Iterator<Item = &'static Row> {
+    platform::rows(service).filter(move |row| selection.is_none_or(|it| it.contains(row.name)))
+}
+
 /// All of a server's tools, by name. A refresh stores them as one object.
 #[derive(Serialize, Deserialize)]
 pub struct Offers {
@@ -64,9 +73,9 @@ impl Offers {
         Self { format: FORMAT, tools }
     }
 
-    /// The tools of a service that `is_selected`.
-    pub fn of_service(service: Service, is_selected: impl Fn(&str) -> bool) -> Self {
-        let rows = platform::rows(service).filter(|row| is_selected(row.name));
+    /// The tools of a service that are in `selection`, or all.
+    pub fn of_service(service: Service, selection: Option<&BTreeSet<String>>) -> Self {
+        let rows = selected_rows(service, selection);
         let offer = |row| Offer::own(&senn_api::mcp::definition(row), platform::scope(row));
         Self::new(rows.map(offer).collect())
     }

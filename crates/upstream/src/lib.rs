@@ -21,8 +21,6 @@ pub use crate::mcp::McpServer;
 pub use crate::upstreams::{Settings, Upstreams};
 
 const MB: usize = 1024 * 1024;
-/// Bytes in what a tool or a function returns.
-const RESULT_BYTES: usize = 2 * MB;
 
 /// Nothing here is left half changed under a lock, so a panic elsewhere spoils none.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -3,18 +3,19 @@ use std::time::Duration;
 
 use aws_types::SdkConfig;
 use bytes::Bytes;
-use senn_core::WorkspaceId;
+use senn_core::limits::RESULT_BYTES;
+use senn_core::{TokenId, WorkspaceId};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 use url::Url;
 
 use crate::aws::{Aws, Execution, FUNCTION};
+use crate::command;
 use crate::command::{Children, RunnerEvent, ToolCall};
 use crate::deadline::Deadline;
 use crate::failure::{Failure, Fault};
 use crate::mcp::{McpClient, McpServer, Transports};
 use crate::web::{self, WebClient};
-use crate::{RESULT_BYTES, command};
 
 /// How long looking a function or a state machine up may take.
 const CHECK_TIME: Duration = Duration::from_secs(15);
@@ -117,9 +118,13 @@ impl Upstreams {
 
     /// The result of a tool, as the server wrote it. `input_schema` is the server's own, whose
     /// `x-mcp-header` marks say which arguments travel as headers too.
+    ///
+    /// Each `caller` has a session of its own, so that none sees another's state. A program has one
+    /// session for all.
     pub async fn call_tool(
         &self,
         server: &McpServer,
+        caller: Option<TokenId>,
         name: &str,
         input_schema: &Value,
         arguments: &Map<String, Value>,
@@ -132,7 +137,8 @@ impl Upstreams {
             }
             None => {
                 let deadline = Deadline::after(time);
-                let result = self.mcp.call_tool(server, name, input_schema, arguments, deadline);
+                let result =
+                    self.mcp.call_tool(server, caller, name, input_schema, arguments, deadline);
                 result.await.map_err(Fault::of_call)
             }
         }

@@ -17,7 +17,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-pub use self::operations::{Operations, definition};
+pub use self::operations::{KEY_ARGUMENT, Operations, definition};
 pub use self::result::ToolResult;
 use self::session::Session;
 use crate::Api;

@@ -15,7 +15,8 @@ use crate::handlers::{Arguments, Handler};
 use crate::rest::request::with_integers;
 use crate::{Api, Call, Persona, guard, schema};
 
-const KEY_ARGUMENT: &str = "idempotency_key";
+/// The argument that takes the place of the header `Idempotency-Key`.
+pub const KEY_ARGUMENT: &str = "idempotency_key";
 /// A token's scopes never change, so only a deployment changes its list.
 const LIST_LIFE_MILLIS: u64 = 5 * 60 * 1000;
 const INSTRUCTIONS: &str = "A Swiss farm's workspace: its records and documents, in German. \

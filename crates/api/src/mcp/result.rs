@@ -17,6 +17,8 @@ type Fields<'a> = BTreeMap<String, &'a RawValue>;
 pub struct ToolResult {
     /// MCP's result object.
     pub json: String,
+    /// Whether it says that the tool failed.
+    pub is_error: bool,
     /// Whether it was stored under an idempotency key.
     pub replayed: bool,
     /// Why it is an error, if that is one of Senn's own problems.
@@ -34,7 +36,14 @@ struct Message<'a> {
 impl ToolResult {
     /// A result object that another server has made.
     pub fn whole(json: String) -> Self {
-        Self { json, replayed: false, problem: None }
+        let fields = serde_json::from_str::<Fields>(&json).unwrap_or_default();
+        let is_error = fields.get("isError").is_some_and(|flag| flag.get() == "true");
+        Self::new(json, is_error)
+    }
+
+    /// A success that is these blocks of content.
+    pub fn of_blocks(content: Vec<Value>) -> Self {
+        Self::new(json!({"content": content, "isError": false}).to_string(), false)
     }
 
     /// A success that is text, and structured content too if that text is a JSON object.
@@ -44,13 +53,13 @@ impl ToolResult {
             Ok(json) if is_object(json) => format!(r#","structuredContent":{json}"#),
             _ => String::new(),
         };
-        Self::whole(format!(r#"{{"content":{content}{structured},"isError":false}}"#))
+        Self::new(format!(r#"{{"content":{content}{structured},"isError":false}}"#), false)
     }
 
     /// An error. It has no structured content: clients would hold that against a success's schema.
     pub fn error(text: &str) -> Self {
         let result = json!({"content": [{"type": "text", "text": text}], "isError": true});
-        Self::whole(result.to_string())
+        Self::new(result.to_string(), true)
     }
 
     /// An error whose text is what REST would answer.
@@ -59,14 +68,12 @@ impl ToolResult {
         Self { problem: Some(problem), ..result }
     }
 
-    /// Whether it says that the tool failed.
-    pub fn is_error(&self) -> bool {
-        let fields = serde_json::from_str::<Fields>(&self.json).unwrap_or_default();
-        fields.get("isError").is_some_and(|flag| flag.get() == "true")
+    fn new(json: String, is_error: bool) -> Self {
+        Self { json, is_error, replayed: false, problem: None }
     }
 
     pub(super) fn listing(tools: &[Box<RawValue>]) -> Result<Self, Problem> {
-        Ok(Self::whole(format!(r#"{{"tools":{}}}"#, to_json(&tools)?)))
+        Ok(Self::new(format!(r#"{{"tools":{}}}"#, to_json(&tools)?), false))
     }
 
     /// The JSON-RPC response `frame` with this as its result, in the frame's revision of MCP.

@@ -53,7 +53,7 @@ pub async fn get(gateway: Arc<Gateway>, call: Call, input: OneTool) -> Result<To
 }
 
 pub async fn of_service(_: Call, input: ByService) -> Result<Window<Tool>, Problem> {
-    let offers = Offers::of_service(input.service, |_| true);
+    let offers = Offers::of_service(input.service, None);
     let tools = offers.all().iter().map(|offer| of_offer(platform_id(offer), offer));
     window::fit(tools.collect::<Result<_, _>>()?, offers.all().len())
 }
@@ -68,8 +68,7 @@ async fn read(
             return Ok(bindings.try_collect().await?);
         }
         Tools::Platform { service, selection } => {
-            let is_selected = |name: &str| selection.as_ref().is_none_or(|it| it.contains(name));
-            Arc::new(Offers::of_service(*service, is_selected))
+            Arc::new(Offers::of_service(*service, selection.as_ref()))
         }
         Tools::Imported(imported) => {
             gateway.generation(registry, server.id, Some(imported)).await?

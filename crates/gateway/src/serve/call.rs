@@ -6,7 +6,7 @@ use std::time::Duration;
 use bytes::Bytes;
 use http::{HeaderMap, Request, header};
 use senn_api::Persona;
-use senn_api::mcp::{Called, ToolResult, Visitor};
+use senn_api::mcp::{Called, KEY_ARGUMENT, ToolResult, Visitor};
 use senn_core::gateway::Outcome;
 use senn_core::{Code, Problem, Scope, agent, limits};
 use senn_store::Principal;
@@ -19,7 +19,6 @@ use super::route::{Callable, Route};
 
 /// The result is not held up longer for the log's sake.
 const LOGGING_TIME: Duration = Duration::from_secs(2);
-const KEY_ARGUMENT: &str = "idempotency_key";
 
 impl Visit {
     pub(super) async fn call_and_log(&self, name: &str, arguments: Map<String, Value>) -> Called {
@@ -109,9 +108,9 @@ impl Visit {
                 .await
             }
             Route::Mcp { server, name, input_schema } => {
-                let server = &server.for_caller(self.token);
+                let (caller, time) = (Some(self.token), self.time_left());
                 let result =
-                    upstreams.call_tool(server, name, input_schema, &arguments, self.time_left());
+                    upstreams.call_tool(server, caller, name, input_schema, &arguments, time);
                 result.await.map(Reply::Mcp)
             }
         };

@@ -53,9 +53,7 @@ impl OpenServer {
                 self.offers.get_or_try_init(|| self.bound_offers()).await.cloned()
             }
             Tools::Platform { service, selection } => {
-                let is_selected =
-                    |name: &str| selection.as_ref().is_none_or(|it| it.contains(name));
-                let offer = || async { Arc::new(Offers::of_service(*service, is_selected)) };
+                let offer = || async { Arc::new(Offers::of_service(*service, selection.as_ref())) };
                 Ok(self.offers.get_or_init(offer).await.clone())
             }
         }

@@ -47,9 +47,9 @@ pub fn to_result(reply: Result<Reply, Failure>, callable: &Callable) -> (ToolRes
     };
     match made {
         Ok(result) if result.json.len() <= limits::RESULT_BYTES => {
-            let is_error = result.is_error();
-            let result = ToolResult::whole(callable.scrubber.json(result.json, is_error));
-            (result, if is_error { Outcome::Error } else { Outcome::Ok })
+            let outcome = if result.is_error { Outcome::Error } else { Outcome::Ok };
+            let json = callable.scrubber.json(result.json, result.is_error);
+            (ToolResult { json, ..result }, outcome)
         }
         Ok(_) => {
             let most = limits::RESULT_BYTES >> 20;
@@ -71,7 +71,7 @@ fn of_text(text: &str, callable: &Callable) -> Result<ToolResult, String> {
     let result = ToolResult::success(text);
     if result.json.len() > limits::RESULT_BYTES && callable.result.is_none() {
         // There may be room for it once, where there is none for twice.
-        return Ok(of_blocks(vec![json!({"type": "text", "text": text})]));
+        return Ok(ToolResult::of_blocks(vec![json!({"type": "text", "text": text})]));
     }
     Ok(result)
 }
@@ -97,12 +97,12 @@ fn of_response(response: &Response<Bytes>, callable: &Callable) -> Result<ToolRe
         _ if callable.result.is_some() => of_text(&text.unwrap_or_default(), callable)?,
         _ if body.is_empty() => ToolResult::success(&format!("The upstream answered {status}.")),
         Some(text) => of_text(&text, callable)?,
-        None if matches!(kind, "image" | "audio") => {
-            of_blocks(vec![json!({"type": kind, "mimeType": media_type, "data": data()})])
-        }
+        None if matches!(kind, "image" | "audio") => ToolResult::of_blocks(vec![
+            json!({"type": kind, "mimeType": media_type, "data": data()}),
+        ]),
         None => {
             let resource = json!({"uri": "senn:response", "mimeType": media_type, "blob": data()});
-            of_blocks(vec![json!({"type": "resource", "resource": resource})])
+            ToolResult::of_blocks(vec![json!({"type": "resource", "resource": resource})])
         }
     };
     // Many APIs name the next page, or what they have created, only in a header.
@@ -112,14 +112,10 @@ fn of_response(response: &Response<Bytes>, callable: &Callable) -> Result<ToolRe
     Ok(if pointers.is_empty() { result } else { with_text(result, &pointers.join("\n")) })
 }
 
-fn of_blocks(content: Vec<Value>) -> ToolResult {
-    ToolResult::whole(json!({"content": content, "isError": false}).to_string())
-}
-
 fn with_text(result: ToolResult, text: &str) -> ToolResult {
     let Ok(mut whole) = serde_json::from_str::<Value>(&result.json) else { return result };
     if let Some(content) = whole["content"].as_array_mut() {
         content.push(json!({"type": "text", "text": text}));
     }
-    ToolResult::whole(whole.to_string())
+    ToolResult { json: whole.to_string(), ..result }
 }

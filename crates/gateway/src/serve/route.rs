@@ -15,7 +15,7 @@ use url::Url;
 use super::RUN_TOOL;
 use super::open::OpenServer;
 use super::runs;
-use crate::offers::{Bound, Offer};
+use crate::offers::{Bound, Offer, selected_rows};
 use crate::platform;
 use crate::schema::{self, Checker};
 use crate::secrets::{Revealer, Scrubber};
@@ -48,8 +48,8 @@ impl Callable {
         let (registry, id) = (&server.registry, server.entry.id);
         match &server.entry.tools {
             Tools::Platform { service, selection } => {
-                let is_offered = platform::rows(*service).any(|row| row.name == name)
-                    && selection.as_ref().is_none_or(|selection| selection.contains(name));
+                let is_offered =
+                    selected_rows(*service, selection.as_ref()).any(|row| row.name == name);
                 Ok(is_offered.then(|| Self::plain(Route::Operation, None)))
             }
             Tools::Bound { .. } if name == RUN_TOOL => {

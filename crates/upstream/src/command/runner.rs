@@ -78,7 +78,7 @@ impl Runner {
         let time = time.min(time_left);
         let time = time - RETURN_TIME.min(time / 4);
         if let Some(ToolCall { name, arguments }) = call {
-            return self.0.call_tool(&server, &name, &Value::Null, &arguments, time).await;
+            return self.0.call_tool(&server, None, &name, &Value::Null, &arguments, time).await;
         }
         let tools = self.0.list_tools(&server, time).await?;
         to_raw_value(&tools).map_err(|error| Fault::before(error.to_string()).into())

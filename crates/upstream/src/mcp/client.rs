@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use senn_core::TokenId;
+use senn_core::limits::RESULT_BYTES;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
@@ -11,9 +13,9 @@ use super::McpServer;
 use super::session::{Params, Request};
 use super::sessions::Sessions;
 use super::transport::Transports;
+use crate::MB;
 use crate::deadline::Deadline;
 use crate::failure::Fault;
-use crate::{MB, RESULT_BYTES};
 
 /// Tools in a server's list, and pages too.
 const MOST_TOOLS: usize = 10_000;
@@ -60,7 +62,7 @@ impl McpClient {
         loop {
             let params = Params { cursor: cursor.as_deref(), ..Params::default() };
             let request = Request { params, most_bytes: LIST_BYTES, ..Request::bare("tools/list") };
-            let result = self.0.ask(server, request, deadline).await?;
+            let result = self.0.ask(server, None, request, deadline).await?;
             bytes += result.get().len();
             if bytes > LIST_BYTES {
                 return Err(Fault::too_large(&server.who(), LIST_BYTES));
@@ -83,6 +85,7 @@ impl McpClient {
     pub async fn call_tool(
         &self,
         server: &McpServer,
+        caller: Option<TokenId>,
         name: &str,
         input_schema: &Value,
         arguments: &Map<String, Value>,
@@ -91,7 +94,7 @@ impl McpClient {
         let params = Params { name: Some(name), arguments: Some(arguments), ..Params::default() };
         let most_bytes = RESULT_BYTES + ENVELOPE_BYTES;
         let request = Request { method: "tools/call", params, input_schema, most_bytes };
-        let result = self.0.ask(server, request, deadline).await?;
+        let result = self.0.ask(server, caller, request, deadline).await?;
         if result.get().len() > RESULT_BYTES {
             return Err(Fault::too_large(&server.who(), RESULT_BYTES));
         }

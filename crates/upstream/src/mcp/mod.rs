@@ -65,16 +65,6 @@ pub enum McpServer {
 }
 
 impl McpServer {
-    /// The same server in a session of the caller's own, so that no caller sees another's state. A
-    /// program has one session for all.
-    pub fn for_caller(&self, caller: impl std::fmt::Display) -> Self {
-        let mut server = self.clone();
-        if let Self::Remote { id, .. } | Self::Coded { id, .. } = &mut server {
-            *id = format!("{id}/{caller}");
-        }
-        server
-    }
-
     fn id(&self) -> &str {
         let (Self::Remote { id, .. } | Self::Command { id, .. } | Self::Coded { id, .. }) = self;
         id

@@ -1,10 +1,11 @@
-//! A session for each server, kept so that a warm call is one exchange.
+//! A session for each server and caller, kept so that a warm call is one exchange.
 
 use std::num::NonZeroUsize;
 use std::sync::{Arc, Mutex};
 
 use futures_util::future::BoxFuture;
 use lru::LruCache;
+use senn_core::TokenId;
 use serde_json::value::RawValue;
 
 use super::McpServer;
@@ -16,9 +17,12 @@ use crate::lock;
 
 const REMEMBERED: NonZeroUsize = NonZeroUsize::new(512).unwrap();
 
+/// A server's id, and whose session it is.
+type Place = (String, Option<TokenId>);
+
 pub struct Sessions {
     transports: Transports,
-    slots: Mutex<LruCache<String, Arc<Slot>>>,
+    slots: Mutex<LruCache<Place, Arc<Slot>>>,
 }
 
 /// One server, with one set of settings.
@@ -41,10 +45,11 @@ impl Sessions {
     pub async fn ask(
         &self,
         server: &McpServer,
+        caller: Option<TokenId>,
         request: Request<'_>,
         deadline: Deadline,
     ) -> Result<Box<RawValue>, Fault> {
-        let slot = self.slot(server);
+        let slot = self.slot(server, caller);
         let mut may_repeat = true;
         loop {
             let session = deadline.prepare(&slot.who, slot.session(&self.transports)).await?;
@@ -76,20 +81,22 @@ impl Sessions {
     /// Forgets one server, or all, and reaps their children.
     pub async fn stop(&self, server_id: Option<&str>) {
         match server_id {
-            Some(id) => drop(lock(&self.slots).pop(id)),
+            Some(id) => drop(lock(&self.slots).pop(&(id.into(), None))),
             None => lock(&self.slots).clear(),
         }
         self.transports.children.stop(server_id).await;
     }
 
-    fn slot(&self, server: &McpServer) -> Arc<Slot> {
+    fn slot(&self, server: &McpServer, caller: Option<TokenId>) -> Arc<Slot> {
+        let is_shared = matches!(server, McpServer::Command { .. });
+        let place = (server.id().into(), caller.filter(|_| !is_shared));
         let mut slots = lock(&self.slots);
-        if let Some(slot) = slots.get(server.id()).filter(|slot| slot.server == *server) {
+        if let Some(slot) = slots.get(&place).filter(|slot| slot.server == *server) {
             return slot.clone();
         }
         let (session, opening) = Default::default();
         let slot = Arc::new(Slot { server: server.clone(), who: server.who(), session, opening });
-        slots.put(server.id().into(), slot.clone());
+        slots.put(place, slot.clone());
         slot
     }
 }

@@ -50,7 +50,8 @@ async fn call_within(
     tool: &str,
     time: Duration,
 ) -> Result<Value, Failure> {
-    let result = upstreams.call_tool(server, tool, &json!({}), &Default::default(), time).await?;
+    let result =
+        upstreams.call_tool(server, None, tool, &json!({}), &Default::default(), time).await?;
     Ok(serde_json::from_str(result.get()).unwrap())
 }
 

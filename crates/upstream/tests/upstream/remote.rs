@@ -18,7 +18,8 @@ async fn list(page: fn(Option<&str>) -> Value) -> Result<Vec<String>, Failure> {
 async fn a_result_passes_through_to_the_byte() {
     const RESULT: &str = r#"{"z":1.10, "content":[{"type":"smell","n":123456789012345678901234567890}],"a":"\u00fc"}"#;
     let server = remote(&modern(|seen| result(seen, RESULT)).await);
-    let passed = upstreams().call_tool(&server, "a", &json!({}), &Default::default(), TIME).await;
+    let passed =
+        upstreams().call_tool(&server, None, "a", &json!({}), &Default::default(), TIME).await;
     assert_eq!(passed.unwrap().get(), RESULT);
 }
 
@@ -34,7 +35,7 @@ async fn a_modern_call_repeats_its_name_and_marked_arguments_as_headers() {
         json!({"stall": "Nord 1", "note": "a\r\nb", "none": null, "odd": 1, "cow": {"age": 4}});
     let (upstreams, remote) = (upstreams(), remote(&server));
     upstreams
-        .call_tool(&remote, "kühe", &schema, arguments.as_object().unwrap(), TIME)
+        .call_tool(&remote, None, "kühe", &schema, arguments.as_object().unwrap(), TIME)
         .await
         .unwrap();
 
