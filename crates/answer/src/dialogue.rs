@@ -9,8 +9,11 @@ use senn_store::History;
 use crate::consult::{Consultation, Outcome};
 use crate::follow_up::{self, Reading};
 use crate::grammar::{self, Parsed};
+use crate::library::{Library, Shelf};
+use crate::mentions::mention_all;
 use crate::model::Model;
-use crate::{Library, wording};
+use crate::quote::{Quoted, quote};
+use crate::wording::{self, Caller, Reply};
 
 const NOT_FOUND: &str =
     "Dazu habe ich in den Dokumenten und Aufzeichnungen keine Antwort gefunden.";
@@ -60,18 +63,41 @@ impl Library {
             Reading::Completed(question) => question,
             Reading::AsAsked | Reading::Unclear(_) => asked.question,
         };
-        let mut answer = match &reading {
-            Reading::Unclear(names) => refusal(follow_up::refusal(names)),
-            _ => self.ask(&heads, &farm, &may_read, question, message_id).await?,
+        let stands_alone = !matches!(reading, Reading::Unclear(_));
+        let caller = if instructions.is_some() { Caller::Agent } else { Caller::Token };
+        let today = self.store.now().date_in_zurich();
+        let parsed = grammar::parse(&farm, question, today);
+        let reply = match &reading {
+            Reading::Unclear(names) => Reply::Refused {
+                reason: follow_up::refusal(names),
+                unless_documents_have: Vec::new(),
+            },
+            _ => wording::reply(&farm, &parsed, today, caller),
+        };
+        let consulted = asked.model.zip(task_for_model(&farm, &parsed, stands_alone));
+
+        let with_own = may_read(Scope::DocumentsRead);
+        let shelf = match reply.may_be_quoted() || consulted.is_some() {
+            true => Some(self.shelf(&heads, with_own).await?),
+            false => None,
+        };
+        let quoted = match shelf.as_ref().filter(|_| reply.may_be_quoted()) {
+            Some(shelf) => quoted(shelf, question, &reply, message_id)?,
+            None => None,
+        };
+        let mut answer = match (reply, quoted) {
+            (Reply::Answered { answer, sources, .. }, _) => {
+                let sources = sources.into_iter().map(Source::Record).collect();
+                Answer { answer, sources, refused: false, message_id }
+            }
+            (_, Some(quoted)) if with_own || !quoted.refused => quoted,
+            (Reply::Refused { reason, .. }, _) => refusal(reason),
+            (Reply::NotAboutRecords, _) => refusal(caller.missing_documents()),
         };
 
-        let stands_alone = !matches!(reading, Reading::Unclear(_));
         let mut model_tokens = ModelTokens::default();
-        if let Some(model) = asked.model
-            && let Some(task) = self.task_for_model(&farm, question, stands_alone)
-        {
-            let shelf = self.shelf(&heads, may_read(Scope::DocumentsRead)).await?;
-            let (clock, shelf, farm) = (self.store.clock(), &shelf, &farm);
+        if let (Some((model, task)), Some(shelf)) = (consulted, &shelf) {
+            let (clock, farm) = (self.store.clock(), &farm);
             let earlier = if stands_alone { &[][..] } else { &history.exchanges };
             let consultation = Consultation {
                 model,
@@ -92,16 +118,13 @@ impl Library {
                 Outcome::Answered { text, sources } => {
                     answer = Answer { answer: text, sources, refused: false, message_id };
                 }
-                Outcome::NotFound(Some(scope)) => answer = refusal(wording::missing(scope)),
+                Outcome::NotFound(Some(scope)) => answer = refusal(caller.missing(scope)),
                 // The model has read the passage that would be quoted, and found it no answer.
                 Outcome::NotFound(None) if !answer.refused => answer = refusal(NOT_FOUND.into()),
                 Outcome::NotFound(None) | Outcome::Unusable => {}
             }
         }
 
-        if answer.refused && instructions.is_some() {
-            answer.answer = answer.answer.replace(wording::TOKEN_LACKS, wording::AGENT_LACKS);
-        }
         let history = follow_up::extend(history, question, stands_alone, &answer);
         if matches!(reading, Reading::Completed(_)) {
             let question = question.split_whitespace().collect::<Vec<_>>().join(" ");
@@ -109,18 +132,36 @@ impl Library {
         }
         Ok(Answered { answer, history, model_tokens })
     }
+}
 
-    /// None if the grammar has the last word: it has a plan, or knows why there can be no answer.
-    fn task_for_model(&self, farm: &Farm, question: &str, stands_alone: bool) -> Option<Task> {
-        match grammar::parse(farm, question, self.store.now().date_in_zurich()) {
-            Parsed::Wish => None,
-            Parsed::Planned(_) => (!stands_alone).then_some(Task::AboutRecords),
-            Parsed::Unplanned { concerns, is_doubtful, .. } => {
-                let may_be_read = concerns.iter().all(|&it| farm.table(it).is_some());
-                (is_doubtful || may_be_read).then_some(Task::AboutRecords)
-            }
-            Parsed::NotAboutRecords => Some(Task::Open),
+/// What the documents say, unless the records' refusal stands against it.
+fn quoted(
+    shelf: &Shelf,
+    question: &str,
+    reply: &Reply,
+    message_id: MessageId,
+) -> Result<Option<Answer>, Problem> {
+    let Quoted { answer, sources, refused, .. } =
+        quote(&shelf.index, question).map_err(Problem::internal)?;
+    if let Reply::Refused { unless_documents_have: words, .. } = reply
+        && (refused || !mention_all(&sources, words))
+    {
+        return Ok(None);
+    }
+    let sources = sources.into_iter().map(|hit| Source::Passage(shelf.passage(hit))).collect();
+    Ok(Some(Answer { answer, sources, refused, message_id }))
+}
+
+/// None if the grammar has the last word: it has a plan, or knows why there can be no answer.
+fn task_for_model(farm: &Farm, parsed: &Parsed, stands_alone: bool) -> Option<Task> {
+    match parsed {
+        Parsed::Wish => None,
+        Parsed::Planned(_) => (!stands_alone).then_some(Task::AboutRecords),
+        Parsed::Unplanned { concerns, unless_documents_have, .. } => {
+            let may_be_read = concerns.iter().all(|&it| farm.table(it).is_some());
+            (may_be_read || !unless_documents_have.is_empty()).then_some(Task::AboutRecords)
         }
+        Parsed::NotAboutRecords => Some(Task::Open),
     }
 }
 

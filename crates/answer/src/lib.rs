@@ -9,17 +9,14 @@ mod dialogue;
 mod follow_up;
 mod grammar;
 mod library;
+mod mentions;
 pub mod model;
 mod quote;
 mod research;
 mod wording;
 
-use senn_core::agent::{Answer, Passage, Source};
-use senn_core::{MessageId, Problem, Scope, WorkspaceId};
-use senn_records::Farm;
-use senn_records::german::spelling;
-use senn_search::Hit;
-use senn_store::Heads;
+use senn_core::agent::Passage;
+use senn_core::{Problem, WorkspaceId};
 
 pub use crate::dialogue::{Answered, Asked};
 pub use crate::library::Library;
@@ -38,53 +35,4 @@ impl Library {
     ) -> Result<Vec<Passage>, Problem> {
         self.shelf(&self.store.heads(workspace).await?, true).await?.search(words, limit)
     }
-
-    /// Answers `question` without a model.
-    async fn ask(
-        &self,
-        heads: &Heads,
-        farm: &Farm,
-        may_read: impl Fn(Scope) -> bool,
-        question: &str,
-        message_id: MessageId,
-    ) -> Result<Answer, Problem> {
-        let reply = |answer, sources, refused| Ok(Answer { answer, sources, refused, message_id });
-        let doubted = match ask_records(farm, question, self.store.now().date_in_zurich()) {
-            Reply::Answered { answer, sources, .. } => {
-                return reply(answer, sources.into_iter().map(Source::Record).collect(), false);
-            }
-            Reply::Refused { reason, unless_documents_have: words } if words.is_empty() => {
-                return reply(reason, Vec::new(), true);
-            }
-            Reply::Refused { reason, unless_documents_have: words } => Some((reason, words)),
-            Reply::NotAboutRecords => None,
-        };
-
-        let with_own = may_read(Scope::DocumentsRead);
-        let shelf = self.shelf(heads, with_own).await?;
-        let quoted = quote(&shelf.index, question).map_err(Problem::internal)?;
-        if let Some((reason, words)) = doubted
-            && (quoted.refused || !mention_all(&quoted.sources, &words))
-        {
-            return reply(reason, Vec::new(), true);
-        }
-        if quoted.refused && !with_own {
-            let reason = format!(
-                "Dafür müsste ich die Dokumente des Betriebs lesen. {} {}.",
-                wording::TOKEN_LACKS,
-                Scope::DocumentsRead
-            );
-            return reply(reason, Vec::new(), true);
-        }
-        let sources = quoted.sources.into_iter().map(|hit| Source::Passage(shelf.passage(hit)));
-        reply(quoted.answer, sources.collect(), quoted.refused)
-    }
-}
-
-/// Whether each of `words` occurs in some passage, but for its ending.
-fn mention_all(passages: &[Hit], words: &[String]) -> bool {
-    let texts = passages.iter().flat_map(|hit| [hit.heading.as_deref(), Some(&hit.text)]).flatten();
-    let text = spelling(&texts.collect::<Vec<_>>().join("\n"));
-    let mut words = words.iter().flat_map(|words| words.split_whitespace());
-    words.all(|word| text.contains(spelling(word).trim_end_matches(['e', 'n', 's', 't'])))
 }

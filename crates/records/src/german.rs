@@ -5,6 +5,28 @@ use senn_core::text::fold;
 
 use crate::Record;
 
+/// The names of each month, in their common [`spelling`].
+const MONTHS: [&str; 12] = [
+    "januar jan janner",
+    "februar feb febr",
+    "marz mar mrz",
+    "april apr",
+    "mai",
+    "juni jun",
+    "juli jul",
+    "august aug",
+    "september sept sep",
+    "oktober okt",
+    "november nov",
+    "dezember dez",
+];
+
+/// The number of the month that `word` names.
+pub fn month(word: &str) -> Option<i8> {
+    let word = spelling(word);
+    (1..).zip(MONTHS).find(|(_, names)| names.split(' ').any(|it| it == word)).map(|it| it.0)
+}
+
 /// A day, like 31.03.2026.
 pub fn day(date: Date) -> String {
     date.strftime("%d.%m.%Y").to_string()

@@ -1,24 +1,11 @@
 //! The numbers and dates of a text, however they are spelt.
 
 use senn_core::text::fold;
+use senn_records::german::month;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Unsupported, is_one_of, number_words};
 
-const MONTHS: [&str; 12] = [
-    "januar jan jaenner",
-    "februar feb",
-    "maerz maer mrz",
-    "april apr",
-    "mai",
-    "juni jun",
-    "juli jul",
-    "august aug",
-    "september sept sep",
-    "oktober okt",
-    "november nov",
-    "dezember dez",
-];
 /// Each unit's spellings, separated by commas. The first is its name.
 const UNITS: &str = "mal,x fach minute,minuten,min stunde,stunden,std,h tag,tage,tagen,tages \
     woche,wochen monat,monate,monaten,monats jahr,jahre,jahren,jahres %,prozent grad,° \
@@ -63,11 +50,6 @@ pub fn is_part_of_figure(word: &str) -> bool {
 pub fn unit_spellings(word: &str) -> Option<impl Iterator<Item = &'static str> + use<>> {
     let mut units = UNITS.split_whitespace().map(|unit| unit.split(','));
     units.find(|spellings| spellings.clone().any(|spelling| spelling == word))
-}
-
-/// The number of the month that a folded word names.
-pub fn month(word: &str) -> Option<u32> {
-    (1..).zip(MONTHS).find(|(_, names)| is_one_of(names, word)).map(|(number, _)| number)
 }
 
 impl Figure {
@@ -152,7 +134,7 @@ fn date(tokens: &[&str]) -> Option<(usize, Figure)> {
     let day = first.parse().ok().or_else(|| number_words::read(first)?.0.parse().ok());
     let day = day.filter(|day| (1..=31).contains(day));
     let month_at = usize::from(day.is_some());
-    let month = month(tokens.get(month_at)?)?;
+    let month = month(tokens.get(month_at)?)?.unsigned_abs().into();
     let year = tokens.get(month_at + 1).and_then(|year| year.parse().ok());
     let year = year.filter(|year| (1000..3000).contains(year));
     Some((month_at + 1 + usize::from(year.is_some()), Figure::Date { day, month, year }))

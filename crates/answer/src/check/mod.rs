@@ -14,7 +14,7 @@ use senn_core::text::{fold, is_one_of};
 use senn_search::split_words;
 use unicode_normalization::UnicodeNormalization;
 
-pub use self::figures::{has_date, month};
+pub use self::figures::has_date;
 pub use self::statement::is_negation;
 
 /// Words, and parts of words, with which people speak of a release.

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use senn_core::Collection;
 use senn_core::text::fold;
+use senn_records::german::month;
 use senn_records::{Farm, Record, ear_tag};
 use senn_store::Exchange;
 
 use super::{ARTICLES, FRAME, PREPOSITIONS, Word, words};
-use crate::check;
 
 /// The most words in a name. An ear tag has five.
 const NAME_WORDS: usize = 5;
@@ -115,7 +115,7 @@ fn sort_of<'a>(words: &[Word], farm: &'a Farm) -> Option<(Sort, Vec<&'a Record>)
     }
     let sort = match words {
         [word] if word.is("milch fleisch") => Sort::Produce,
-        [word] if check::month(&word.folded).is_some() => Sort::Month,
+        [word] if month(&word.folded).is_some() => Sort::Month,
         [word] => Sort::Kind(senn_search::family_of_kind(word.typed)?),
         _ => return None,
     };

@@ -70,6 +70,10 @@ impl Clause {
             else {
                 continue;
             };
+            // "Nicht alle" denies nothing of any one record.
+            if terms.get(at + 1).is_some_and(|next| next.has(&[Cue::Total, Cue::Each, Cue::Only])) {
+                return None;
+            }
             // One that applies to nothing stays a cue, which only a release can take.
             if let Some(target) = negated(&terms, at).filter(|&target| head != Some(target)) {
                 if slots[target].place.negation.replace(negation).is_some() {
@@ -152,12 +156,13 @@ fn coordinated(terms: &[Term]) -> Vec<Term> {
         let is_joined = joiners.iter().any(|joiner| joiner.has(&[Cue::And, Cue::Or]));
         // The comma of "Kühe, Schafe und Ziegen".
         let is_listed = between == 0 && others.last().is_some_and(|next| next.typed.is_empty());
+        let is_conjoined = joiners.iter().any(|joiner| joiner.has(&[Cue::And]));
         let pairs = others.last().filter(|_| is_joined || is_listed).map(|next| {
             let pairs = term
                 .senses
                 .iter()
                 .flat_map(|one| next.senses.iter().map(move |other| (one, other)));
-            pairs.filter_map(|(one, other)| either(one, other)).collect::<Vec<_>>()
+            pairs.filter_map(|(one, other)| either(one, other, is_conjoined)).collect::<Vec<_>>()
         });
         match pairs.filter(|senses| !senses.is_empty()) {
             Some(senses) => {
@@ -171,7 +176,7 @@ fn coordinated(terms: &[Term]) -> Vec<Term> {
     merged
 }
 
-fn either(one: &Sense, other: &Sense) -> Option<Sense> {
+fn either(one: &Sense, other: &Sense, is_conjoined: bool) -> Option<Sense> {
     if one.collection != other.collection || one.cues != other.cues {
         return None;
     }
@@ -196,6 +201,7 @@ fn either(one: &Sense, other: &Sense) -> Option<Sense> {
     Some(Sense {
         conditions: vec![Condition { each, ..together }],
         is_several: true,
+        is_conjoined: is_conjoined || other.is_conjoined,
         ..one.clone()
     })
 }

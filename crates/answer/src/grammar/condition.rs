@@ -25,6 +25,11 @@ impl Condition {
         Self { field, filter, label, choices, noun: None, each, is_ambiguous: false }
     }
 
+    /// Holds for every record, and says so.
+    pub fn always(field: &'static str, label: &str) -> Self {
+        Self::new(field, Filter::All(Vec::new()), label.into())
+    }
+
     /// The field `name` of `collection` is one of `choices`.
     pub fn one_of(collection: Collection, name: &str, choices: &[&str]) -> Option<Self> {
         let field = collection.field(name)?;

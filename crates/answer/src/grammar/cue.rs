@@ -26,6 +26,18 @@ pub enum Cue {
     Which,
     List,
     What,
+    // These too, but for some plans they are a doubt.
+    Recorded,
+    /// On this farm.
+    Here,
+    Pronoun,
+    Again,
+    Only,
+    Each,
+    /// How old something is, which is not when it was born.
+    Age,
+    /// A length of time that is not said to be an age.
+    Duration,
     /// The question opens with a verb, so it asks for yes or no.
     Whether,
 

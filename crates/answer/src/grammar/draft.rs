@@ -72,6 +72,15 @@ impl<'a> Draft<'a> {
             return None;
         }
         drawn_on.push(self.collection);
+        // A word that is idle in talk of one collection, as "angemeldet" is of land, may matter elsewhere.
+        let is_stray = |idle: &Part| {
+            let is_company =
+                |it: &Part| it.sense.collection == idle.sense.collection && it.sense.is_content();
+            idle.via != Via::Itself && !self.parts.iter().any(is_company)
+        };
+        if self.parts.iter().any(is_stray) {
+            return None;
+        }
         let is_guess = self.is_guess();
         let is_particular = self.has_name
             || self.period.is_some()
@@ -179,6 +188,16 @@ impl<'a> Draft<'a> {
     pub fn reopen(&mut self, statuses: &[&str]) {
         self.conditions.retain(|it| it.field != "status" || it.choices != ["done"]);
         self.assume("status", statuses);
+    }
+
+    /// What is overdue has one of `statuses`, and a `date` before today.
+    pub fn take_overdue(&mut self, statuses: &[&str], date: &str) -> Option<()> {
+        if self.cues.take(Cue::Overdue) {
+            self.assume("status", statuses);
+            let before_today = Period::new(Date::MIN, self.today.yesterday().ok()?);
+            self.conditions.push(before_today.on(self.collection.field(date)?));
+        }
+        Some(())
     }
 
     pub fn asks_for(&self, name: &str) -> bool {

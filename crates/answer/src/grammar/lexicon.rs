@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use senn_core::Collection;
-use senn_core::collections::{Choice, Field};
+use senn_core::collections::{Choice, Field, Kind};
 use senn_records::german::spelling;
 use serde::Deserialize;
 use serde::de::value::{Error, StrDeserializer};
@@ -32,7 +32,7 @@ static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
     }
     for collection in Collection::ALL {
         for (word, sense) in declared(collection) {
-            let senses = lexicon.entry(spelling(word).replace(' ', "_")).or_default();
+            let senses = lexicon.entry(spelling(&word).replace(' ', "_")).or_default();
             if senses.iter().all(|known| known.collection != sense.collection) {
                 senses.push(sense);
             }
@@ -64,15 +64,18 @@ pub fn words() -> impl Iterator<Item = &'static str> {
     LEXICON.keys().map(String::as_str)
 }
 
-fn declared(collection: Collection) -> Vec<(&'static str, Sense)> {
+fn declared(collection: Collection) -> Vec<(String, Sense)> {
     let declaration = collection.declaration();
     let nouns =
         declaration.asked.split_whitespace().chain([declaration.singular, declaration.plural]);
     let mut words: Vec<_> =
-        nouns.map(|noun| (noun, Sense { is_noun: true, ..Sense::of(collection) })).collect();
+        nouns.map(|noun| (noun.into(), Sense { is_noun: true, ..Sense::of(collection) })).collect();
     for field in declaration.fields {
         let sense = Sense { fields: vec![field], ..Sense::of(collection) };
-        words.extend(field.asked.split_whitespace().map(|word| (word, sense.clone())));
+        words.extend(field.asked.split_whitespace().map(|word| (word.into(), sense.clone())));
+        if field.kind == Kind::Decimal {
+            words.extend(extremes(field, &sense));
+        }
         for choice in field.choices().iter().filter(|choice| choice.name != "other") {
             words.extend(choice_words(collection, field, choice));
         }
@@ -80,11 +83,20 @@ fn declared(collection: Collection) -> Vec<(&'static str, Sense)> {
     words
 }
 
-fn choice_words(
-    collection: Collection,
-    field: &Field,
-    choice: &Choice,
-) -> Vec<(&'static str, Sense)> {
+/// "Höchster Preis" and its like, for each noun that asks for a number.
+fn extremes(field: &Field, asked: &Sense) -> Vec<(String, Sense)> {
+    let mut phrases = Vec::new();
+    for noun in field.asked.split_whitespace().filter(|it| it.starts_with(char::is_uppercase)) {
+        for (stem, cue) in [("höchst", Cue::Most), ("tiefst", Cue::Least)] {
+            let sense = Sense { cues: vec![cue], ..asked.clone() };
+            let phrase = |ending| (format!("{stem}{ending}_{noun}"), sense.clone());
+            phrases.extend(["e", "en", "er", "es"].map(phrase));
+        }
+    }
+    phrases
+}
+
+fn choice_words(collection: Collection, field: &Field, choice: &Choice) -> Vec<(String, Sense)> {
     let Some(condition) = Condition::one_of(collection, field.name, &[choice.name]) else {
         return Vec::new();
     };
@@ -94,7 +106,7 @@ fn choice_words(
         is_noun: choice.plural.is_some() && word.starts_with(char::is_uppercase),
         ..Sense::requiring(collection, condition.clone())
     };
-    words.filter(|word| word.len() > 1).map(|word| (word, sense(word))).collect()
+    words.filter(|word| word.len() > 1).map(|word| (word.into(), sense(word))).collect()
 }
 
 fn lines(phrases: &str) -> impl Iterator<Item = (&str, &str)> {

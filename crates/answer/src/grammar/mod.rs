@@ -2,12 +2,13 @@
 //!
 //! The question is cut into [`terms`], whose senses come from the declarations, from a list of
 //! phrases and from the farm's own names. A [`reading`] chooses one sense for each, and the
-//! [`rules`] make a [`Plan`] of it only if they account for every word. What has no plan is
-//! refused or left to the documents, as [`routing`] decides.
+//! [`rules`] make a [`Plan`] of it only if they account for every word. It is used unless there are
+//! [`doubts`]. What has no plan is refused or left to the documents, as [`routing`] decides.
 
 mod clause;
 mod condition;
 mod cue;
+mod doubts;
 mod draft;
 mod lexicon;
 mod names;
@@ -20,6 +21,7 @@ mod routing;
 mod rules;
 mod sense;
 mod terms;
+mod wish;
 
 use jiff::civil::Date;
 use senn_core::Collection;
@@ -27,6 +29,7 @@ use senn_records::Farm;
 
 use self::clause::Clause;
 pub use self::plan::{Output, Pick, Plan};
+use self::reading::Understood;
 use self::routing::Claim;
 
 /// No question that can be planned has more terms.
@@ -43,30 +46,33 @@ pub enum Parsed {
         unknown: Vec<String>,
         /// The collections that its other words point to.
         concerns: Vec<Collection>,
-        /// Whether documents that know the unknown words may answer it after all.
-        is_doubtful: bool,
+        /// If not empty: a document that has all these words may answer it after all.
+        unless_documents_have: Vec<String>,
     },
     NotAboutRecords,
 }
 
 pub fn parse(farm: &Farm, question: &str, today: Date) -> Parsed {
     let terms = terms::read(farm, question, today);
-    if routing::is_wish(&terms, question.contains('?')) {
+    if wish::is_wish(&terms, question.contains('?')) {
         return Parsed::Wish;
     }
     let clause = (terms.len() <= MOST_TERMS).then(|| Clause::of(&terms)).flatten();
-    if let Some(plan) = clause.and_then(|clause| reading::plan(farm, &clause, today)) {
-        return Parsed::Planned(plan);
-    }
-    let claim = routing::claim(farm, &terms);
-    if claim == Claim::None {
-        return Parsed::NotAboutRecords;
-    }
+    let claim = match clause.and_then(|clause| reading::plan(farm, &clause, today)) {
+        Some(Understood::Surely(plan)) => return Parsed::Planned(plan),
+        Some(Understood::Doubtfully) => Claim::Sure,
+        None => routing::claim(farm, &terms),
+    };
     let runs = terms.split(|term| !term.is_unknown()).filter(|run| !run.is_empty());
     let unknown = runs.map(|run| run.iter().map(|term| &*term.typed).collect::<Vec<_>>().join(" "));
-    Parsed::Unplanned {
-        unknown: unknown.collect(),
-        concerns: routing::concerns(&terms),
-        is_doubtful: claim == Claim::Likely,
-    }
+    let unknown: Vec<_> = unknown.collect();
+    let unless_documents_have = match claim {
+        Claim::None => return Parsed::NotAboutRecords,
+        Claim::Likely if unknown.is_empty() => {
+            terms.iter().filter(|term| !term.is_small()).map(|term| term.typed.clone()).collect()
+        }
+        Claim::Likely => unknown.clone(),
+        Claim::Sure => Vec::new(),
+    };
+    Parsed::Unplanned { unknown, concerns: routing::concerns(&terms), unless_documents_have }
 }

@@ -4,25 +4,11 @@ use jiff::civil::Date;
 use jiff::{Span, ToSpan};
 use senn_core::collections::Field;
 use senn_records::Filter;
-use senn_records::german::day;
+use senn_records::german::{day, month};
 
 use super::condition::Condition;
 use super::quantity::whole_number;
 
-const MONTHS: [&str; 12] = [
-    "januar",
-    "februar",
-    "marz",
-    "april",
-    "mai",
-    "juni",
-    "juli",
-    "august",
-    "september",
-    "oktober",
-    "november",
-    "dezember",
-];
 const YEARS: std::ops::RangeInclusive<i16> = 1990..=2060;
 
 /// The days from `first` to `last`. An open end is the first or last day that there is.
@@ -31,7 +17,7 @@ pub struct Period {
     pub first: Date,
     pub last: Date,
     /// Whether the year was left to be understood.
-    lacks_year: bool,
+    pub lacks_year: bool,
     /// Whether it is "Anfang" or "Ende" of something, which is one day only as a key date.
     pub is_rough: bool,
 }
@@ -57,7 +43,9 @@ impl Period {
             "nach" => (last.tomorrow().ok()?, Date::MAX),
             _ => return single(words, today),
         };
-        Some((length + 1, Self { lacks_year, ..Self::new(first, last) }))
+        let period = Self { lacks_year, ..Self::new(first, last) };
+        let since = Self { lacks_year: false, ..period.leaning(false, today) };
+        Some((length + 1, if words[0] == "seit" { since } else { period }))
     }
 
     /// The period in the year that is meant, if none was said.
@@ -87,6 +75,11 @@ impl Period {
 
     pub fn includes(self, day: Date) -> bool {
         (self.first..=self.last).contains(&day)
+    }
+
+    /// Whether it means no more than now, as "dieses Jahr" may and "seit 2020" does not.
+    pub fn is_current(self, today: Date) -> bool {
+        self.includes(today) && self.first != Date::MIN && self.last != Date::MAX
     }
 
     /// `field` lies in the period.
@@ -241,10 +234,4 @@ fn dated(words: &[&str], today: Date) -> Option<(usize, Period)> {
 fn year(word: &str) -> Option<i16> {
     let year = word.parse::<i16>().ok()? + if word.len() == 2 { 2000 } else { 0 };
     YEARS.contains(&year).then_some(year)
-}
-
-fn month(word: &str) -> Option<i8> {
-    let is_month =
-        |name: &&str| *name == word || (matches!(word.len(), 3 | 4) && name.starts_with(word));
-    MONTHS.iter().position(is_month).map(|index| index as i8 + 1)
 }

@@ -1,7 +1,7 @@
 use jiff::civil::Date;
-use senn_core::Collection;
 use senn_core::collections::Field;
-use senn_records::Produce;
+use senn_core::{Collection, Problem};
+use senn_records::{Farm, Found, Produce, Query, Want};
 
 use super::condition::Condition;
 
@@ -17,6 +17,23 @@ pub struct Plan {
     pub is_named: bool,
     /// Every collection that the question's words were found in.
     pub drawn_on: Vec<Collection>,
+}
+
+impl Plan {
+    pub fn run<'a>(&self, farm: &'a Farm) -> Result<Found<'a>, Problem> {
+        let want = match (self.pick, &self.output) {
+            (Some(Pick { field, is_highest: true }), _) => Want::Latest(field.name.into()),
+            (Some(Pick { field, .. }), _) => Want::Earliest(field.name.into()),
+            (None, Output::Sum { field, .. }) => Want::Sum(field.name.into()),
+            _ => Want::Count,
+        };
+        let filters = self.conditions.iter().map(|condition| condition.filter.clone()).collect();
+        Query { collection: self.collection, filters, want }.run(farm)
+    }
+
+    pub fn is_restricted(&self, field: &str) -> bool {
+        self.conditions.iter().any(|condition| condition.field == field)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

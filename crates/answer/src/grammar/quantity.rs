@@ -2,9 +2,11 @@
 
 use jiff::civil::Date;
 use senn_core::Collection;
+use senn_core::collections::Kind;
 use senn_records::{Decimal, Filter};
 
 use super::condition::Condition;
+use super::cue::Cue;
 use super::period::{Period, span};
 use super::sense::Sense;
 
@@ -13,8 +15,9 @@ const NUMBERS: [&str; 12] = [
     "zwolf",
 ];
 
-/// The comparison at the start of `words`, and how many of them it takes.
-pub fn read(words: &[&str], today: Date) -> Option<(usize, Vec<Sense>)> {
+/// The comparison at the start of `words`, and how many of them it takes. `before` are the senses
+/// of the word before it, which may say what is compared.
+pub fn read(words: &[&str], before: &[Sense], today: Date) -> Option<(usize, Vec<Sense>)> {
     let (mut length, is_more, is_strict) = match words {
         ["mehr" | "grosser" | "hoher" | "teurer" | "alter", "als", ..] => (2, true, true),
         ["weniger" | "kleiner" | "tiefer" | "billiger" | "gunstiger" | "junger", "als", ..] => {
@@ -40,13 +43,16 @@ pub fn read(words: &[&str], today: Date) -> Option<(usize, Vec<Sense>)> {
             (false, false) => Period::new(born, Date::MAX),
         };
         let condition = period.on(Collection::Animals.field("birth_date")?);
-        return Some((length + 2, vec![Sense::requiring(Collection::Animals, condition)]));
+        let is_age = matches!(words[0], "alter" | "junger");
+        let cues = if is_age { Vec::new() } else { vec![Cue::Duration] };
+        let sense = Sense { cues, ..Sense::requiring(Collection::Animals, condition) };
+        return Some((length + 2, vec![sense]));
     }
 
     let digits = typed.replace(['\'', '’'], "").replace(',', ".");
     let number =
         Decimal::from_str_exact(&digits).ok().or_else(|| Some(whole_number(typed)?.into()))?;
-    let compare = |collection, field, bound: Decimal, unit| {
+    let compare = |collection, field, bound: Decimal, (before, after): (&str, &str)| {
         // What is strictly more is not at most.
         let is_lower = is_more != is_strict;
         let filter = Filter::range(field, is_lower.then_some(bound), (!is_lower).then_some(bound));
@@ -56,7 +62,7 @@ pub fn read(words: &[&str], today: Date) -> Option<(usize, Vec<Sense>)> {
             (false, true) => (filter, "mindestens"),
             (false, false) => (filter, "höchstens"),
         };
-        let label = format!("{word} {} {unit}", bound.normalize());
+        let label = format!("{before}{word} {}{after}", bound.normalize());
         Sense::requiring(collection, Condition::new(field, filter, label))
     };
     let ares = match unit {
@@ -65,11 +71,25 @@ pub fn read(words: &[&str], today: Date) -> Option<(usize, Vec<Sense>)> {
         _ => None,
     };
     if let Some(ares) = ares {
-        return Some((length + 2, vec![compare(Collection::Places, "area_ares", ares, "a")]));
+        return Some((
+            length + 2,
+            vec![compare(Collection::Places, "area_ares", ares, ("", " a"))],
+        ));
+    }
+    // An area needs its unit: "Fläche über 2" could be ares or hectares.
+    let named = before.iter().find_map(|sense| match sense.fields[..] {
+        [field] if field.kind == Kind::Decimal && field.name != "area_ares" => {
+            Some((sense.collection?, field))
+        }
+        _ => None,
+    });
+    if let Some((collection, field)) = named.filter(|(_, it)| !it.name.ends_with("_chf")) {
+        let label = format!("{} ", field.label());
+        return Some((length + 1, vec![compare(collection, field.name, number, (&label, ""))]));
     }
     let senses = vec![
-        compare(Collection::Letters, "amount_chf", number, "Franken"),
-        compare(Collection::Listings, "price_chf", number, "Franken"),
+        compare(Collection::Letters, "amount_chf", number, ("", " Franken")),
+        compare(Collection::Listings, "price_chf", number, ("", " Franken")),
     ];
     Some((length + 1 + usize::from(is_money(unit)), senses))
 }

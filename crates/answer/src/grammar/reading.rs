@@ -10,6 +10,8 @@ use senn_records::Farm;
 
 use super::clause::{Clause, Place, Slot};
 use super::condition::Condition;
+use super::cue::Cue;
+use super::doubts::Review;
 use super::draft::Draft;
 use super::plan::Plan;
 use super::sense::Sense;
@@ -45,8 +47,20 @@ pub struct Part {
     pub place: Place,
 }
 
+impl Part {
+    pub fn has(&self, cues: &[Cue]) -> bool {
+        self.sense.has(cues)
+    }
+}
+
+/// How well a question that has a plan is understood.
+pub enum Understood {
+    Surely(Plan),
+    Doubtfully,
+}
+
 /// The plan of the plainest reading that has one.
-pub fn plan(farm: &Farm, clause: &Clause, today: Date) -> Option<Plan> {
+pub fn plan(farm: &Farm, clause: &Clause, today: Date) -> Option<Understood> {
     let options = SUBJECTS.map(|subject| {
         clause.slots.iter().map(|slot| options(subject, slot, clause)).collect::<Vec<_>>()
     });
@@ -55,9 +69,13 @@ pub fn plan(farm: &Farm, clause: &Clause, today: Date) -> Option<Plan> {
         readings.extend(cheapest(options).into_iter().map(|(cost, parts)| (cost, subject, parts)));
     }
     readings.sort_by_key(|&(cost, ..)| cost);
-    readings.into_iter().find_map(|(_, subject, parts)| {
-        Draft::new(farm, today, subject, parts.into_iter().cloned().collect(), clause.period).plan()
-    })
+    let period = clause.period;
+    let (plan, parts) = readings.into_iter().find_map(|(_, subject, parts)| {
+        let parts: Vec<_> = parts.into_iter().cloned().collect();
+        Some((Draft::new(farm, today, subject, parts.clone(), period).plan()?, parts))
+    })?;
+    let has_doubt = Review { farm, parts: &parts, period, plan: &plan }.has_doubt();
+    Some(if has_doubt { Understood::Doubtfully } else { Understood::Surely(plan) })
 }
 
 fn cheapest(options: &[Vec<(u32, Part)>]) -> Vec<(u32, Vec<&Part>)> {

@@ -3,7 +3,9 @@
 use senn_core::Collection;
 use senn_records::Farm;
 
-use super::cue::Cue::{Blocked, Count, Filler, Free, List, Meat, Milk, Stock, Sum, Total, When};
+use super::cue::Cue::{
+    Blocked, Count, Filler, Free, List, Meat, Milk, Stock, Sum, Total, Unrecorded, When,
+};
 use super::sense::Sense;
 use super::{lexicon, names, terms};
 
@@ -19,7 +21,8 @@ pub fn compound(farm: &Farm, word: &str) -> Option<[Vec<Sense>; 2]> {
     if word.len() > LONGEST_COMPOUND || names::is_number(word) {
         return None;
     }
-    (SHORTEST_PART..=word.len().checked_sub(SHORTEST_PART)?).find_map(|at| {
+    // The longest first part wins: a "Rindviehbestand" is no "Viehbestand" of heifers.
+    (SHORTEST_PART..=word.len().checked_sub(SHORTEST_PART)?).rev().find_map(|at| {
         let (first, second) = word.split_at_checked(at)?;
         let second = Some(terms::known(farm, &[second.into()]).1).filter(|it| !it.is_empty())?;
         let forms = [Some(first), first.strip_suffix('s')].into_iter().flatten();
@@ -39,11 +42,10 @@ fn qualifies(first: &Sense, second: &Sense) -> bool {
     if second.fields.iter().any(|field| field.name == "notes") {
         return false;
     }
-    let has = |sense: &Sense, cues: &[_]| sense.cues.iter().any(|cue| cues.contains(cue));
     match (first.collection, second.collection) {
-        (None, None) => has(first, &[Milk, Meat]) && has(second, &[Free, Blocked]),
-        (None, Some(_)) => has(first, &[Total]),
-        (Some(_), None) => first.is_content() && has(second, &[Stock, Sum, When, List, Count]),
+        (None, None) => first.has(&[Milk, Meat]) && second.has(&[Free, Blocked]),
+        (None, Some(_)) => first.has(&[Total, Unrecorded]),
+        (Some(_), None) => first.is_content() && second.has(&[Stock, Sum, When, List, Count]),
         (Some(_), Some(Collection::Letters | Collection::Listings | Collection::WorkItems)) => {
             first.is_content()
                 && (second.is_noun || !second.fields.is_empty() || !second.conditions.is_empty())
@@ -74,7 +76,7 @@ pub fn typo(farm: &Farm, word: &str) -> Option<String> {
         let meaning = |word| lexicon::senses(word);
         // To read "weder" as "wieder" would drop a word that matters.
         let is_dropped = word.len() < SHORTEST_WRONG_LETTER
-            && meaning(first).iter().any(|it| it.collection.is_none() && it.cues == [Filler]);
+            && meaning(first).iter().any(|it| it.collection.is_none() && it.has(&[Filler]));
         let is_plain = near.iter().all(|other| meaning(other) == meaning(first));
         return (is_plain && !is_dropped).then(|| first.into());
     }
@@ -94,7 +96,10 @@ fn is_slip(word: &str, known: &str) -> bool {
         letters.sort_unstable();
         letters
     };
+    // "Kalbt" is no slip for "kalbte", but another tense.
+    let is_tense = word.ends_with('t') && known.strip_suffix('e') == Some(word);
     known.len() >= SHORTEST_TYPO
+        && !is_tense
         && word.len().abs_diff(known.len()) <= 1
         && word.as_bytes()[0] == known.as_bytes()[0]
         && strsim::osa_distance(word, known) == 1

@@ -6,11 +6,14 @@
 
 use senn_core::Collection;
 use senn_records::Farm;
+use senn_records::german::spelling;
 
 use super::clause::head;
 use super::cue::Cue;
+use super::names::is_number;
+use super::period::span;
 use super::sense::Sense;
-use super::terms::Term;
+use super::terms::{Term, has, senses, unknown_count};
 
 /// With more unknown words than this, a name is likelier a coincidence: cows are called Jamaika.
 const MOST_UNKNOWN: usize = 2;
@@ -29,67 +32,16 @@ const COMMON_FIELDS: [&str; 4] = ["birth_date", "mother", "place", "area_ares"];
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Claim {
     None,
-    /// Unless the documents know the words that the records do not.
+    /// Unless a passage has the words that the records do not know, or else all that say something.
     Likely,
     Sure,
 }
 
 pub fn claim(farm: &Farm, terms: &[Term]) -> Claim {
-    by_name(farm, terms).max(by_stock(terms)).max(by_lookup(farm, terms))
-}
-
-/// Whether the question wants something changed or sent.
-pub fn is_wish(terms: &[Term], is_marked_as_question: bool) -> bool {
-    let is_polite = |term: &&Term| term.has(&[Cue::Filler]);
-    let Some(first) = terms.iter().find(|term| !is_polite(term)) else { return false };
-    let is_about_records = senses(terms).any(|sense| {
-        sense.is_name()
-            || (sense.is_noun && sense.allows("kind", "invoice"))
-            || (sense.is_noun && sense.conditions.is_empty() && sense.cues.is_empty())
-    });
-    let asks = has(
-        terms,
-        &[
-            Cue::Who,
-            Cue::Where,
-            Cue::When,
-            Cue::What,
-            Cue::Which,
-            Cue::How,
-            Cue::Count,
-            Cue::Amount,
-            Cue::HowOften,
-            Cue::HowLong,
-        ],
-    );
-    if first.has(&[Cue::Order]) {
-        // "Trage ich das ein?" is a question, "Verkauf von Kälbern" a heading.
-        let is_question =
-            terms.get(1).is_some_and(|next| next.has(&[Cue::I, Cue::Norm, Cue::From]));
-        let wants_to_know = asks
-            && first.has(&[Cue::Order])
-            && terms.get(1).is_some_and(|next| next.has(&[Cue::Me]));
-        // "Erstell mir einen …" wants something made, whatever it is.
-        let wants_a_thing =
-            terms.windows(2).any(|pair| pair[0].has(&[Cue::Me]) && pair[1].has(&[Cue::Indefinite]));
-        return !is_question
-            && !wants_to_know
-            && (wants_a_thing || senses(terms).any(|sense| sense.is_name() || sense.is_noun));
-    }
-    if asks || has(terms, &[Cue::Modal, Cue::Norm]) {
-        return false;
-    }
-    // "Bella ist verkauft" tells news, to be entered.
-    let verb = terms.iter().position(|term| term.has(&[Cue::Be, Cue::Have]));
-    let is_statement = !is_marked_as_question
-        && (is_about_records || (unknown_count(terms) == 0 && terms.iter().any(Term::is_noun)))
-        && !has(terms, &[Cue::List])
-        && verb.is_some_and(|verb| {
-            verb > 0
-                && verb + 1 < terms.len()
-                && (first.has(&[Cue::I, Cue::Article]) || first.senses.iter().any(Sense::is_name))
-        });
-    is_statement || (is_about_records && has(terms, &[Cue::Edit]))
+    by_name(farm, terms)
+        .max(by_stock(terms))
+        .max(by_lookup(farm, terms))
+        .max(by_singling_out(terms))
 }
 
 fn by_name(farm: &Farm, terms: &[Term]) -> Claim {
@@ -140,9 +92,12 @@ fn by_stock(terms: &[Term]) -> Claim {
     if is_general(terms) {
         return Claim::None;
     }
-    let unknown = unknown_count(terms);
-    let is_had = terms.windows(2).any(|pair| pair[0].has(&[Cue::Have]) && pair[1].has(&[Cue::I]));
+    // A number of years that no rule could place is no word that a document might explain.
+    let is_measure =
+        |term: &Term| is_number(&term.typed) || span(&spelling(&term.typed), 1).is_some();
+    let unknown = terms.iter().filter(|term| term.is_unknown() && !is_measure(term)).count();
     let is_mine = |pair: &[Term]| pair[0].has(&[Cue::Mine]) && pair[1].is_noun();
+    let is_had = is_had(terms);
     let is_ours = is_had || terms.windows(2).any(is_mine);
     let is_counted = has(terms, &[Cue::Count, Cue::Amount, Cue::Sum]);
     let is_paperwork = |sense: &Sense| {
@@ -154,23 +109,48 @@ fn by_stock(terms: &[Term]) -> Claim {
             && sense.is_noun
             && (sense.conditions.is_empty() || sense.allows("kind", "invoice"))
     };
-    let is_area =
-        senses(terms).any(|sense| sense.fields.iter().any(|field| field.name == "area_ares"));
+    let is_person = senses(terms).any(|sense| sense.is_noun && sense.requires("role"));
     let has_head = head(terms).is_some_and(|head| !terms[head - 1].is_qualifier || unknown == 0);
     if has_head && (is_ours || unknown == 0 || (unknown == 1 && (is_counted || is_dated)))
-        || (is_ours && is_area && is_counted)
+        || (is_ours && is_counted && asks_for(terms, &["area_ares"]))
+        || (has(terms, &[Cue::I]) && is_counted && asks_for(terms, &["crop"]) && unknown <= 1)
+        || (is_person
+            && asks_for(terms, &["phone", "mobile", "email"])
+            && has(terms, &[Cue::From])
+            && unknown <= 1)
         || (senses(terms).any(is_paperwork) && (is_ours || unknown == 0))
     {
         return Claim::Sure;
     }
     let is_stock = is_had && (is_counted || has(terms, &[Cue::Which, Cue::Whether]));
-    if is_stock
-        || (has_head && unknown == 1)
-        || (is_ours && unknown <= 1 && senses(terms).any(|sense| sense.is_noun))
-    {
+    let is_our_noun = is_ours && senses(terms).any(|sense| sense.is_noun);
+    if (is_stock || is_our_noun) && unknown == 0 {
+        return Claim::Sure;
+    }
+    if is_stock || (has_head && unknown <= MOST_UNKNOWN) || (is_our_noun && unknown == 1) {
         return Claim::Likely;
     }
     Claim::None
+}
+
+/// "Der grösste Kunde", "unsere beste Kuh", "wann war der Kontrolleur da?": a rule ranks nothing
+/// and tells of no past.
+fn by_singling_out(terms: &[Term]) -> Claim {
+    const SINGLING: [Cue; 6] = [Cue::Past, Cue::Last, Cue::Next, Cue::Most, Cue::Least, Cue::Mine];
+    let is_compared = |sense: &Sense| sense.collection.is_none() && sense.has(&[Cue::Unrecorded]);
+    let is_of_all = terms.first().is_some_and(|first| first.has(&[Cue::Be, Cue::Have]))
+        && terms.iter().take(3).any(|term| term.has(&[Cue::Total]));
+    let is_singled_out = has(terms, &SINGLING) || senses(terms).any(is_compared) || is_of_all;
+    if !(is_singled_out || is_had(terms)) || is_general(terms) {
+        return Claim::None;
+    }
+    let has_noun = terms.iter().any(Term::is_noun);
+    match unknown_count(terms) {
+        0 if has_noun => Claim::Sure,
+        0 if senses(terms).any(|sense| sense.is_own_word) => Claim::Likely,
+        1 if has_noun => Claim::Likely,
+        _ => Claim::None,
+    }
 }
 
 /// "Ohrmarke von Zenzi", "Wo steht Zenzi?": all is known but for what stands where a name would.
@@ -183,9 +163,6 @@ fn by_lookup(farm: &Farm, terms: &[Term]) -> Claim {
     {
         return Claim::None;
     }
-    let asks_for = |names: &[&str]| {
-        senses(terms).flat_map(|sense| &sense.fields).any(|field| names.contains(&field.name))
-    };
     let is_deed = senses(terms).any(|sense| {
         sense.collection == Some(Collection::WorkItems)
             && sense.conditions.iter().any(|it| it.field == "kind")
@@ -196,12 +173,12 @@ fn by_lookup(farm: &Farm, terms: &[Term]) -> Claim {
         return Claim::None;
     }
     let is_particular = is_release
-        || asks_for(&PARTICULAR_FIELDS)
+        || asks_for(terms, &PARTICULAR_FIELDS)
         || (is_deed && has(terms, &[Cue::Past, Cue::Last]));
     // Anyone has a birthday and anything a size, but a cow or a field has a name of one word.
     let is_whereabouts =
         has(terms, &[Cue::Where]) && senses(terms).all(|sense| !sense.is_content());
-    let is_common = length == 1 && (asks_for(&COMMON_FIELDS) || is_whereabouts);
+    let is_common = length == 1 && (asks_for(terms, &COMMON_FIELDS) || is_whereabouts);
     let Some(before) = at.checked_sub(1).map(|before| &terms[before]) else { return Claim::None };
     if !is_particular && !is_common {
         return Claim::None;
@@ -245,22 +222,19 @@ pub fn concerns(terms: &[Term]) -> Vec<Collection> {
     collections
 }
 
+/// "Habe ich", "haben wir".
+fn is_had(terms: &[Term]) -> bool {
+    terms.windows(2).any(|pair| pair[0].has(&[Cue::Have]) && pair[1].has(&[Cue::I]))
+}
+
+fn asks_for(terms: &[Term], names: &[&str]) -> bool {
+    senses(terms).flat_map(|sense| &sense.fields).any(|field| names.contains(&field.name))
+}
+
 fn is_general(terms: &[Term]) -> bool {
     let is_habit = has(terms, &[Cue::HowOften, Cue::HowLong]) && !has(terms, &[Cue::Past]);
     let is_any = has(terms, &[Cue::Indefinite])
         && (head(terms).is_none() || unknown_count(terms) > 0)
         && !has(terms, &[Cue::I, Cue::Mine]);
     is_habit || is_any || has(terms, &[Cue::Modal, Cue::Norm])
-}
-
-fn has(terms: &[Term], cues: &[Cue]) -> bool {
-    terms.iter().any(|term| term.has(cues))
-}
-
-fn senses(terms: &[Term]) -> impl Iterator<Item = &Sense> {
-    terms.iter().flat_map(|term| &term.senses)
-}
-
-fn unknown_count(terms: &[Term]) -> usize {
-    terms.iter().filter(|term| term.is_unknown()).count()
 }

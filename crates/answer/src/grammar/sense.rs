@@ -26,6 +26,8 @@ pub struct Sense {
     pub is_partial: bool,
     /// Whether it is several things joined by "und" or "oder".
     pub is_several: bool,
+    /// Whether those are joined by "und".
+    pub is_conjoined: bool,
 }
 
 impl Sense {
@@ -52,6 +54,15 @@ impl Sense {
             Kind::Link(target) => Some(target),
             _ => None,
         }
+    }
+
+    pub fn has(&self, cues: &[Cue]) -> bool {
+        self.cues.iter().any(|cue| cues.contains(cue))
+    }
+
+    /// Whether it has a condition on `field`.
+    pub fn requires(&self, field: &str) -> bool {
+        self.conditions.iter().any(|it| it.field == field)
     }
 
     pub fn allows(&self, field: &str, choice: &str) -> bool {

@@ -30,7 +30,7 @@ impl Term {
 
     /// Whether some sense has one of `cues`.
     pub fn has(&self, cues: &[Cue]) -> bool {
-        self.senses.iter().any(|sense| sense.cues.iter().any(|cue| cues.contains(cue)))
+        self.senses.iter().any(|sense| sense.has(cues))
     }
 
     pub fn is_noun(&self) -> bool {
@@ -48,6 +48,7 @@ pub fn read(farm: &Farm, question: &str, today: Date) -> Vec<Term> {
     let typed = words(question);
     let mut spelt: Vec<_> = typed.iter().map(|word| spelling(word)).collect();
     join_particle(&mut spelt);
+    unfold_neither(&mut spelt);
     let (terms, unknown) = cut(farm, &typed, &spelt, today);
     if unknown.is_empty() || unknown.len() > MOST_TYPOS {
         return terms;
@@ -73,6 +74,13 @@ fn join_particle(words: &mut Vec<String>) {
     }
 }
 
+/// "Weder A noch B" is "nicht A oder B", of which the negation takes both.
+fn unfold_neither(words: &mut [String]) {
+    let Some(at) = words.iter().position(|word| word == "weder") else { return };
+    words[at] = "nicht".into();
+    words[at..].iter_mut().filter(|word| *word == "noch").for_each(|word| *word = "oder".into());
+}
+
 /// The terms, and where the unknown words are.
 fn cut(farm: &Farm, typed: &[&str], spelt: &[String], today: Date) -> (Vec<Term>, Vec<usize>) {
     let plain: Vec<_> = spelt.iter().map(String::as_str).collect();
@@ -80,7 +88,8 @@ fn cut(farm: &Farm, typed: &[&str], spelt: &[String], today: Date) -> (Vec<Term>
     while at < spelt.len() {
         let is_label = at > 0 && matches!(plain[at - 1], "parzelle" | "nummer" | "nr" | "ohrmarke");
         let period = Period::read(&plain[at..], today).filter(|_| !is_label);
-        let compared = quantity::read(&plain[at..], today);
+        let before = terms.last().map_or(&[][..], |term: &Term| &term.senses);
+        let compared = quantity::read(&plain[at..], before, today);
         let (length, senses) = known(farm, &spelt[at..]);
         let (length, senses, period) = match (period, compared) {
             (period, Some((compared, senses)))
@@ -136,9 +145,23 @@ fn merge(senses: &mut Vec<Sense>, own: Sense) {
     let is_everyday =
         own.is_partial && !own.is_topic && senses.iter().any(|known| !known.is_own_word);
     let is_animal = own.collection == Some(Collection::Animals) && own.is_name();
+    // A crop goes by its ending too, but "erste" is no "Gerste".
+    let is_cue = own.requires("crop") && senses.iter().any(|known| known.collection.is_none());
     if is_animal && !own.is_partial {
         senses.insert(0, own);
-    } else if !is_everyday && !senses.iter().any(is_taken) {
+    } else if !is_everyday && !is_cue && !senses.iter().any(is_taken) {
         senses.push(own);
     }
+}
+
+pub fn has(terms: &[Term], cues: &[Cue]) -> bool {
+    terms.iter().any(|term| term.has(cues))
+}
+
+pub fn senses(terms: &[Term]) -> impl Iterator<Item = &Sense> {
+    terms.iter().flat_map(|term| &term.senses)
+}
+
+pub fn unknown_count(terms: &[Term]) -> usize {
+    terms.iter().filter(|term| term.is_unknown()).count()
 }

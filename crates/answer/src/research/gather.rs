@@ -55,7 +55,7 @@ impl Library {
                     let hits: Vec<_> = harvest.close.iter().map(|it| it.hit.clone()).collect();
                     if !words.is_empty()
                         && harvest.doubt.is_none()
-                        && crate::mention_all(&hits, &words)
+                        && crate::mentions::mention_all(&hits, &words)
                     {
                         Lead::Documents(harvest)
                     } else {

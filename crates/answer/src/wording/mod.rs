@@ -2,27 +2,23 @@
 
 pub mod format;
 mod plans;
+mod refusals;
 mod release;
+mod remarks;
 mod results;
 
 use std::collections::BTreeSet;
 
 use jiff::civil::Date;
 use senn_core::agent::RecordSource;
-use senn_core::{Collection, Problem, Scope};
+use senn_core::{Problem, Scope};
 use senn_records::{Farm, Record};
 
+pub use self::refusals::Caller;
 use crate::grammar::{self, Parsed, Plan};
-
-/// Stands before a scope that the caller has not got.
-pub const TOKEN_LACKS: &str = "Diesem Token fehlt die Berechtigung";
-/// The same for an agent of the gateway, which has only the scopes of its tools.
-pub const AGENT_LACKS: &str = "Diesem Agenten oder dem Token fehlt die Berechtigung";
 
 /// The records that an answer lists, and names as its sources.
 const MOST_RECORDS: usize = 50;
-/// The unknown words that a refusal repeats.
-const MOST_UNKNOWN: usize = 3;
 
 /// What the records have to say to a question.
 #[derive(Debug)]
@@ -47,59 +43,35 @@ pub enum Reply {
     NotAboutRecords,
 }
 
+impl Reply {
+    /// Whether the documents may answer instead.
+    pub(crate) fn may_be_quoted(&self) -> bool {
+        match self {
+            Self::Answered { .. } => false,
+            Self::Refused { unless_documents_have, .. } => !unless_documents_have.is_empty(),
+            Self::NotAboutRecords => true,
+        }
+    }
+}
+
 /// Answers `question` from the collections in `farm`.
 pub fn ask_records(farm: &Farm, question: &str, today: Date) -> Reply {
+    reply(farm, &grammar::parse(farm, question, today), today, Caller::Token)
+}
+
+/// Answers a question that has been parsed.
+pub fn reply(farm: &Farm, parsed: &Parsed, today: Date, caller: Caller) -> Reply {
     let refused = |reason| Reply::Refused { reason, unless_documents_have: Vec::new() };
-    match grammar::parse(farm, question, today) {
-        Parsed::Planned(plan) => answer(farm, &plan, today).unwrap_or_else(|problem| {
-            refused(problem.scope.map_or_else(|| "Das lässt sich aus den Aufzeichnungen nicht berechnen.".into(), missing))
-        }),
-        Parsed::Wish => refused(
-            "Ich kann nur lesen: Ändern, erfassen oder verschicken kann ich nichts. Die Aufzeichnungen \
-             ändern sich durch einen Import."
-                .into(),
-        ),
-        Parsed::Unplanned { unknown, concerns, is_doubtful } => Reply::Refused {
-            reason: not_understood(farm, &unknown, &concerns),
-            unless_documents_have: if is_doubtful { unknown } else { Vec::new() },
+    match parsed {
+        Parsed::Planned(plan) => answer(farm, plan, today)
+            .unwrap_or_else(|problem| refused(caller.not_computed(&problem))),
+        Parsed::Wish => refused(refusals::READ_ONLY.into()),
+        Parsed::Unplanned { unknown, concerns, unless_documents_have } => Reply::Refused {
+            reason: caller.not_understood(farm, unknown, concerns),
+            unless_documents_have: unless_documents_have.clone(),
         },
         Parsed::NotAboutRecords => Reply::NotAboutRecords,
     }
-}
-
-/// The refusal for want of `scope`.
-pub fn missing(scope: Scope) -> String {
-    format!("Das darf ich nicht nachschlagen: {TOKEN_LACKS} {scope}.")
-}
-
-fn not_understood(farm: &Farm, unknown: &[String], concerns: &[Collection]) -> String {
-    let is_hidden = |collection: &&Collection| farm.table(**collection).is_none();
-    if let Some(hidden) = concerns.iter().find(is_hidden) {
-        return missing(hidden.scope());
-    }
-    if unknown.is_empty() {
-        return "So kann ich das aus den Aufzeichnungen nicht sicher beantworten. Frag bitte \
-                einfacher, und nach einer Sache auf einmal."
-            .into();
-    }
-    let words: Vec<_> = unknown
-        .iter()
-        .take(MOST_UNKNOWN)
-        .map(|word| format!("«{}»", format::short(word)))
-        .collect();
-    let mut reason = format!(
-        "Zu {} finde ich in den Aufzeichnungen keinen Namen und keine Angabe.",
-        words.join(", ")
-    );
-    let hidden: Vec<_> =
-        Collection::ALL.iter().filter(is_hidden).map(|it| it.scope().to_string()).collect();
-    if !hidden.is_empty() {
-        reason.push_str(&format!(
-            " Nicht nachgesehen habe ich, wo die Berechtigung fehlt: {}.",
-            hidden.join(", ")
-        ));
-    }
-    reason
 }
 
 /// An answer as it is being written.

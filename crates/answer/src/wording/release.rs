@@ -15,7 +15,7 @@ use crate::grammar::Plan;
 impl<'a> Page<'a> {
     pub fn release(&mut self, plan: &Plan, produce: &[Produce]) -> Result<(), Problem> {
         let journal = self.journal()?;
-        for animal in self.run(plan)?.records.into_iter().take(MOST_RECORDS) {
+        for animal in plan.run(self.farm)?.records.into_iter().take(MOST_RECORDS) {
             for &produce in produce {
                 self.verdict("", &journal.release(animal, produce));
             }

@@ -1,14 +1,14 @@
 //! Questions that are a word away from another, whose answer they must not get.
 
 use senn_answer::Reply;
+use senn_core::Collection;
 
-use crate::farm::{ask, assert_answer, refusal, whole};
+use crate::farm::{ask, assert_answer, refusal, table, whole};
 
 #[test]
 fn a_question_that_only_resembles_a_known_one_is_not_answered() {
     let is_answered = |question: &&str| matches!(ask(&whole(), question), Reply::Answered { .. });
     let questions = [
-        "wie viele kühe sind weder braunvieh noch holstein",
         "welche kühe haben kein kalb",
         "wie viele kühe ohne kalb",
         "wie viele kühe sind über 6",
@@ -27,6 +27,8 @@ fn a_question_on_the_herd_or_the_bills_is_not_left_to_the_documents() {
         "welche tiere darf ich schlachten",
         "kann ich heute alle milch liefern",
         "durchschnitt der rechnungen",
+        "wer ist der grösste kunde",
+        "wann war der kontrolleur da",
     ] {
         refusal(&whole(), question);
     }
@@ -40,4 +42,117 @@ fn leaving_out_a_name_keeps_the_noun() {
 #[test]
 fn letters_to_us_are_incoming() {
     assert_answer(&whole(), "wie viele briefe an mich", &["3 Briefe"], &[]);
+}
+
+#[test]
+fn a_second_question_does_not_narrow_the_first() {
+    assert_refused(&[
+        "Wie viele Kühe haben wir und wie viele davon sind Braunvieh?",
+        "Wie viele Äcker haben wir und welche sind gepachtet?",
+        "Wie heisst die Mutter von 2211 und wie alt ist sie?",
+    ]);
+    assert_answer(&whole(), "Wann und womit wurde Bella behandelt?", &["12.09.", "Euterol"], &[]);
+}
+
+#[test]
+fn a_small_word_that_changes_the_question_is_not_ignored() {
+    assert_refused(&[
+        "Welche Kontakte haben nur ein Natel?",
+        "Welche Kühe wurden nochmals behandelt?",
+        "Wie viele Tiere hat jede Weide?",
+        "Wie viele Kühe sind bei uns geboren?",
+        "Welche Kühe sind gleich alt?",
+        "Sind nicht alle Kühe im Laufstall?",
+        "Welche Äcker wurden gedüngt und geerntet?",
+        "Ist Nella angemeldet?",
+        "Wie viel Land mit Wald?",
+        "Wie viele Ziegen und weibliche Kälber?",
+        "Welche Kühe wurden behandelt, aber nicht mit Euterol?",
+    ]);
+    assert_answer(&whole(), "Wie viele Kühe je Rasse?", &["Rasse (2): ", "Holstein (1)"], &[]);
+}
+
+#[test]
+fn the_present_state_does_not_answer_for_another_time() {
+    assert_refused(&[
+        "Wo war Bella?",
+        "Wo ist Bella geboren?",
+        "Wie alt war Bella?",
+        "Welche Tiere waren auf der Bachweid?",
+        "Wann kalbt Bella?",
+        "Welche Rechnungen waren im Juni offen?",
+        "Was stand 2025 auf Hubel?",
+        "Wie viele Kühe haben wir seit 2020?",
+    ]);
+}
+
+#[test]
+fn a_period_or_a_superlative_that_could_go_with_two_things_is_refused() {
+    assert_refused(&[
+        "Wann sind die 2026 verkauften Kühe geboren?",
+        "Welche Kühe sind im März geboren?",
+        "Welche Kühe sind über 2 Jahre bei uns?",
+        "Welche Behandlungen sind älter als 6 Monate?",
+        "Wer ist der grösste Verpächter?",
+        "Welche Kuh hat die älteste Mutter?",
+        "Welche Tiere haben eine verkaufte Mutter?",
+    ]);
+}
+
+#[test]
+fn what_the_records_do_not_hold_is_not_read_from_their_neighbours() {
+    assert_refused(&[
+        "Wie viel Weizen haben wir verkauft?",
+        "Wie viel Land hat der Nachbar?",
+        "Wem haben wir Grüessli verkauft?",
+        "Was fehlt Bella?",
+        "Wie viel Geld haben wir bekommen?",
+    ]);
+}
+
+#[test]
+fn those_born_in_a_year_are_counted_with_and_without_those_that_left() {
+    let said = ["0 Tiere", "1 Tier (Geburtsdatum: 01.01.2014 bis 31.12.2014; samt Abgängen)"];
+    assert_answer(&whole(), "Wie viele Tiere wurden 2014 geboren?", &said, &[]);
+}
+
+#[test]
+fn neither_leaves_out_both() {
+    assert_answer(
+        &whole(),
+        "Tiere, die weder Kuh noch Gusti sind",
+        &["Zottel"],
+        &["Bella", "Lotti"],
+    );
+}
+
+#[test]
+fn a_contacts_invoices_are_of_either_direction() {
+    assert_answer(&whole(), "Welche Kunden haben offene Rechnungen?", &["Mia Kunz"], &[]);
+}
+
+#[test]
+fn a_draft_has_not_been_sent() {
+    let rows =
+        "subject=Gesuch; direction=outgoing\nsubject=Rekurs; direction=outgoing; status=draft";
+    let farm = whole().with(table(Collection::Letters, rows));
+    assert_answer(&farm, "Welche Briefe haben wir verschickt?", &["Gesuch"], &["Rekurs"]);
+}
+
+#[test]
+fn a_month_without_a_year_is_past_for_treatments_and_after_since() {
+    assert_answer(&whole(), "Anzahl Behandlungen im Oktober", &["01.10.2025"], &[]);
+    assert_answer(&whole(), "Anzahl Arbeiten seit Februar", &["ab 01.02.2026"], &[]);
+}
+
+#[test]
+fn two_named_fields_are_added_up() {
+    assert_answer(&whole(), "Wie gross sind Hubel und Rütiacher zusammen?", &["305.5 a"], &[]);
+}
+
+#[track_caller]
+fn assert_refused(questions: &[&str]) {
+    for question in questions {
+        refusal(&whole(), question);
+    }
 }

@@ -89,3 +89,12 @@ fn an_answer_names_its_records_and_scopes() {
     assert_eq!(sources.iter().map(|source| &*source.title).collect::<Vec<_>>(), ["Bella"]);
     assert_eq!(Vec::from_iter(scopes), [Scope::PlacesRead, Scope::AnimalsRead]);
 }
+
+#[test]
+fn a_number_is_compared_and_ranked_by_the_words_of_its_declaration() {
+    let rows = "title=Heu; quantity=40\ntitle=Stroh; quantity=5";
+    let farm = whole().with(table(Collection::Listings, rows));
+    for question in ["Inserate mit Menge über 10", "Welches Inserat hat die höchste Menge?"] {
+        assert_answer(&farm, question, &["Heu"], &["Stroh"]);
+    }
+}

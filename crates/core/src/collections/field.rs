@@ -16,6 +16,8 @@ pub struct Field {
     pub headings: &'static [&'static str],
     /// Prefixes that make a variety of a value, which a filter for that value covers.
     pub varieties: &'static [&'static str],
+    /// Whether its numbers add up across records, as areas do and prices do not.
+    pub is_additive: bool,
     /// How a question may mention its values.
     pub mention: Mention,
     /// The words that people ask for it with, separated by spaces; `_` joins a phrase.
@@ -80,6 +82,7 @@ impl Field {
             description,
             headings: &[],
             varieties: &[],
+            is_additive: false,
             mention: Mention::Never,
             asked: "",
         }
@@ -95,6 +98,10 @@ impl Field {
 
     pub(super) const fn varieties(self, varieties: &'static [&'static str]) -> Self {
         Self { varieties, ..self }
+    }
+
+    pub(super) const fn additive(self) -> Self {
+        Self { is_additive: true, ..self }
     }
 
     pub(super) const fn mentioned(self, mention: Mention) -> Self {

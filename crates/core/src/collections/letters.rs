@@ -58,6 +58,7 @@ const FIELDS: &[Field] = &[
         .headed(&["Status"])
         .asked("Status"),
     Field::new("amount_chf", Kind::Decimal, "The amount in francs.")
+        .additive()
         .headed(&["Betrag", "Betrag CHF"])
         .asked("Betrag Beträge Rechnungsbetrag hoch Höhe Wert"),
     Field::new("body", Kind::Text, "Its text.")
@@ -73,10 +74,7 @@ const DIRECTIONS: &[Choice] = &[
         "eingegangen eingehend erhalten bekommen gekriegt eingetroffen reingekommen \
          hereingekommen angekommen Posteingang",
     ),
-    Choice::new("outgoing", &["Ausgang"]).asked(
-        "ausgehend ausgegangen verschickt versendet versandt gesendet abgeschickt \
-         rausgegangen Postausgang",
-    ),
+    Choice::new("outgoing", &["Ausgang"]).asked("ausgehend ausgegangen rausgegangen Postausgang"),
 ];
 
 const KINDS: &[Choice] = &[

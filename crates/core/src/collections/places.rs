@@ -38,6 +38,7 @@ const FIELDS: &[Field] = &[
         .mentioned(Mention::Value)
         .asked("Gemeinde Gemeindegebiet"),
     Field::new("area_ares", Kind::Decimal, "The area in ares; 100 make a hectare.")
+        .additive()
         .headed(&["Fläche (a)", "Aren", "Fläche (ha)", "Hektaren", "Fläche (m2)", "Fläche"])
         .asked("Grösse gross misst umfasst"),
     Field::new("crop", Kind::Text, "The main crop.")

@@ -80,17 +80,30 @@ impl Draft<'_> {
             self.conditions.retain(|condition| condition.choices != ["calf"]);
             self.assume("species", &["cattle"]);
         }
+        let is_born_then = self.period.is_some() && date == Some("birth_date");
         match date {
             Some(date) => {
                 self.cues.take_any(&[Cue::Moves, Cue::Since]);
                 self.date_by(date, false)?;
             }
+            None if self.through.is_some()
+                && self.named_date().is_some()
+                && self.period.is_none() =>
+            {
+                self.cues.take(Cue::When);
+            }
             None => is_any_status |= self.on_key_date()?,
         }
-        if !is_any_status && !self.is_named {
-            self.assume("status", &["present"]);
+        if is_any_status || self.is_named || self.is_restricted("status") {
+            return Some(());
         }
-
+        let mut present = self.one_of("status", &["present"])?;
+        if is_born_then {
+            // Those born in a year may be meant with the ones that have left since.
+            let all = Condition::always("status", "samt Abgängen");
+            present = Condition::ambiguous(vec![present, all])?;
+        }
+        self.conditions.push(present);
         Some(())
     }
 
@@ -104,8 +117,7 @@ impl Draft<'_> {
         if self.parts.iter().any(is_barn)
             && let Some(barn) = self.conditions.iter_mut().find(|it| it.field == "place")
         {
-            let anywhere =
-                Condition::new("place", Filter::All(Vec::new()), "an jedem Standort".into());
+            let anywhere = Condition::always("place", "an jedem Standort");
             barn.each = vec![barn.clone(), anywhere];
             barn.is_ambiguous = true;
         }
@@ -120,13 +132,15 @@ impl Draft<'_> {
         if mothers > 0 && self.fields.len() > 1 + labels && !self.cues.has(Cue::And) {
             self.through = Collection::Animals.field("mother");
         }
-        (mothers < 2).then_some(())
+        // In "die Mutter von Bella, und wie alt ist sie?" it could be either's age.
+        let is_unclear = mothers > 0 && self.fields.len() > 1 && self.cues.has(Cue::Pronoun);
+        (mothers < 2 && !is_unclear).then_some(())
     }
 
     /// Counts the herd as it was on a past day, and says whether it did.
     fn on_key_date(&mut self) -> Option<bool> {
         let Some(period) = self.period.take() else { return Some(false) };
-        if period.includes(self.today) && !self.cues.has(Cue::Past) {
+        if period.is_current(self.today) && !self.cues.has(Cue::Past) {
             return Some(false);
         }
         // Only the last place and today's state are recorded.

@@ -37,6 +37,9 @@ impl Draft<'_> {
             sense.fields.clear();
         }
         if is_negated && sense.conditions.is_empty() {
+            // What is "nicht hier geboren" has a birth date all the same.
+            (place.negation == Some(Cue::Without) || self.cues.any(&[Cue::Recorded, Cue::Have]))
+                .then_some(())?;
             return self.require_empty(&sense.fields);
         }
         if is_negated {

@@ -1,10 +1,9 @@
-use jiff::civil::Date;
 use senn_core::Collection;
+use senn_records::Filter;
 
 use crate::grammar::condition::Condition;
 use crate::grammar::cue::Cue;
 use crate::grammar::draft::Draft;
-use crate::grammar::period::Period;
 use crate::grammar::reading::Part;
 
 impl Draft<'_> {
@@ -28,30 +27,34 @@ impl Draft<'_> {
                     .iter()
                     .all(|it| it.field == "direction" || part.sense.is_topic)
         });
+        let is_one_letter = self.cues.any(&[Cue::Past, Cue::Mine])
+            || self.own_parts().filter(|part| part.sense.is_topic).count() > 1;
         let is_advice = is_only_direction
             && has_topic
             && !self.cues.any(&[Cue::Past, Cue::Have])
             && !self.asks_for("deadline");
         ((self.own_parts().any(is_post) && !is_advice)
             || (self.asks_for("deadline") && is_own)
-            || (has_topic && self.asks_for("amount_chf") && self.cues.has(Cue::Past)))
-        .then_some(())?;
+            || (has_topic && self.asks_for("amount_chf") && is_one_letter))
+            .then_some(())?;
         if self.cues.take(Cue::Becomes) && self.cues.has(Cue::Modal) {
             self.reopen(&["open"]);
         }
         if self.cues.take(Cue::Appeal) {
             self.assume("kind", &["decision"]);
         }
-        if self.cues.take(Cue::Overdue) {
-            self.assume("status", &["open"]);
-            let deadline = self.collection.field("deadline")?;
-            self.conditions.push(Period::new(Date::MIN, self.today.yesterday().ok()?).on(deadline));
-        }
+        self.take_overdue(&["open"], "deadline")?;
         if !self.is_backlink && self.cues.has(Cue::Who) {
             self.show(&["contact"]);
         }
         let is_payment = self.cues.has(Cue::Pay);
+        let is_sent = self.cues.has(Cue::Sent);
         self.settle_direction();
+        if is_sent && self.allows("direction", "outgoing") && !self.is_restricted("status") {
+            let no_draft = Filter::is("status", ["draft"]).negated();
+            let filter = Filter::Any(vec![no_draft, Filter::Empty("status".into())]);
+            self.conditions.push(Condition::new("", filter, "ohne Entwürfe".into()));
+        }
         if !self.is_backlink {
             self.cues.take(Cue::Who);
         }
@@ -78,6 +81,7 @@ impl Draft<'_> {
             self.assume("kind", &["invoice"]);
         }
         if !self.is_restricted("direction")
+            && !self.is_backlink
             && (is_money || self.allows("kind", "invoice") || self.cues.has(Cue::Last))
         {
             let readings =

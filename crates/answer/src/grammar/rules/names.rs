@@ -20,7 +20,11 @@ impl<'a> Draft<'a> {
             let records = self.namesakes(&name, is_mother)?;
             let is_subject = name.via == Via::Itself && name.place.negation.is_none() && !is_mother;
             self.drop_appositions(&name, is_subject, is_mother)?;
-            let condition = called(&records);
+            let mut condition = called(&records);
+            if name.sense.is_several && !condition.each.is_empty() {
+                // What is counted or added up of "A und B" is told of both together too.
+                condition.each.push(Condition { each: Vec::new(), ..condition.clone() });
+            }
             if is_mother {
                 self.cues.take_any(&[Cue::Offspring, Cue::Descends]);
                 self.conditions.push(condition.through(self.collection.field("mother")?));

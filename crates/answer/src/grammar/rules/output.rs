@@ -20,8 +20,7 @@ impl Draft<'_> {
                     .any(|it| matches!(it.kind, Kind::Link(_)) && !self.is_restricted(it.name))
         };
         (self.through.is_some() || !self.own_parts().any(is_owner)).then_some(())?;
-        let is_size = |field: &&&'static Field| matches!(field.name, "area_ares" | "amount_chf");
-        let mut size = self.fields.iter().find(is_size).copied();
+        let mut size = self.fields.iter().find(|field| field.is_additive).copied();
         if self.collection == Collection::Places
             && self.cues.any(&[Cue::Amount, Cue::Sum])
             && !self.is_named
@@ -65,9 +64,12 @@ impl Draft<'_> {
         {
             self.show(&["quantity"]);
         }
+        if self.is_named && self.fields.iter().any(|field| field.kind == Kind::Decimal) {
+            self.cues.take(Cue::Amount);
+        }
         let is_counted = self.cues.take_any(&[Cue::Count, Cue::Amount]);
         if is_counted || (self.has_head() && self.cues.has(Cue::Which)) {
-            self.require_mentioned_fields(is_counted);
+            self.require_mentioned_fields(is_counted)?;
         }
         if is_counted {
             let is_countable = self.pick.is_none()
@@ -153,22 +155,25 @@ impl Draft<'_> {
     }
 
     /// "Welche Kontakte haben ein Natel?" keeps those that have one.
-    fn require_mentioned_fields(&mut self, is_counted: bool) {
+    fn require_mentioned_fields(&mut self, is_counted: bool) -> Option<()> {
         if self.is_named
             || self.pick.is_some()
             || self.through.is_some()
             || (!is_counted && self.cues.has(Cue::And))
         {
-            return;
+            return Some(());
         }
-        let mentioned = self
-            .own_parts()
-            .filter(|part| !part.sense.is_noun)
-            .map(|part| part.sense.fields.clone());
-        for fields in mentioned.collect::<Vec<_>>() {
-            if !fields.is_empty() && !fields.iter().any(|field| self.is_restricted(field.name)) {
-                self.require_filled(&fields);
+        let is_had = self.cues.any(&[Cue::Have, Cue::Recorded, Cue::Sire, Cue::With]);
+        let mentioned = self.own_parts().filter(|part| !part.sense.is_noun);
+        for Part { sense, place, .. } in mentioned.cloned().collect::<Vec<_>>() {
+            if sense.fields.is_empty() || sense.fields.iter().any(|it| self.is_restricted(it.name))
+            {
+                continue;
             }
+            // To be "geboren" or "alt" is more than to have a birth date.
+            (is_had || place.is_asked || self.collection != Collection::Animals).then_some(())?;
+            self.require_filled(&sense.fields);
         }
+        Some(())
     }
 }

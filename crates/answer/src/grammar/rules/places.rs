@@ -55,7 +55,7 @@ impl Draft<'_> {
                 Some(year) if is_about_crops => {
                     self.conditions.push(harvest_year(year, self.today.year()))
                 }
-                _ if period.includes(self.today) => {}
+                _ if period.is_current(self.today) => {}
                 _ => return None,
             }
         }
@@ -75,12 +75,7 @@ impl Draft<'_> {
                 label: "landwirtschaftliche Nutzfläche".into(),
                 ..self.one_of("kind", &FARMLAND)?
             };
-
-            let all = Condition::new(
-                "kind",
-                Filter::All(Vec::new()),
-                "samt Alp, Wald und Gebäuden".into(),
-            );
+            let all = Condition::always("kind", "samt Alp, Wald und Gebäuden");
             self.conditions.push(Condition::ambiguous(vec![farmland, all])?);
         }
         Some(())

@@ -39,7 +39,11 @@ impl Draft<'_> {
         self.cues.take_any(&[Cue::Free, Cue::Modal, Cue::Lapse, Cue::Becomes]);
         let period = self.period.take();
         if self.is_named {
-            self.cues.take_any(&[Cue::When, Cue::Until, Cue::HowLong, Cue::How, Cue::Last]);
+            self.cues.take_any(&[Cue::When, Cue::Until, Cue::HowLong, Cue::How]);
+            // When milk was last delivered is not recorded.
+            if is_blocked || !self.cues.has(Cue::Past) {
+                self.cues.take(Cue::Last);
+            }
             return Some(Output::Release(produce));
         }
         let has_noun = self.own_parts().any(|part| part.sense.is_noun);

@@ -1,10 +1,9 @@
-use jiff::civil::Date;
+use jiff::ToSpan;
 use senn_records::Filter;
 
 use crate::grammar::condition::Condition;
 use crate::grammar::cue::Cue;
 use crate::grammar::draft::Draft;
-use crate::grammar::period::Period;
 use crate::grammar::reading::{Part, Via};
 
 const PENDING: [&str; 2] = ["open", "in_progress"];
@@ -46,20 +45,14 @@ impl Draft<'_> {
                 self.cues.0.push(Cue::Count);
             }
         }
-        if self.cues.take(Cue::Overdue) {
-            self.assume("status", &PENDING);
-            let due = self.collection.field("due_date")?;
-            self.conditions.push(Period::new(Date::MIN, self.today.yesterday().ok()?).on(due));
-        }
+        self.take_overdue(&PENDING, "due_date")?;
 
         let is_past = self.cues.any(&[Cue::Past, Cue::Last]);
         let is_due = self.asks_for("due_date");
         let is_duty =
             self.cues.take_any(&[Cue::Modal, Cue::Chore, Cue::Until, Cue::Becomes]) && !is_past;
-        let is_to_come = self
-            .period
-            .is_some_and(|period| period.leaning(!is_past, self.today).first > self.today);
         let is_deed = ["kind", "title", "product"].iter().any(|field| self.is_restricted(field));
+        let is_to_come = !is_past && self.is_to_come(is_deed);
         let is_current = self.cues.any(&[Cue::Still, Cue::Now])
             && !self
                 .own_parts()
@@ -101,6 +94,16 @@ impl Draft<'_> {
             self.cues.take(Cue::When);
         }
         self.date_by("done_date", false)
+    }
+
+    /// Whether the period lies ahead. A month without a year does so for a kind of work only if it
+    /// is near, and never for treatments, which nobody plans.
+    fn is_to_come(&self, is_deed: bool) -> bool {
+        let Some(period) = self.period else { return false };
+        let first = period.leaning(true, self.today).first;
+        let is_near = first <= self.today.saturating_add(3.months());
+        first > self.today
+            && (!period.lacks_year || !is_deed || (is_near && !self.allows("kind", "treatment")))
     }
 
     /// An animal has been treated from the first dose on, even if the rest was called off.
@@ -148,7 +151,7 @@ impl Draft<'_> {
         }
         let is_whole_title =
             self.own_parts().any(|part| part.sense.is_topic && !part.sense.is_partial);
-        let is_perfect = self.cues.has(Cue::Have) && self.cues.has(Cue::I);
+        let is_perfect = self.cues.has(Cue::Have) && self.cues.any(&[Cue::I, Cue::Who]);
         let is_listed = self.own_parts().any(|part| part.sense.is_noun)
             && !self.cues.any(&[Cue::When, Cue::HowOften, Cue::Who]);
         let says_something = !self.conditions.is_empty()
