@@ -120,6 +120,13 @@ fn options(subject: Collection, slot: &Slot, clause: &Clause) -> Vec<(u32, Part)
                 || (part.sense.collection == Some(Collection::WorkItems) && !part.sense.is_topic)
         });
     }
+    // Nor do animals that "laufen" have an advertisement running.
+    if parts.iter().any(|part| part.sense.collection == Some(subject) && !part.sense.is_own_word) {
+        parts.retain(|part| {
+            !matches!(part.via, Via::Backlink(_))
+                || part.sense.collection == Some(Collection::WorkItems)
+        });
+    }
     let is_subject_named = clause
         .slots
         .iter()

@@ -17,6 +17,7 @@ fn a_question_that_only_resembles_a_known_one_is_not_answered() {
         "welche kühe sind in behandlung",
         "wie viele kühe brauche ich",
         "wieviel pacht zahle ich",
+        "wie viele ziegen laufen bei uns herum",
     ];
     assert_eq!(questions.into_iter().filter(is_answered).collect::<Vec<_>>(), [""; 0]);
 }

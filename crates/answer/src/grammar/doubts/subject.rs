@@ -110,9 +110,6 @@ impl Review<'_> {
             let is_head = part.sense.is_noun && part.via == Via::Itself;
             !is_head && !part.sense.conditions.is_empty()
         };
-        !self.plan.is_named
-            && !self.plan.is_restricted("mother")
-            && self.parts.iter().any(is_mother)
-            && self.parts.iter().any(describes)
+        !self.has_name() && self.parts.iter().any(is_mother) && self.parts.iter().any(describes)
     }
 }
