@@ -28,10 +28,11 @@ impl Research {
         };
         let poll = PollResearch { job_id: job.clone(), wait: Some(WAIT_SECONDS) };
         let spinner = spinner(format!("{job}: {}", describe(None)));
+        let senn = client.credentials.program();
         // The report is paid for, so whoever loses it here must be able to get it back.
         let resumable = |failure: Failure| match input.question.as_str() {
             "" => failure,
-            _ => failure.instructing(format!("Get the report with `senn research --job {job}`.")),
+            _ => failure.instructing(format!("Get the report with `{senn} research --job {job}`.")),
         };
         loop {
             let research = client.call(&GET_RESEARCH, &poll).await.map_err(resumable)?;

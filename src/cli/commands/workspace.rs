@@ -5,6 +5,7 @@ use senn_core::{ListQuery, Nothing, WorkspaceId};
 
 use crate::cli::client::Client;
 use crate::cli::failure::{Failure, Result};
+use crate::cli::keys::program_for;
 use crate::cli::output::{Report, text, warn};
 use crate::data_dir::{OWNER_KEY, TOKEN, Variables, WORKSPACE_ID};
 
@@ -49,7 +50,7 @@ async fn create(client: &Client, name: String) -> Result<Report> {
     let key = text::secret(OWNER_KEY, &created.owner_key);
     let mut text = format!("Created the workspace {name} ({id}). {key}");
     if client.credentials.keyring.save(&created) {
-        text += &format!("\n\nThe key is saved. Next: senn --workspace \"{name}\" upload PATH");
+        text += &format!("\n\nThe key is saved. Next: {} upload PATH", program_for(Some(name)));
     }
     Report::new("WorkspaceCreated", &created, text)
 }

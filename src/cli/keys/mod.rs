@@ -6,7 +6,7 @@ use reqwest::Url;
 use senn_core::Secret;
 
 pub use self::keyring::{Keyring, SavedToken, SavedWorkspace};
-use super::failure::{Failure, Result, USAGE};
+use super::failure::{Failure, Result, USAGE, flag_words};
 use crate::data_dir::{DataDir, OPERATOR_KEY, OWNER_KEY, TOKEN, URL, Variables};
 
 const MISSING: &str = "missing_credential";
@@ -96,6 +96,11 @@ impl Credentials {
         self.workspace.is_some()
     }
 
+    /// How a suggested command starts, so that it acts on the same workspace as this one.
+    pub fn program(&self) -> String {
+        program_for(self.workspace.as_deref())
+    }
+
     /// Whether the server is the one that wrote `senn.env`.
     pub fn is_local(&self) -> bool {
         self.file.is_some()
@@ -128,6 +133,12 @@ impl Credentials {
     fn missing(&self, what: &str) -> Failure {
         Failure::new(MISSING, format!("This command needs {what} for {}.", self.url))
     }
+}
+
+/// `senn` with `--workspace`, for a POSIX shell.
+pub fn program_for(workspace: Option<&str>) -> String {
+    let words = [vec!["senn".into()], flag_words("--workspace", workspace)].concat();
+    shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
 }
 
 /// A variable's value, unless it is blank.

@@ -2,7 +2,8 @@ use std::fs::File;
 
 use senn_core::limits;
 
-use super::{NOTE, column, start, text};
+use super::{NOTE, Shell, column, start, text};
+use crate::harness::Server;
 
 #[test]
 fn a_folder_gives_the_same_names_however_its_path_is_typed() {
@@ -70,4 +71,18 @@ fn a_folder_without_files_is_a_failure() {
     let (_server, shell) = start();
     shell.write("Hof/.hidden.md", NOTE);
     shell.failure(&["upload", "Hof"], "no_files");
+}
+
+#[test]
+fn an_upload_says_so_if_it_joins_the_invented_farm() {
+    let server = Server::start(&[]);
+    let shell = Shell::beside(&server);
+    shell.write("klauen.md", NOTE);
+    shell.data(&["workspace", "create", "Hof"]);
+    let warns = |flags: &[&str]| {
+        let output = shell.command(&["upload", "klauen.md"]).args(flags).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+        String::from_utf8_lossy(&output.stderr).contains("demo workspace")
+    };
+    assert!(warns(&[]) && !warns(&["--workspace", "Hof"]) && !warns(&["--knowledge-base"]));
 }

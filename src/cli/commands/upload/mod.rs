@@ -6,7 +6,8 @@ mod sender;
 use std::path::PathBuf;
 
 use futures_util::{StreamExt, TryStreamExt, stream};
-use senn_core::{Code, DocumentId};
+use senn_core::owner::GET_WORKSPACE;
+use senn_core::{Code, DocumentId, Nothing};
 use serde::Serialize;
 
 use self::files::File;
@@ -14,9 +15,11 @@ use self::sender::Sender;
 use super::shelf::Shelf;
 use crate::cli::client::Client;
 use crate::cli::failure::{Failure, Result, UNREACHABLE};
-use crate::cli::output::{Report, progress_bar, text};
+use crate::cli::output::{Report, progress_bar, text, warn};
 
 const FILES_AT_ONCE: usize = 8;
+const IN_THE_DEMO: &str = "This is the demo workspace, so answers also quote its invented farm. \
+    For a real one, run `senn workspace create NAME`, then upload with `--workspace NAME`.";
 
 #[derive(clap::Args)]
 pub struct Upload {
@@ -64,6 +67,9 @@ impl Upload {
         let keys = &client.credentials;
         if self.shelf.knowledge_base { keys.operator_key() } else { keys.owner_key() }?;
         let (files, unsent) = files::gather(&self.paths)?;
+        if !self.shelf.knowledge_base && goes_to_the_demo(client).await {
+            warn(IN_THE_DEMO);
+        }
         let sender = Sender::new(client, self.shelf.operations());
         let sent = each("Uploading", files, |file| send(&sender, file)).await?;
         let mut outcomes = each("Indexing", sent, |outcome| wait(&sender, outcome)).await?;
@@ -71,6 +77,13 @@ impl Upload {
         outcomes.sort_by(|a, b| a.file_name.cmp(&b.file_name));
         report(&outcomes)
     }
+}
+
+/// Only `senn serve` has a demo, and it is where a command goes that names no workspace.
+async fn goes_to_the_demo(client: &Client) -> bool {
+    client.credentials.is_local()
+        && !client.credentials.names_workspace()
+        && client.call(&GET_WORKSPACE, &Nothing {}).await.is_ok_and(|workspace| workspace.demo)
 }
 
 /// Does `work` on several items at once, under a progress bar.

@@ -186,7 +186,7 @@ async fn create(
     lines.push(shown::tools(&server));
     if !change.dry_run {
         lines.extend(shown::offered(client, folder, &server).await);
-        lines.push(shown::how_to_grant(&server));
+        lines.push(shown::how_to_grant(client, &server));
     }
     Wait::conclude(change.report("McpServerCreated", &server, CREATE, lines.join("\n"))?, failure)
 }

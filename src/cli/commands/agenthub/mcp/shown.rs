@@ -90,14 +90,15 @@ pub async fn offered(client: &Client, folder: &FolderFlags, server: &Server) -> 
     (offered != found).then(|| format!("After --include and --exclude, it offers {offered}."))
 }
 
-pub fn how_to_grant(server: &Server) -> String {
+pub fn how_to_grant(client: &Client, server: &Server) -> String {
+    let senn = client.credentials.program();
     let quote = |text: &str| shlex::try_quote(text).unwrap_or_default().into_owned();
     let (slug, folder) = (&server.slug, &server.folder.path);
     let scopes = if server.type_name == ServerType::Platform { " --scope SCOPE" } else { "" };
     format!(
         "\nLet a new token call it, or one that you have:\n  \
-         senn token create NAME --server {}{scopes}\n  \
-         senn agenthub mcp grant {slug} --folder-path {} --token ID",
+         {senn} token create NAME --server {}{scopes}\n  \
+         {senn} agenthub mcp grant {slug} --folder-path {} --token ID",
         quote(&format!("{folder}/{slug}")),
         quote(folder),
     )
