@@ -7,7 +7,7 @@ use super::workspace::fill;
 use crate::cli::Shell;
 use crate::gateway::hub::{Hosted, Hub, SECRET, assert_says};
 use crate::gateway::stand_ins::{StandIn, function, reply};
-use crate::harness::{Client, World, text};
+use crate::harness::{Client, World, column, text};
 
 /// The same server and token in a workspace that they were restored into.
 async fn restored(before: &Hosted, owner: &Client) -> Hosted {
@@ -94,6 +94,22 @@ async fn a_backup_is_of_one_revision_of_the_gateway_or_is_told_to_start_again() 
 }
 
 #[tokio::test]
+async fn assets_on_several_pages_follow_their_folder() {
+    let (world, farm) = World::with_farm().await;
+    farm.owner.post("/owner/gateway/folders", json!({"path": "Stall"})).await.ok();
+    for number in 0..51 {
+        let asset =
+            json!({"folder_path": "Stall", "name": format!("KEY{number}"), "value": SECRET});
+        farm.owner.post("/owner/gateway/assets", asset).await.ok();
+    }
+    let saved = of_kind(&save(&farm.owner).await, "gateway");
+    let copy = world.operator().create_farm().await;
+    restore(&world, &copy.owner, &saved).await;
+    let to_set = finish(&copy.owner).await.ok()["secrets_to_set"].take();
+    assert_eq!((saved.len(), column(&to_set, "folder")), (52, vec!["Stall".to_owned(); 51]));
+}
+
+#[tokio::test]
 async fn an_entry_that_the_gateway_could_not_have_written_is_refused() {
     let (world, farm) = World::with_farm().await;
     fill(&farm).await;
@@ -102,8 +118,9 @@ async fn an_entry_that_the_gateway_could_not_have_written_is_refused() {
         saved.iter().find(|it| it.item["entry"].pointer(pointer).is_some()).unwrap().clone()
     };
     let framing = json!({"Host": {"shown": "%ASSETS/KEY%", "assets": ["KEY"], "sealed": ""}});
-    let changes: [(&str, Value); 7] = [
+    let changes: [(&str, Value); 8] = [
         ("/asset/name", json!("../KEY")),
+        ("/asset/folder", json!("00000000-0000-0000-0000-000000000000")),
         ("/folder/path", json!("shared")),
         ("/resource/input_schema", json!({"$ref": "other.json"})),
         ("/server/slug", json!("A/b")),

@@ -1,5 +1,8 @@
 //! A registry in a backup: all of one revision, and without anything that is sealed.
 
+use std::future::ready;
+
+use futures_util::stream::BoxStream;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use senn_core::gateway::SHARED;
 use senn_core::owner::{FileKind, Saved};
@@ -12,21 +15,24 @@ use super::{
     Target,
 };
 use crate::backup::{Found, FoundFile, Items};
-use crate::key::{Kind, ONLY};
+use crate::key::Kind;
 use crate::{ObjectKey, Result, Store, StoreError};
 
 pub(crate) const PAGE_ENTRIES: usize = 50;
+/// How the places of these entries start.
+const ASSETS: &str = "asset/";
+const FOLDERS: &str = "folder/";
 
 /// An entry of a backup. They come in this order, so each follows what it refers to.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[expect(missing_docs, reason = "each is the entry of that name")]
 pub enum SavedEntry {
-    Asset(AssetEntry),
     Folder(senn_core::gateway::Folder),
     Resource(ResourceEntry),
     Server(ServerEntry),
     Tool(Binding),
+    Asset(AssetEntry),
 }
 
 impl SavedEntry {
@@ -103,12 +109,9 @@ impl Store {
         let Some(revision) = registry.revision() else { return Ok(Vec::new()) };
         let place = match &after {
             Some(after) => after.strip_prefix(&format!("{revision}.")),
-            None => Some(ONLY),
+            None => Some(FOLDERS),
         };
-        // The head comes first in the partition.
-        let place = place.ok_or(StoreError::Stale(Kind::Gateway))?.max(ONLY).to_owned();
-        let expected = Some(PAGE_ENTRIES as i32);
-        let slots = self.partition(Kind::Gateway.partition(workspace), Some(place), expected);
+        let slots = self.slots_after(workspace, place.ok_or(StoreError::Stale(Kind::Gateway))?);
         let slots: Vec<Slot> = slots.take(PAGE_ENTRIES).try_collect().await?;
         if self.registry(workspace).await?.revision() != Some(revision) {
             return Err(StoreError::Stale(Kind::Gateway));
@@ -117,6 +120,20 @@ impl Store {
             .iter()
             .map(|slot| found(&registry, format!("{revision}.{}", slot.place), slot))
             .collect()
+    }
+
+    /// Assets sort before the folders that they are in, so they are read last.
+    fn slots_after(&self, workspace: WorkspaceId, place: &str) -> BoxStream<'static, Result<Slot>> {
+        let after = |place: &str| {
+            let partition = Kind::Gateway.partition(workspace);
+            self.partition::<Slot>(partition, Some(place.into()), Some(PAGE_ENTRIES as i32))
+        };
+        let assets_after =
+            |place| after(place).try_take_while(|slot| ready(Ok(slot.place.starts_with(ASSETS))));
+        match place.starts_with(ASSETS) {
+            true => assets_after(place).boxed(),
+            false => after(place.max(FOLDERS)).chain(assets_after(ASSETS)).boxed(),
+        }
     }
 }
 

@@ -57,6 +57,7 @@ pub async fn restore_entry(call: &Call, entry: Value, files: Vec<Bytes>) -> Resu
 
 async fn plan_asset(registry: &Registry, asset: &AssetEntry) -> Result<Changes, Problem> {
     assets::check_name(&asset.name)?;
+    require_folder(registry, asset.folder).await?;
     match registry.asset(asset.folder, &asset.name).await? {
         Some(_) => Ok(Changes::default()),
         None => Changes::putting(asset),
