@@ -1,6 +1,6 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::{Problem, limits};
 
@@ -17,6 +17,15 @@ impl FileName {
             return Err(Problem::invalid("file_name has a control character. Remove it."));
         }
         Ok(Self(name.nfc().collect()))
+    }
+
+    /// Whether `new` could have given it. Composing can make a name up to three times as long.
+    pub fn is_sound(&self) -> bool {
+        let name = self.as_str();
+        (1..=3 * limits::FILE_NAME_CHARS).contains(&name.chars().count())
+            && name == name.trim()
+            && !name.contains(char::is_control)
+            && is_nfc(name)
     }
 
     /// The name.

@@ -52,3 +52,20 @@ fn a_backup_replaces_only_a_backup_and_only_once_it_is_whole() {
     assert_eq!(fs::read(shell.path("hof.zip")).unwrap(), first);
     assert_eq!(fs::read_dir(shell.path("")).unwrap().count(), 3);
 }
+
+#[test]
+fn a_restore_names_its_next_steps_for_its_own_workspace_and_again_when_it_is_repeated() {
+    let (_server, shell) = start();
+    let create = "agenthub mcp create uipath --slug stall --folder-path Shared";
+    shell.data(&Vec::from_iter(create.split(' ')));
+    shell.data(&["backup", "hof.zip"]);
+    let created = shell.text(&["workspace", "create", "Hof & Co"]);
+    assert!(created.contains("senn --workspace 'Hof & Co' upload"), "{created}");
+
+    let restore = ["--workspace", "Hof & Co", "restore", "hof.zip"];
+    let printed = shell.text(&restore);
+    assert!(printed.contains("senn --workspace 'Hof & Co' token rotate tok_"), "{printed}");
+    let again = shell.failure(&restore, "invalid_request");
+    assert!(printed.contains(text(&again["Data"]["TokensToRotate"][0]["Id"])), "{again}");
+    assert!(shell.failure(&["restore", "hof.zip"], "invalid_request")["Data"].is_null());
+}

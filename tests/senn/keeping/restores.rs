@@ -160,7 +160,32 @@ async fn a_restore_takes_items_in_order_for_a_day_and_none_of_a_newer_format() {
         send(&farm.owner, &items).await.problem(400, "invalid_request");
     }
     world.advance(DAY);
-    send(&farm.owner, &upload(&farm.owner, 0, &token).await).await.problem(404, "not_found");
+    send(&farm.owner, &upload(&farm.owner, 0, &token).await).await.problem(400, "invalid_request");
+}
+
+#[tokio::test]
+async fn an_emptied_workspace_takes_restores_only_for_a_day_from_its_first() {
+    let (world, farm) = World::with_farm().await;
+    let id = farm.agent.ingest("plan.md", MONDAY).await;
+    let (saved, copy) = (documents(&farm).await, world.operator().create_farm().await);
+    for _ in 0..2 {
+        restore(&world, &copy.owner, &saved).await;
+        copy.owner.delete_document(&id).await.ok();
+        world.sweep_after(DAY / 2).await;
+        world.work().await;
+    }
+    start(&copy.owner, 1).await.problem(400, "invalid_request");
+    assert_eq!(finish(&copy.owner).await.ok()["status"], "succeeded");
+    assert!(world.items("RESTORE#").await.iter().all(|item| item["ttl"].is_null()));
+}
+
+#[tokio::test]
+async fn a_name_that_grew_when_it_was_composed_is_restored() {
+    let (world, farm) = World::with_farm().await;
+    let id = farm.agent.ingest(&"\u{958}".repeat(600), MONDAY).await;
+    let copy = world.operator().create_farm().await;
+    restore(&world, &copy.owner, &documents(&farm).await).await;
+    assert_eq!(copy.agent.found("Viehhändler").await, [id]);
 }
 
 #[tokio::test]

@@ -206,8 +206,10 @@ pub static READ_BACKUP: Operation<BackupQuery, BackupPage> =
     );
 
 pub static START_RESTORE: Operation<NewRestore, Restore> =
-    Operation::new("start_restore", Method::POST, "/owner/restore", Owner)
-        .described("Starts restoring a backup into an empty workspace, or takes that up again.");
+    Operation::new("start_restore", Method::POST, "/owner/restore", Owner).described(
+        "Starts restoring a backup into an empty workspace, or takes that up again. A workspace \
+         takes restores for 24 hours from its first.",
+    );
 
 pub static UPLOAD_RESTORE_FILE: Operation<RestoreFile, ImportFile> =
     Operation::new("upload_restore_file", Method::POST, "/owner/restore/files", Owner)

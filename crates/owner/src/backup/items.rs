@@ -4,7 +4,7 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 use senn_api::Call;
 use senn_core::agent::{Document, Step};
 use senn_core::owner::{FileKind, RestoreItem, Saved, SavedReport, Token};
-use senn_core::{Credits, Digest, FileName, ObjectId, Problem, limits};
+use senn_core::{Credits, Digest, ObjectId, Problem, limits};
 use senn_store::Uploaded;
 use serde_json::Value;
 
@@ -83,7 +83,7 @@ async fn restore_document(
         _ => return Err(broken()),
     };
     let original = uploaded(call, FileKind::Original, original).await?;
-    let is_sound = FileName::new(name.as_str()).is_ok_and(|checked| checked == *name)
+    let is_sound = name.is_sound()
         && (1..=HIGHEST_VERSION).contains(&document.version)
         && (is_ready || !document.searchable)
         && document.size == original.size()

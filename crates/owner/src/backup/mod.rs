@@ -45,6 +45,7 @@ async fn start(call: Call, input: NewRestore) -> Result<Restore, Problem> {
         )));
     }
     let last = call.store.restoring(call.workspace()).await?;
+    last.as_ref().map_or(Ok(()), |last| require_open(&call, last))?;
     let unfinished = last.filter(|last| last.state().status != JobStatus::Succeeded);
     if let Some(same) = unfinished.as_ref().filter(|last| last.backup() == input.backup) {
         return Ok(same.state().clone());
@@ -102,7 +103,8 @@ async fn restore(call: Call, input: RestoreItems) -> Result<Restore, Problem> {
 }
 
 async fn finish(call: Call, input: FinishRestore) -> Result<FinishedRestore, Problem> {
-    let restoring = under_way(&call, Some(input.backup)).await?;
+    // It adds no item, so it can be called at any time for what is left to do.
+    let restoring = last_restore(&call, Some(input.backup)).await?;
     if restoring.state().restored < restoring.state().items {
         return Err(out_of_turn(restoring.state()));
     }
@@ -114,13 +116,23 @@ async fn finish(call: Call, input: FinishRestore) -> Result<FinishedRestore, Pro
     Ok(FinishedRestore { restore, follow_up })
 }
 
-/// The workspace's restore, which must be of `backup` if that is given.
 async fn under_way(call: &Call, backup: Option<Digest>) -> Result<Restoring, Problem> {
+    let restoring = last_restore(call, backup).await?;
+    require_open(call, &restoring).map(|()| restoring)
+}
+
+/// Restored documents are free, so restoring is for moving in, and no way to add more later.
+fn require_open(call: &Call, restoring: &Restoring) -> Result<(), Problem> {
+    let detail = "A workspace takes restores only for 24 hours from its first. Restore into a new \
+                  one: `senn workspace create NAME`.";
+    restoring.is_open(call.store.now()).then_some(()).ok_or_else(|| Problem::invalid(detail))
+}
+
+/// The workspace's restore, which must be of `backup` if that is given.
+async fn last_restore(call: &Call, backup: Option<Digest>) -> Result<Restoring, Problem> {
     let restoring = call.store.restoring(call.workspace()).await?;
-    restoring.filter(|it| backup.is_none_or(|backup| backup == it.backup())).ok_or_else(|| {
-        let detail = "No restore of this backup was started in the last 24 hours. Start one.";
-        Problem::new(Code::NotFound, detail)
-    })
+    let none = || Problem::new(Code::NotFound, "No restore of this backup was started. Start one.");
+    restoring.filter(|it| backup.is_none_or(|backup| backup == it.backup())).ok_or_else(none)
 }
 
 fn out_of_turn(Restore { items, restored, .. }: &Restore) -> Problem {

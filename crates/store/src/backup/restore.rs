@@ -11,21 +11,19 @@ use crate::aws::{Folder, Item, Stored};
 use crate::key::{Key, Kind, ONLY};
 use crate::{ObjectKey, Original, Result, Store, Transaction};
 
+/// It lasts as long as its workspace, which would otherwise take free documents again.
 #[derive(Clone, Serialize, Deserialize)]
 struct Progress {
     workspace: WorkspaceId,
     backup: Digest,
     restore: Restore,
-    expires_at: Time,
+    /// A day after the workspace's first restore began.
+    closes_at: Time,
 }
 
 impl Item for Progress {
     fn key(&self) -> Key {
         Kind::Restore.key(self.workspace, ONLY)
-    }
-
-    fn expires_at(&self) -> Option<Time> {
-        Some(self.expires_at)
     }
 }
 
@@ -41,6 +39,11 @@ impl Restoring {
     /// How far it has come.
     pub fn state(&self) -> &Restore {
         &self.0.restore
+    }
+
+    /// Whether its workspace still takes a backup's items.
+    pub fn is_open(&self, now: Time) -> bool {
+        now < self.0.closes_at
     }
 }
 
@@ -70,19 +73,18 @@ fn folder_of(kind: FileKind) -> Folder {
 }
 
 impl Store {
-    /// A workspace's last restore, unless its time is over.
+    /// A workspace's last restore.
     pub async fn restoring(&self, workspace: WorkspaceId) -> Result<Option<Restoring>> {
-        let read = self.progress(workspace).await?;
-        Ok(read.filter(|read| read.expires_at > self.now()).map(Restoring))
+        Ok(self.progress(workspace).await?.map(Restoring))
     }
 
-    /// Begins a restore, in the place of the last.
+    /// Begins a restore, in the place of the last and within its time.
     pub async fn start_restore(&self, workspace: WorkspaceId, new: NewRestore) -> Result<Restore> {
         let NewRestore { backup, items, .. } = new;
         let restore = Restore { status: JobStatus::Running, items, restored: 0, index: None };
-        let expires_at = self.now() + limits::RESTORE_TIME;
-        let progress = Progress { workspace, backup, restore, expires_at };
         let read = self.progress(workspace).await?;
+        let closes_at = read.as_ref().map_or(self.now() + limits::RESTORE_TIME, |it| it.closes_at);
+        let progress = Progress { workspace, backup, restore, closes_at };
         Ok(self.write(read.as_ref(), progress).await?.value.restore)
     }
 

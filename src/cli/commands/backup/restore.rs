@@ -9,7 +9,7 @@ use senn_core::owner::{
     self, FinishRestore, FinishedRestore, FollowUp, Holder, MissingSecret, NewRestore, RestoreItem,
     RestoreItems,
 };
-use senn_core::{Nothing, Operation, WorkspaceId, limits};
+use senn_core::{Code, Nothing, Operation, WorkspaceId, limits};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -22,6 +22,7 @@ use crate::cli::output::{Report, progress_bar, text};
 
 const POLL_EVERY: Duration = Duration::from_millis(300);
 const REPEAT: &str = "Repeat the command within 24 hours, and it goes on from here.";
+const RESTORED_BEFORE: &str = "This backup was restored here before. Nothing was changed now.";
 
 #[derive(clap::Args)]
 pub struct Restore {
@@ -58,18 +59,30 @@ impl Restore {
 
         let workspace = client.call(&owner::GET_WORKSPACE, &Nothing {}).await?;
         let restorer = Restorer { client, bucket: Bucket::default(), archive: archive.into() };
-        let started = restorer.call(&owner::START_RESTORE, &new).await?;
+        let senn = client.credentials.program();
+        let report = |follow_up: &FollowUp, headline: String| {
+            let tokens_to_rotate = &contents.active_tokens[..];
+            let steps = next_steps(&senn, tokens_to_rotate, follow_up, workspace.id);
+            let restored = Restored { contents: &contents, tokens_to_rotate, follow_up };
+            Report::new("Restore", &restored, headline + &steps)
+        };
+        let started = match restorer.call(&owner::START_RESTORE, &new).await {
+            Ok(started) => started,
+            Err(refusal) => {
+                let Some(follow_up) = restorer.left_to_do(&refusal).await else {
+                    return Err(refusal);
+                };
+                return Err(refusal.after(report(&follow_up, RESTORED_BEFORE.into())?));
+            }
+        };
         restorer.send_items(started).await.map_err(|failure| failure.instructing(REPEAT))?;
         let (follow_up, error) = restorer.build_index(FinishRestore { backup }).await?;
 
         let (when, counts) = (text::minute(when), contents.in_words());
-        let (tokens_to_rotate, follow_up) = (&contents.active_tokens[..], &follow_up);
-        let steps = next_steps(tokens_to_rotate, follow_up, workspace.id);
-        let text = format!("Restored {from} as of {when}: {counts}.{steps}");
-        let restored = Restored { contents: &contents, tokens_to_rotate, follow_up };
-        let report = Report::new("Restore", &restored, text)?;
+        let report = report(&follow_up, format!("Restored {from} as of {when}: {counts}."))?;
         let Some(error) = error else { return Ok(report) };
-        let advice = "All is restored, but no document is found until `senn reindex` succeeds.";
+        let advice =
+            format!("All is restored, but no document is found until `{senn} reindex` succeeds.");
         Err(Failure::new("reindex_failed", text::one_line(&error))
             .instructing(advice)
             .after(report))
@@ -98,6 +111,16 @@ impl Restorer<'_> {
         input: &Input,
     ) -> Result<Output> {
         self.client.call_with_key(operation, input, Some("restore")).await
+    }
+
+    /// What the gateway still lacks, if the start was refused because this restore has ended.
+    async fn left_to_do(&self, refusal: &Failure) -> Option<FollowUp> {
+        if !refusal.is(Code::InvalidRequest) {
+            return None;
+        }
+        let finish = FinishRestore { backup: self.archive.borrow().checksum };
+        let finished = self.call(&owner::FINISH_RESTORE, &finish).await.ok()?;
+        finished.restore.status.has_ended().then_some(finished.follow_up)
     }
 
     async fn send_items(&self, started: owner::Restore) -> Result<()> {
@@ -149,8 +172,13 @@ impl Restorer<'_> {
     }
 }
 
-fn next_steps(tokens: &[ActiveToken], follow_up: &FollowUp, workspace: WorkspaceId) -> String {
-    let tokens = tokens.iter().map(|it| format!("senn token rotate {}  # {}", it.id, it.name));
+fn next_steps(
+    senn: &str,
+    tokens: &[ActiveToken],
+    follow_up: &FollowUp,
+    workspace: WorkspaceId,
+) -> String {
+    let tokens = tokens.iter().map(|it| format!("{senn} token rotate {}  # {}", it.id, it.name));
     let secrets = follow_up.secrets_to_set.iter().map(|secret| {
         let command = match secret.holder {
             Holder::Asset => "assets set",
@@ -161,12 +189,13 @@ fn next_steps(tokens: &[ActiveToken], follow_up: &FollowUp, workspace: Workspace
         format!("{command}: {name} in {folder}: {}", settings.join(", "))
     });
     let tag = format!("The operator must tag these senn:workspace={workspace}:");
+    let set = format!("Set these secrets again, with `{senn} agenthub`:");
     let steps: [(&str, Vec<String>); 3] = [
         (
-            "A backup holds no secrets. Give each token that is still needed a new one:",
+            "A backup holds no secrets. Give each token that is still needed a new one, once:",
             tokens.collect(),
         ),
-        ("Set these secrets again, with `senn agenthub`:", secrets.collect()),
+        (&set, secrets.collect()),
         (&tag, follow_up.functions_to_tag.iter().cloned().collect()),
     ];
     let mut all = String::new();
