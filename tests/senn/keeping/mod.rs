@@ -1,5 +1,6 @@
 //! A workspace is kept whole through a backup and through an upgrade, and erased whole.
 
+mod access;
 mod erasure;
 mod gateway;
 mod restores;

@@ -9,10 +9,12 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
+use tempfile::TempDir;
 use walkdir::WalkDir;
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
+use super::access;
 use super::workspace::{fill, gateway_view, view};
 use crate::cli::Shell;
 use crate::gateway::stand_ins::{StandIn, reply};
@@ -29,6 +31,15 @@ fn fixtures() -> Vec<PathBuf> {
 
 fn folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/senn/keeping/fixtures")
+}
+
+fn seen_in(fixture: &Path) -> Value {
+    serde_json::from_slice(&fs::read(fixture.join("seen.json")).unwrap()).unwrap()
+}
+
+fn extract(fixture: &Path, directory: &Path) {
+    let mut data = ZipArchive::new(File::open(fixture.join("data.zip")).unwrap()).unwrap();
+    data.extract(directory).unwrap();
 }
 
 fn shell(server: &Server, owner: &Client) -> Shell {
@@ -77,8 +88,7 @@ fn assert_holds(actual: &Value, expected: &Value, at: &str) {
 
 /// It is all there, and the workspace goes on working.
 async fn assert_whole(fixture: &Path, owner: &Client, ledger: &str) {
-    let expected: Value =
-        serde_json::from_slice(&fs::read(fixture.join("seen.json")).unwrap()).unwrap();
+    let expected = seen_in(fixture);
     assert_holds(
         &seen(owner, ledger).await,
         &expected["workspace"],
@@ -98,8 +108,7 @@ async fn assert_whole(fixture: &Path, owner: &Client, ledger: &str) {
 #[tokio::test]
 async fn every_stored_data_directory_opens_whole() {
     for fixture in fixtures() {
-        let mut data = ZipArchive::new(File::open(fixture.join("data.zip")).unwrap()).unwrap();
-        let server = server_on(|directory| data.extract(directory).unwrap());
+        let server = server_on(|directory| extract(&fixture, directory));
         let operator = server.client("SENN_OPERATOR_KEY");
         let reset = operator.post(&format!("/owner/workspaces/{WORKSPACE}/rotate"), json!({}));
         let owner = operator.with(&text(&reset.await.ok()["owner_key"]));
@@ -112,6 +121,15 @@ async fn every_stored_data_directory_opens_whole() {
         hosted.call("melden", json!({})).await;
         assert_eq!(hook.take()[0].header("x-key"), "erfunden");
         shell(&server, &owner).data(&["backup", "hof.zip"]);
+    }
+}
+
+#[tokio::test]
+async fn every_stored_app_stays_connected_and_every_browser_signed_in() {
+    for fixture in fixtures() {
+        let directory = TempDir::new().unwrap();
+        extract(&fixture, directory.path());
+        access::assert_works(directory.path(), &seen_in(&fixture)["granted"]).await;
     }
 }
 
@@ -144,7 +162,8 @@ async fn make_a_fixture() {
     let mut workspace = seen(&farm.owner, "own").await;
     workspace["usage"] = farm.owner.get("/owner/usage").await.ok();
     workspace["usage"]["tokens"].take();
-    let expected = json!({"capped": capped, "workspace": workspace});
+    let granted = access::grant(&farm.owner).await;
+    let expected = json!({"capped": capped, "granted": granted, "workspace": workspace});
     fs::write(fixture.join("seen.json"), format!("{expected}\n")).unwrap();
     shell(&server, &farm.owner).data(&["backup", fixture.join("backup.zip").to_str().unwrap()]);
 
