@@ -34,6 +34,8 @@ pub enum Cue {
     Again,
     Only,
     Each,
+    /// "Ab", "über" or "unter" where no number or day follows.
+    Bound,
     /// How old something is, which is not when it was born.
     Age,
     /// A length of time that is not said to be an age.

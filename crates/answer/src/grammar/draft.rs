@@ -121,7 +121,7 @@ impl<'a> Draft<'a> {
     fn is_guess(&self) -> bool {
         let has_noun = self.own_parts().any(|part| part.sense.is_noun);
         self.parts.iter().any(|Part { sense, via, place }| match via {
-            _ if sense.is_topic => true,
+            _ if sense.is_topic || (self.collection == Collection::Listings && !has_noun) => true,
             _ if sense.is_name() || self.period.is_some() || place.negation.is_some() => false,
             Via::Itself => false,
             Via::Link(_) => !has_noun && self.collection == Collection::WorkItems,

@@ -18,6 +18,9 @@ const NUMBERS: [&str; 12] = [
 /// The comparison at the start of `words`, and how many of them it takes. `before` are the senses
 /// of the word before it, which may say what is compared.
 pub fn read(words: &[&str], before: &[Sense], today: Date) -> Option<(usize, Vec<Sense>)> {
+    if let ["zwischen", low, "und", high, unit, ..] = words {
+        return between(low, high, unit, today).map(|senses| (5, senses));
+    }
     let (mut length, is_more, is_strict) = match words {
         ["mehr" | "grosser" | "hoher" | "teurer" | "alter", "als", ..] => (2, true, true),
         ["weniger" | "kleiner" | "tiefer" | "billiger" | "gunstiger" | "junger", "als", ..] => {
@@ -92,6 +95,19 @@ pub fn read(words: &[&str], before: &[Sense], today: Date) -> Option<(usize, Vec
         compare(Collection::Listings, "price_chf", number, ("", " Franken")),
     ];
     Some((length + 1 + usize::from(is_money(unit)), senses))
+}
+
+/// Both bounds as one condition, so that a negation takes both.
+fn between(low: &str, high: &str, unit: &str, today: Date) -> Option<Vec<Sense>> {
+    let bound = |word, number| read(&[word, number, unit], &[], today).filter(|it| it.0 == 3);
+    let bounds = bound("mindestens", low)?.1.into_iter().zip(bound("hochstens", high)?.1);
+    let join = |(mut sense, other): (Sense, Sense)| {
+        let (low, high) = (sense.conditions.pop()?, other.conditions.into_iter().next()?);
+        let filter = Filter::All(vec![low.filter, high.filter]);
+        let label = format!("{} und {}", low.label, high.label);
+        Some(Sense { conditions: vec![Condition::new(low.field, filter, label)], ..sense })
+    };
+    bounds.map(join).collect()
 }
 
 /// A small number, in digits or as a word.

@@ -141,7 +141,9 @@ fn by_singling_out(terms: &[Term]) -> Claim {
     let is_of_all = terms.first().is_some_and(|first| first.has(&[Cue::Be, Cue::Have]))
         && terms.iter().take(3).any(|term| term.has(&[Cue::Total]));
     let is_singled_out = has(terms, &SINGLING) || senses(terms).any(is_compared) || is_of_all;
-    if !(is_singled_out || is_had(terms)) || is_general(terms) {
+    let has_title = senses(terms).any(|sense| sense.is_topic && !sense.is_partial);
+    let is_on_a_title = has_title && unknown_count(terms) == 0 && !terms.iter().any(Term::is_noun);
+    if !(is_singled_out || is_on_a_title || is_had(terms)) || is_general(terms) {
         return Claim::None;
     }
     let has_noun = terms.iter().any(Term::is_noun);

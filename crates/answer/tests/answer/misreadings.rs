@@ -29,6 +29,7 @@ fn a_question_on_the_herd_or_the_bills_is_not_left_to_the_documents() {
         "kann ich heute alle milch liefern",
         "durchschnitt der rechnungen",
         "wer ist der grösste kunde",
+        "wie gross ist ein acker bei uns im schnitt",
         "wann war der kontrolleur da",
     ] {
         refusal(&whole(), question);
@@ -67,6 +68,7 @@ fn a_small_word_that_changes_the_question_is_not_ignored() {
         "Welche Äcker wurden gedüngt und geerntet?",
         "Ist Nella angemeldet?",
         "Wie viel Land mit Wald?",
+        "Wie viele Kühe sind ab Jahrgang 2020?",
         "Wie viele Ziegen und weibliche Kälber?",
         "Welche Kühe wurden behandelt, aber nicht mit Euterol?",
     ]);
@@ -107,6 +109,9 @@ fn what_the_records_do_not_hold_is_not_read_from_their_neighbours() {
         "Wie viel Land hat der Nachbar?",
         "Wem haben wir Grüessli verkauft?",
         "Was fehlt Bella?",
+        "Was hatte Bella?",
+        "Für wie viel haben wir Grüessli verkauft?",
+        "Welche Rechnungen haben wir gestellt, die noch nicht bezahlt sind?",
         "Wie viel Geld haben wir bekommen?",
     ]);
 }

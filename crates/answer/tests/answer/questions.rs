@@ -37,6 +37,7 @@ fn a_negation_leaves_out_empty_fields_and_says_so() {
 #[test]
 fn links_are_followed_both_ways() {
     assert_answer(&whole(), "nummer vom verpächter von rutiacher", &["000 777 88 99"], &[]);
+    assert_answer(&whole(), "Nummer des Verpächters von Rütiacher", &["000 777 88 99"], &[]);
     assert_answer(&whole(), "Kälber von Bella", &["2211", "7040"], &[]);
     assert_answer(&whole(), "Wessen Tochter ist 2211?", &["Mutter Bella"], &[]);
     assert_answer(&whole(), "Wer ist auf der Bachweid?", &["Lotti"], &["Grüessli"]);
@@ -97,4 +98,10 @@ fn a_number_is_compared_and_ranked_by_the_words_of_its_declaration() {
     for question in ["Inserate mit Menge über 10", "Welches Inserat hat die höchste Menge?"] {
         assert_answer(&farm, question, &["Heu"], &["Stroh"]);
     }
+}
+
+#[test]
+fn between_keeps_both_bounds() {
+    let question = "Parzellen zwischen 1 und 2 Hektaren";
+    assert_answer(&whole(), question, &["Bachweid"], &["Hubel", "Rütiacher"]);
 }

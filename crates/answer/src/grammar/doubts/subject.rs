@@ -75,6 +75,8 @@ impl Review<'_> {
                     // "Was fehlt Bella?" does not ask for all the others.
                     || (!is_known && self.parts.iter().any(is_left_out))
             }
+            // Who wrote and who pays are opposite sides, and nothing says which verb is ours.
+            Letters => self.has(&[Cue::Pay]) && self.has(&[Cue::Sent]),
             _ => false,
         }
     }

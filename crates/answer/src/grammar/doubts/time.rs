@@ -4,6 +4,7 @@ use senn_core::Collection::{Animals, Contacts, WorkItems};
 
 use super::{Review, event};
 use crate::grammar::cue::Cue;
+use crate::grammar::plan::Output;
 use crate::grammar::reading::{Part, Via};
 
 impl Review<'_> {
@@ -20,6 +21,12 @@ impl Review<'_> {
         }
         let asks_where = self.has(&[Cue::Where]) && !self.has(&[Cue::And]);
         if asks_where && (self.has(&[Cue::Past]) || self.mentions_born()) {
+            return true;
+        }
+        // "Was hatte Bella?" does not ask for all that is known of her.
+        let is_portrait =
+            matches!(&self.plan.output, Output::Show { fields, .. } if fields.is_empty());
+        if self.plan.is_named && is_portrait && self.has(&[Cue::Past]) && !self.has(&[Cue::Who]) {
             return true;
         }
         let is_event = self.period.is_some()

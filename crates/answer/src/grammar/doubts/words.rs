@@ -43,6 +43,7 @@ impl Review<'_> {
         let is_of_all = |part: &Part| part.has(&[Cue::Article]) && part.has(&[Cue::Total]);
         restricts
             || repeats
+            || (self.has(&[Cue::Bound]) && self.period.is_some())
             || (self.has(&[Cue::Each]) && is_one_result)
             || (self.has(&[Cue::Whether]) && self.parts.iter().any(is_of_all))
             || (self.has(&[Cue::Here]) && self.mentions("birth_date") && self.period.is_none())

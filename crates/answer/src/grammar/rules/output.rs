@@ -10,9 +10,14 @@ impl Draft<'_> {
     /// Whether to count, add up or show.
     pub fn output(&mut self) -> Option<Output> {
         (!self.is_definition()).then_some(())?;
-        // In "die Nummer vom Verpächter", the number is his.
+        // In "die Nummer vom Verpächter" and "des Verpächters", the number is his.
+        let is_genitive = |part: &Part| {
+            let before = |by| self.parts.iter().find(|it| it.place.at + by == part.place.at);
+            before(1).is_some_and(|it| it.has(&[Cue::Article]))
+                && before(2).is_some_and(|it| !it.sense.is_noun && !it.sense.fields.is_empty())
+        };
         let is_owner = |part: &Part| {
-            part.place.preposition == Some(Cue::From)
+            (part.place.preposition == Some(Cue::From) || is_genitive(part))
                 && part
                     .sense
                     .fields

@@ -167,6 +167,7 @@ impl Draft<'_> {
                 || self.asks_for("due_date")
                 || self.asks_for("assignee")
                 || self.cues.any(&[Cue::Past, Cue::Last])
+                || (is_whole_title && self.cues.has(Cue::Who))
                 || (is_whole_title
                     && self.cues.has(Cue::When)
                     && self.cues.has(Cue::Be)
