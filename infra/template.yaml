@@ -127,8 +127,6 @@ Globals:
         SENN_DOCUMENT_PRICE: !Ref DocumentPrice
         SENN_REPORT_PRICE: !Ref ReportPrice
         SENN_METRICS: &metrics !Sub Senn/${AWS::StackName}
-        # A call of the SDK frees hundreds of small blocks, and malloc would keep only seven of a size at hand.
-        GLIBC_TUNABLES: glibc.malloc.tcache_count=256
         AWS_ENDPOINT_URL: "" # Empty means AWS. `sam local invoke` can set only what is declared here.
 
 Outputs:
