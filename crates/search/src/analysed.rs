@@ -28,6 +28,8 @@ pub(crate) struct AnalysedSentence {
 /// The terms of a piece of text.
 pub(crate) struct Terms {
     pub in_order: Vec<TermId>,
+    /// How many of them say something.
+    pub length: usize,
     pub kinds: Kinds,
 }
 
@@ -41,8 +43,8 @@ impl Analysed {
                 sentence,
             };
             let sentences: Vec<_> = split_sentences(&hit.text).into_iter().map(analyse).collect();
-            let heading = Terms::of(hit.heading.as_deref().unwrap_or_default());
-            let outline = Terms::of(&hit.outline);
+            let heading = Terms::of_heading(hit.heading.as_deref().unwrap_or_default());
+            let outline = Terms::of_heading(&hit.outline);
             let bytes =
                 BYTES_PER_BYTE * (hit.text.len() + hit.outline.len()) + size_of_val(&*sentences);
             Ok((Self { hit, sentences, heading, outline }, bytes))
@@ -52,11 +54,22 @@ impl Analysed {
 
 impl Terms {
     fn of(text: &str) -> Self {
+        Self::counting(text, |_| true)
+    }
+
+    /// The numbering of `Art. 12a` says nothing.
+    fn of_heading(text: &str) -> Self {
+        Self::counting(text, |term| term != "art" && !term.starts_with(char::is_numeric))
+    }
+
+    fn counting(text: &str, counts: impl Fn(&str) -> bool) -> Self {
+        let mut length = 0;
         let (mut in_order, mut kinds) = (Vec::new(), Kinds::years_in(text));
         for_each_term(text, |term| {
             in_order.push(TermId::of(term));
+            length += usize::from(counts(term));
             kinds = kinds.and(Kinds::named_by(term));
         });
-        Self { in_order, kinds }
+        Self { in_order, length, kinds }
     }
 }

@@ -12,6 +12,8 @@ use crate::{SearchError, Segment};
 
 /// How many of the best passages are read sentence by sentence, to put them in their final order.
 const PASSAGES_READ: usize = 14;
+/// The same for an answer, which has only one try.
+const PASSAGES_READ_TO_ANSWER: usize = 20;
 
 /// A passage that a search found.
 #[derive(Clone, Debug, PartialEq)]
@@ -75,7 +77,7 @@ impl Index {
     /// Like [`search`](Self::search), and tells how well each sentence fits the question.
     pub fn find(&self, question: &str) -> Result<Found, SearchError> {
         let query = Query::new(&self.corpus, question)?;
-        let passages = read_all(&query, &self.best(&query, PASSAGES_READ)?);
+        let passages = read_all(&query, &self.best(&query, PASSAGES_READ_TO_ANSWER)?);
         let words = query.into_asked_words();
         Ok(Found { words, passages })
     }

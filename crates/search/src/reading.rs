@@ -18,10 +18,15 @@ const IN_PASSAGE: f32 = 0.4;
 const HALVING_LENGTH: f32 = 120.0;
 /// Density is judged as if a sentence had so many more terms, or a fragment would win.
 const IMAGINED_TERMS: f32 = 3.0;
+const IMAGINED_HEADING_TERMS: f32 = 0.5;
 /// What is left of the relevance of a sentence about another animal or crop.
 const ANOTHER_KIND: f32 = 0.5;
 /// How much the best sentence adds to a passage's score.
-const SENTENCE_WEIGHT: f32 = 0.75;
+const SENTENCE_WEIGHT: f32 = 1.3;
+/// How much it adds to be under a heading that says little else than the question, and the same
+/// of the headings further up: the general rule then comes before that of a special case.
+const HEADING_WEIGHT: f32 = 0.15;
+const OUTLINE_WEIGHT: f32 = 0.4;
 
 /// A hit, and how its sentences fit the question.
 #[derive(Clone, Debug)]
@@ -32,6 +37,12 @@ pub struct ReadPassage {
     pub sentences: Vec<ReadSentence>,
     /// For each asked word, how far the passage and its headings have it, from 0 to 1.
     pub word_coverage: Vec<f32>,
+    /// The same of the file name and the headings further up, alone.
+    pub outline_coverage: Vec<f32>,
+    /// How much of its heading is made of the question's words, from 0 to 1.
+    pub heading_density: f32,
+    /// The same of the file name and the headings further up.
+    pub outline_density: f32,
 }
 
 impl ReadPassage {
@@ -84,7 +95,12 @@ impl Matches {
             }
             matched += closest;
         }
-        Self { closeness, kinds: terms.kinds, length: terms.in_order.len(), matched }
+        Self {
+            closeness,
+            kinds: terms.kinds,
+            length: terms.length,
+            matched: matched.min(terms.length as f32),
+        }
     }
 
     /// Becomes a copy of `other`, in the memory that it has.
@@ -160,7 +176,20 @@ pub(crate) fn read(query: &Query, analysed: &Analysed, score: f32) -> ReadPassag
     }
 
     let relevances = read_sentences.iter().map(|read| read.relevance);
-    let score = score + SENTENCE_WEIGHT * relevances.fold(0.0, f32::max);
+    let outline_coverage = outline.word_coverage(query);
+    let [heading_density, outline_density] =
+        [heading, outline].map(|it| it.matched / (it.length as f32 + IMAGINED_HEADING_TERMS));
+    let score = score
+        + SENTENCE_WEIGHT * relevances.fold(0.0, f32::max)
+        + HEADING_WEIGHT * heading_density
+        + OUTLINE_WEIGHT * outline_density;
     let hit = Hit { score, ..analysed.hit.clone() };
-    ReadPassage { hit, sentences: read_sentences, word_coverage: passage.word_coverage(query) }
+    ReadPassage {
+        hit,
+        sentences: read_sentences,
+        word_coverage: passage.word_coverage(query),
+        outline_coverage,
+        heading_density,
+        outline_density,
+    }
 }

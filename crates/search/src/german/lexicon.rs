@@ -43,7 +43,7 @@ static VOWEL_CHANGES: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
 });
 
 /// The lines of a data file, without comments.
-pub(super) fn entries_of(file: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn entries_of(file: &str) -> impl Iterator<Item = &str> {
     file.lines().filter(|line| !line.is_empty() && !line.starts_with('#'))
 }
 

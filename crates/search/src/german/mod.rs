@@ -6,6 +6,7 @@
 
 mod kinds;
 pub(crate) mod lexicon;
+mod relation;
 mod sentences;
 mod stem;
 pub(crate) mod thesaurus;
@@ -14,6 +15,7 @@ mod words;
 pub(crate) use kinds::Kinds;
 pub use kinds::family_of_kind;
 pub use lexicon::is_function_word;
+pub(crate) use relation::Relation;
 pub use sentences::Sentence;
 pub(crate) use sentences::{OMISSION, list_marker, split_sentences};
 pub use stem::terms;

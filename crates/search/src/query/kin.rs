@@ -39,10 +39,27 @@ const VERB_PREFIXES: [&str; 23] = [
     "nach", "uber", "um", "unter", "ver", "vor", "weg", "weiter", "zu", "zuruck",
 ];
 
-/// Each related term with its closeness, from 0 to 1.
+/// The term and those derived like it, each with its closeness, from 0 to 1.
+pub(super) fn forms<'a>(vocabulary: &'a Vocabulary, term: &'a str) -> Vec<(Cow<'a, str>, f32)> {
+    let mut forms = vec![(term.into(), 1.0)];
+    if has_kin(term) {
+        let own_root = root(term);
+        let others =
+            ["\n", "\nge"].map(|start| vocabulary.terms_containing(&[start, own_root].concat()));
+        let derived = others.into_iter().flatten().filter(|it| *it != term && root(it) == own_root);
+        forms.extend(derived.map(|other| (other.into(), DERIVED)));
+    }
+    forms
+}
+
+fn has_kin(term: &str) -> bool {
+    term.len() >= SHORTEST_PART && !term.contains(char::is_numeric)
+}
+
+/// Like [`forms`], and also the compounds with it and the forms that change more than its ending.
 pub(super) fn kin<'a>(vocabulary: &'a Vocabulary, term: &'a str) -> Vec<(Cow<'a, str>, f32)> {
     let mut kin = vec![(term.into(), 1.0)];
-    if term.len() < SHORTEST_PART || term.contains(char::is_numeric) {
+    if !has_kin(term) {
         return kin;
     }
     let own_root = root(term);
@@ -109,9 +126,8 @@ fn closeness_as_part(part: &str, compound: &str) -> Option<f32> {
         return (part.len() > SHORTEST_PART || before == "be").then_some(PREFIXED);
     }
     let is_unmistakable = part.len() >= SHORTEST_UNMISTAKABLE_PART;
-    // Four letters that are no known word are in many by chance.
-    let is_likely =
-        part.len() > SHORTEST_PART + 1 || (part.len() > SHORTEST_PART && thesaurus::knows(part));
+    // Four letters are in many words by chance.
+    let is_likely = part.len() > SHORTEST_PART + 1;
     let is_part = |rest: &str| {
         let is_long = || is_likely && rest.len() > 4 && could_be_a_word(rest);
         rest.len() >= SHORTEST_PART

@@ -1,8 +1,9 @@
 //! Where one segment has a term, or the terms that are like it.
 
+use std::cell::RefCell;
 use std::sync::{Arc, LazyLock};
 
-use super::kin::kin;
+use super::kin::{forms, kin};
 use super::spelling::corrections;
 use crate::german::TermId;
 use crate::memo::Memo;
@@ -10,21 +11,29 @@ use crate::segment::Place;
 use crate::{SearchError, Segment};
 
 /// What a word in the outline is worth, beside one in the text or the heading.
-const IN_OUTLINE: f32 = 0.7;
+const IN_OUTLINE: f32 = 0.8;
 /// A word in the heading counts as if the text had it so many times.
 const TIMES_IN_HEADING: f32 = 2.0;
 /// BM25's `k1` and `b`, and the length that it takes for usual.
-const SATURATION: f32 = 1.3;
-const LENGTH_PENALTY: f32 = 0.5;
+const SATURATION: f32 = 0.7;
+const LENGTH_PENALTY: f32 = 0.4;
 const USUAL_TERMS: f32 = 50.0;
 
 static KNOWN: LazyLock<Memo<(TermId, Reach), Occurrences>> = LazyLock::new(Memo::new);
+
+thread_local! {
+    /// For each passage, the best closeness and the sum of all. Most terms are in few passages, so
+    /// this is kept between tallies, all zero.
+    static TALLIES: RefCell<Vec<(f32, f32)>> = const { RefCell::new(Vec::new()) };
+}
 
 /// Which terms count as the one that is looked for.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Reach {
     Itself,
-    /// Also its forms, and the compounds with it.
+    /// Also those derived like it.
+    Forms,
+    /// Also the compounds with it.
     Kin,
     /// Those that it could be a typo of.
     Corrections,
@@ -60,6 +69,7 @@ impl Occurrences {
         KNOWN.get(segment, (TermId::of(term), reach), || {
             let found = match reach {
                 Reach::Itself => Self::tally(segment, &[(term, 1.0)]),
+                Reach::Forms => Self::tally(segment, &forms(segment.vocabulary(), term)),
                 Reach::Kin => Self::tally(segment, &kin(segment.vocabulary(), term)),
                 Reach::Corrections => {
                     Self::tally(segment, &corrections(segment.vocabulary(), term))
@@ -72,16 +82,12 @@ impl Occurrences {
 
     fn tally(segment: &Segment, terms: &[(impl AsRef<str>, f32)]) -> Result<Self, SearchError> {
         let mut found = Self::default();
-        // For each passage, the best closeness and the sum of all.
-        let mut tallies: Vec<(f32, f32)> = Vec::new();
+        let mut tallies = TALLIES.take();
+        tallies.resize(tallies.len().max(segment.passage_count() as usize), (0.0, 0.0));
         let mut touched = Vec::new();
         for (term, closeness) in terms {
             let (term, closeness) = (term.as_ref(), *closeness);
-            if !segment.has_term(term)? {
-                continue;
-            }
-            found.terms.push((TermId::of(term), closeness));
-            tallies.resize(segment.passage_count() as usize, (0.0, 0.0));
+            let mut is_held = false;
             segment.for_each_occurrence(term, |passage, place| {
                 let (closeness, count) = match place {
                     Place::Text(count) => (closeness, count as f32),
@@ -94,17 +100,20 @@ impl Occurrences {
                 }
                 *best = best.max(closeness);
                 *sum += closeness * count;
+                is_held = true;
             })?;
+            found.terms.extend(is_held.then(|| (TermId::of(term), closeness)));
         }
 
         let mention = |passage: u32| {
-            let (closeness, sum) = tallies[passage as usize];
+            let (closeness, sum) = std::mem::take(&mut tallies[passage as usize]);
             let length = segment.length(passage) as f32 / USUAL_TERMS;
             let damping = SATURATION * (1.0 - LENGTH_PENALTY + LENGTH_PENALTY * length);
             let strength = sum * (SATURATION + 1.0) / (sum / closeness + damping);
             Mention { passage, closeness, strength }
         };
         found.mentions = touched.into_iter().map(mention).collect();
+        TALLIES.set(tallies);
         found.frequency = found.mentions.iter().map(Mention::frequency).sum();
         Ok(found)
     }

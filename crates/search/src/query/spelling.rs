@@ -11,6 +11,8 @@ const SHORTEST_PART: usize = 3;
 const SHORTEST_UNKNOWN_PART: usize = 5;
 /// Among shorter words, one letter's difference is usually another word.
 const SHORTEST_CORRECTED: usize = 6;
+/// Two letters swapped seldom make another word.
+const SHORTEST_WITH_SWAP: usize = 5;
 /// A wrong letter makes another word more often than a missing one: `Pächter`, `Wächter`.
 const SHORTEST_WITH_WRONG_LETTER: usize = 8;
 const ENDINGS: [&str; 12] =
@@ -71,17 +73,28 @@ fn is_word(corpus: &Corpus, term: &str) -> Result<bool, SearchError> {
 
 /// The terms that are one slip of the finger away from an unknown term, with their closeness.
 pub(super) fn corrections<'a>(vocabulary: &'a Vocabulary, term: &str) -> Vec<(&'a str, f32)> {
-    if term.len() < SHORTEST_CORRECTED || !term.bytes().all(|byte| byte.is_ascii_lowercase()) {
+    if !could_be_mistyped(term) {
         return Vec::new();
     }
-    let letter_sum = |term: &str| term.bytes().map(u32::from).sum::<u32>();
-    let is_a_slip = |other: &&str| {
-        let could_be = match other.len().abs_diff(term.len()) {
-            0 => term.len() >= SHORTEST_WITH_WRONG_LETTER || letter_sum(term) == letter_sum(other),
-            difference => difference == 1,
-        };
-        could_be && strsim::osa_distance(term, other) == 1
-    };
     let alike = vocabulary.terms_containing(&format!("\n{}", &term[..2]));
-    alike.into_iter().filter(is_a_slip).map(|other| (other, 1.0)).collect()
+    alike.into_iter().filter(|other| is_a_slip(term, other)).map(|other| (other, 1.0)).collect()
+}
+
+/// The same among the thesaurus's terms, which the documents may put otherwise.
+pub(super) fn listed_corrections(term: &str) -> impl Iterator<Item = &'static str> {
+    let alike = could_be_mistyped(term).then(|| thesaurus::starting_with(&term[..2]));
+    alike.into_iter().flatten().filter(move |other| is_a_slip(term, other))
+}
+
+fn could_be_mistyped(term: &str) -> bool {
+    term.len() >= SHORTEST_WITH_SWAP && term.bytes().all(|byte| byte.is_ascii_lowercase())
+}
+
+fn is_a_slip(term: &str, other: &str) -> bool {
+    let letter_sum = |term: &str| term.bytes().map(u32::from).sum::<u32>();
+    let could_be = match other.len().abs_diff(term.len()) {
+        0 => term.len() >= SHORTEST_WITH_WRONG_LETTER || letter_sum(term) == letter_sum(other),
+        difference => difference == 1 && term.len() >= SHORTEST_CORRECTED,
+    };
+    could_be && strsim::osa_distance(term, other) == 1
 }

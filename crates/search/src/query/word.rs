@@ -1,5 +1,6 @@
 //! One word of a query: how much it weighs, and how far a text covers it.
 
+use super::occurrences::Reach;
 use super::sense::Sense;
 use super::{Corpus, kin, spelling};
 use crate::SearchError;
@@ -10,14 +11,14 @@ const LIGHT_WEIGHT: f32 = 0.5;
 /// Such a word is common in questions, however rare it is in the documents.
 const LIGHT_RARITY: f32 = 3.0;
 /// Of a verb or adjective, which a text more often puts in other words than it does a noun.
-const VERB_WEIGHT: f32 = 0.7;
+const VERB_WEIGHT: f32 = 0.85;
 
 /// What all parts of a compound are worth when they stand apart.
 const ALL_PARTS: f32 = 0.9;
 /// What some of them are worth.
-const SOME_PARTS: f32 = 0.7;
+const SOME_PARTS: f32 = 0.8;
 /// The same if no document has the compound, so that parts are the most that can be found.
-const SOME_PARTS_OF_UNKNOWN: f32 = 0.8;
+const SOME_PARTS_OF_UNKNOWN: f32 = 0.88;
 
 /// A word of a question that was searched.
 #[derive(Clone, Debug)]
@@ -65,7 +66,7 @@ impl Word {
     ) -> Result<Word, SearchError> {
         let Typed { word, term, could_be_noun, is_sought } = typed;
         let is_light = lexicon::is_light(term) || (*is_sought && lexicon::is_measure(term));
-        let mut whole = Sense::find(corpus, term, joined)?;
+        let mut whole = Sense::find(corpus, term, Reach::Kin, joined)?;
         let folded = fold(word);
         let is_field_name = *could_be_noun
             && lexicon::ends_like_a_field(&folded)
@@ -75,8 +76,10 @@ impl Word {
         // The Hofmatte is not any Matte near a Hof.
         if !(is_light || (is_field_name && whole.is_found())) {
             let terms = spelling::split_compound(corpus, &folded)?;
+            // Other compounds with a part are many, and say little where the whole can be had.
+            let reach = if whole.is_found() { Reach::Forms } else { Reach::Kin };
             for part in &terms {
-                parts.push(Sense::find(corpus, part, &[])?);
+                parts.push(Sense::find(corpus, part, reach, &[])?);
             }
             is_kind = terms.last().is_some_and(|last| family_of_kind(last).is_some());
         }

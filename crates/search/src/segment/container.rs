@@ -20,6 +20,7 @@ const CUT_SHORT: SearchError = SearchError::Damaged("it is cut short");
 /// A line for each document: its id and the number of its passages.
 pub(super) const DOCUMENTS: &str = "documents";
 pub(super) const VOCABULARY: &str = "vocabulary";
+pub(super) const VOCABULARY_ROWS: &str = "vocabulary rows";
 
 pub(super) fn pack(files: &[(String, OwnedBytes)]) -> Vec<u8> {
     let size: usize = (files.iter().map(|(name, content)| name.len() + content.len() + 16)).sum();

@@ -58,7 +58,10 @@ impl Segment {
     pub fn open(bytes: bytes::Bytes) -> Result<Segment, SearchError> {
         let files = Files::unpack(OwnedBytes::new(Vec::from(bytes)))?;
         let documents = container::decode_documents(&files.get(container::DOCUMENTS)?)?;
-        let vocabulary = Vocabulary::new(files.get(container::VOCABULARY)?);
+        let vocabulary = Vocabulary {
+            lines: files.get(container::VOCABULARY)?,
+            rows: files.get(container::VOCABULARY_ROWS)?,
+        };
         let tantivy = only_segment(&tantivy::Index::open(PackedDirectory(files))?)?;
         let reader = SegmentReader::open(&tantivy)?;
         Ok(Segment {
@@ -101,9 +104,6 @@ impl Segment {
     }
 
     pub(crate) fn has_term(&self, term: &str) -> Result<bool, SearchError> {
-        if Vocabulary::would_list(term.as_bytes()) {
-            return Ok(self.vocabulary.has(term));
-        }
         Ok(self.text.terms().term_ord(term)?.is_some()
             || self.headings.terms().term_ord(term)?.is_some())
     }

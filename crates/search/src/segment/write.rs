@@ -99,9 +99,11 @@ fn pack(
     passage_counts: &[(DocumentId, usize)],
 ) -> Result<NewSegment, SearchError> {
     let reader = SegmentReader::open(&only_segment(index)?)?;
+    let Vocabulary { lines, rows } = Vocabulary::of(&reader)?;
     let mut files = vec![
         (container::DOCUMENTS.to_owned(), container::encode_documents(passage_counts)),
-        (container::VOCABULARY.to_owned(), Vocabulary::encode(&reader)?),
+        (container::VOCABULARY.to_owned(), lines),
+        (container::VOCABULARY_ROWS.to_owned(), rows),
     ];
     let mut paths = index.directory().list_managed_files();
     paths.insert(Path::new(TANTIVY_META).to_owned());

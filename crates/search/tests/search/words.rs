@@ -137,3 +137,23 @@ fn words_of_one_sort_find_the_sort_but_not_each_other() {
 fn a_short_unknown_stem_is_not_found_at_the_start_of_another_word() {
     assert!(texts(&index_of(&["Die Seriosität ist wichtig."]), "Serien").is_empty());
 }
+
+#[test]
+fn an_everyday_word_finds_the_official_one_after_itself() {
+    assert_finds("Die Schlachtung ist im Mai.", &["metzgen", "Metzger"]);
+    let index = index_of(&["Die Kennzeichnung fehlt.", "Die Ohrmarke fehlt."]);
+    assert_eq!(texts(&index, "Ohrmarke")[0], "Die Ohrmarke fehlt.");
+}
+
+#[test]
+fn a_slip_in_a_listed_word_finds_its_synonym() {
+    assert_finds("Die Equiden stehen draussen.", &["Pfred"]);
+}
+
+#[test]
+fn a_part_is_found_wherever_it_stands_in_a_large_vocabulary() {
+    let letter = |number: usize| char::from(b'b' + (number % 3) as u8);
+    let word = |n| format!("{}o{}", letter(n).to_string().repeat(n % 17 + 2), letter(n / 17));
+    let notes: Vec<String> = (0..40).map(|n| format!("## {n}\n\n{}kompressor", word(n))).collect();
+    assert_eq!(texts(&index_of(&[&notes.join("\n\n")]), "Kompressor").len(), 40);
+}
