@@ -3,21 +3,17 @@
 use senn_search::Found;
 
 use super::excerpt::Excerpt;
-use super::ranking::{Candidate, breadth, weight_if};
+use super::ranking::Candidate;
+use super::signs::{added, one_if, weigh};
 use super::subject;
 
 const MOST_QUOTES: usize = 4;
 /// Only the first quote may take an answer beyond this many characters.
 const LONGEST_ANSWER: usize = 700;
-/// A further quote must score this well, beside the first.
-const NEARLY_AS_GOOD: f32 = 0.75;
-/// For the share of the question that it has and the first lacks.
-const ADDED_WEIGHT: f32 = 0.5;
-/// For standing next to the first in running text, unless that is about all of the question.
-const NEIGHBOUR_WEIGHT: f32 = 0.25;
-const ABOUT_ALL: f32 = 0.9;
+/// A further quote must be this likely to be the answer, beside the first.
+const WORTH_A_LINE: f32 = 0.05;
 
-/// The best candidate, and those that are nearly as good.
+/// The best candidate, and those that could well be the answer too.
 pub(super) fn choose<'a>(found: &'a Found, candidates: &[Candidate]) -> Vec<Excerpt<'a>> {
     let Some((best, others)) = candidates.split_first() else {
         return Vec::new();
@@ -28,7 +24,7 @@ pub(super) fn choose<'a>(found: &'a Found, candidates: &[Candidate]) -> Vec<Exce
     let mut chosen = vec![excerpt_of(best)];
     let mut close: Vec<(f32, &Candidate)> = (others.iter())
         .map(|other| (worth_beside(found, other, best), other))
-        .filter(|(worth, _)| *worth >= best.score * NEARLY_AS_GOOD)
+        .filter(|(worth, _)| *worth >= best.chance * WORTH_A_LINE)
         .collect();
     close.sort_by(|a, b| b.0.total_cmp(&a.0));
     for (_, other) in close.into_iter().filter(|(_, other)| can_stand_beside(found, other, best)) {
@@ -37,17 +33,18 @@ pub(super) fn choose<'a>(found: &'a Found, candidates: &[Candidate]) -> Vec<Exce
     chosen
 }
 
-/// A sentence's score, and more where it may give what the best one leaves open.
+/// A sentence's chance, and more where it may give what the best one leaves open.
 fn worth_beside(found: &Found, other: &Candidate, best: &Candidate) -> f32 {
-    let coverages = other.read(found).word_coverage.iter().zip(&best.read(found).word_coverage);
-    let added = found.words.iter().zip(coverages);
-    let added: f32 = added.map(|(word, (other, best))| word.share * (other - best).max(0.0)).sum();
-    let is_neighbour = other.passage == best.passage
-        && other.sentence.abs_diff(best.sentence) == 1
-        && other.read(found).sentence.paragraph == best.read(found).sentence.paragraph
-        && other.read(found).sentence.lead_in.is_none();
-    let leaves_open = breadth(found, best.read(found)) < ABOUT_ALL;
-    other.score + ADDED_WEIGHT * added + weight_if(is_neighbour && leaves_open, NEIGHBOUR_WEIGHT)
+    let (read, best_read) = (other.read(found), best.read(found));
+    let is_in_paragraph = other.passage == best.passage
+        && read.sentence.paragraph == best_read.sentence.paragraph
+        && read.sentence.lead_in.is_none();
+    let signs = [
+        (4.0, added(found, read, best_read)),
+        (3.0, one_if(is_in_paragraph && other.sentence == best.sentence + 1)),
+        (1.5, one_if(is_in_paragraph && other.sentence + 1 == best.sentence)),
+    ];
+    other.chance * weigh(&signs).exp()
 }
 
 fn can_stand_beside(found: &Found, other: &Candidate, best: &Candidate) -> bool {
@@ -56,7 +53,11 @@ fn can_stand_beside(found: &Found, other: &Candidate, best: &Candidate) -> bool 
         || other.read(found).sentence.refers_back(&found.passages[other.passage].hit.text)
         || best.read(found).own_coverage == 0.0;
     let goes_on = (other.passage, other.sentence) == (best.passage, best.sentence + 1);
+    // It would bring the items that were left out.
+    let leads_in =
+        other.passage == best.passage && best.read(found).sentence.lead_in == Some(other.sentence);
     (has_words_of_its_own || goes_on)
+        && !leads_in
         && other.lacks.is_none()
         && !subject::misses_the_point(found, other)
         && !subject::is_another(found, other)

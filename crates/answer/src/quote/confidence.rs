@@ -1,85 +1,80 @@
-//! How likely it is that the best sentence answers the question.
+//! How likely it is that the quotes answer the question.
 //!
-//! The result is log-odds: 0 is an even chance. The weights began as a logistic regression on
-//! answerable and unanswerable questions, asked of laws, of an encyclopaedia and of a farm's notes.
+//! The result is log-odds: 0 is an even chance. The weights are a logistic regression on answerable
+//! and unanswerable questions, asked of few documents and of many.
 
 use senn_search::{Found, Hit};
 
-use super::ranking::{Candidate, breadth, weight_if};
-use super::subject::{is_one_of_a_series, missing_words, subjects};
+use super::ranking::Candidate;
+use super::signs::{Sign, breadth, is_a_title, one_if, weigh};
+use super::subject::{is_one_of_a_series, lacked_by_document, missing_words, subjects};
 use super::wanted::Wanted;
+use super::wording::{Cue, Wording};
 
 /// The odds with nothing to go by.
-const AT_FIRST: f32 = -4.7;
-/// For being about all subjects of the question.
-const BREADTH_WEIGHT: f32 = 2.15;
-/// For having each of them, or a synonym. A broad question has many good answers, and none leads.
-const COMPLETE_WEIGHT: f32 = 2.0;
-const AS_GOOD_AS_A_SYNONYM: f32 = 0.84;
-/// For each unit of rarity in the words that it has: common words meet by chance.
-const EVIDENCE_WEIGHT: f32 = 0.2;
-const MOST_EVIDENCE: f32 = 20.0;
-/// For each point by which it leads the sentences that match by chance.
-const LEAD_WEIGHT: f32 = 3.3;
-const MOST_LEAD: f32 = 0.8;
-/// A sentence so far down the list is taken to be one of those.
-const CHANCE_RANK: usize = 7;
-/// For a passage that no other document rivals.
-const UNRIVALLED_WEIGHT: f32 = 4.0;
-/// For a passage that lacks all nouns of the question.
-const MISSING_NOUNS_COST: f32 = 1.4;
-/// For the share of the question in nouns that no document has.
-const UNKNOWN_NOUNS_COST: f32 = 2.0;
-/// For the share of the noun that a figure is least about: it may be that of something else.
-const STRAY_FIGURE_COST: f32 = 3.0;
-/// For saying of one thing what other passages say of others, none being the one asked about.
+const AT_FIRST: f32 = -4.5;
+/// For saying of one thing what other passages say of others, none being the one asked about. Not
+/// fitted: it is rare, and misleads the most.
 const SERIES_COST: f32 = 5.0;
-/// For each point by which another document fits the words better, but lacks the kind of answer.
-const STAND_IN_COST: f32 = 6.0;
+/// About so many sentences fit in an answer.
+const USUAL_QUOTES: usize = 3;
+const AS_GOOD_AS_A_SYNONYM: f32 = 0.84;
 
 /// The confidence in the first of `candidates`.
-pub(super) fn confidence(found: &Found, candidates: &[Candidate]) -> f32 {
+pub(super) fn confidence(found: &Found, asked: &Wording, candidates: &[Candidate]) -> f32 {
     let Some(best) = candidates.first() else {
         return f32::NEG_INFINITY;
     };
-    AT_FIRST + by_its_words(found, best) - for_nouns_lacked(found, best)
-        + beside_the_others(found, best, candidates)
+    AT_FIRST
+        + weigh(&by_its_words(found, asked, best))
+        + weigh(&for_nouns_lacked(found, best))
+        + weigh(&beside_the_others(found, best, candidates))
+        - SERIES_COST * one_if(is_one_of_a_series(found, candidates))
 }
 
-fn by_its_words(found: &Found, best: &Candidate) -> f32 {
+fn by_its_words(found: &Found, asked: &Wording, best: &Candidate) -> [Sign; 6] {
     let read = best.read(found);
-    let mut subjects = subjects(found, &read.word_coverage);
-    let evidence: f32 = subjects.clone().map(|(word, coverage)| word.rarity * coverage).sum();
-    let is_complete = subjects.all(|(_, coverage)| coverage >= AS_GOOD_AS_A_SYNONYM);
-    BREADTH_WEIGHT * breadth(found, read)
-        + weight_if(is_complete, COMPLETE_WEIGHT)
-        + EVIDENCE_WEIGHT * evidence.min(MOST_EVIDENCE)
+    let subjects = subjects(found, &read.word_coverage).count().max(1);
+    [
+        (0.66, read.relevance),
+        (1.4, breadth(found, &read.word_coverage)),
+        (3.3, read.density),
+        // Few words meet by chance.
+        (0.94, (subjects as f32).ln()),
+        // Any sentence on the matter answers yes or no.
+        (-0.63, one_if(asked.has(Cue::QuestionWord))),
+        (-2.9, one_if(is_a_title(&found.passages[best.passage], best.sentence))),
+    ]
 }
 
-fn for_nouns_lacked(found: &Found, best: &Candidate) -> f32 {
-    let subjects = subjects(found, &best.read(found).word_coverage);
-    let all: f32 = subjects.clone().map(|(word, _)| word.share).sum();
-    let nouns = subjects.filter(|(word, _)| word.could_be_noun);
-    let unknown = nouns.clone().filter(|(word, _)| !word.is_found).map(|(word, _)| word.share);
-    let gaps = nouns.map(|(word, coverage)| word.share * (1.0 - coverage));
-    let missing = missing_words(found, &found.passages[best.passage].word_coverage);
-    let missing = missing.filter(|word| word.could_be_noun).map(|word| word.share);
+fn for_nouns_lacked(found: &Found, best: &Candidate) -> [Sign; 3] {
+    let nouns = subjects(found, &best.read(found).word_coverage).filter(|(it, _)| it.could_be_noun);
+    let widest_gap =
+        nouns.map(|(word, coverage)| word.share * (1.0 - coverage)).fold(0.0, f32::max);
+    let passage = &found.passages[best.passage];
+    let missing = missing_words(found, &passage.word_coverage);
     let gives_figure = best.gives.is_some_and(|wanted| wanted != Wanted::Time);
-    MISSING_NOUNS_COST * missing.sum::<f32>() / all.max(f32::MIN_POSITIVE)
-        + UNKNOWN_NOUNS_COST * unknown.sum::<f32>()
-        + weight_if(gives_figure, STRAY_FIGURE_COST * gaps.fold(0.0, f32::max))
+    [
+        // The figure may be that of something else.
+        (-2.7, widest_gap * one_if(gives_figure)),
+        (-2.3, missing.filter(|word| word.could_be_noun).map(|word| word.share).sum()),
+        (-1.6, lacked_by_document(found, passage).map(|(_, word)| word.share).sum()),
+    ]
 }
 
-fn beside_the_others(found: &Found, best: &Candidate, candidates: &[Candidate]) -> f32 {
+fn beside_the_others(found: &Found, best: &Candidate, candidates: &[Candidate]) -> [Sign; 3] {
     let hit = &found.passages[best.passage].hit;
-    let lead = best.score - candidates.get(CHANCE_RANK).map_or(0.0, |other| other.score);
-    let elsewhere = (candidates.iter())
-        .filter(|other| found.passages[other.passage].hit.document_id != hit.document_id);
-    let closest = elsewhere.map(Candidate::score_by_words).fold(best.score, f32::max);
-    LEAD_WEIGHT * lead.min(MOST_LEAD)
-        + UNRIVALLED_WEIGHT * (1.0 - best_rival(found, hit) / hit.score).max(0.0)
-        - STAND_IN_COST * (closest - best.score)
-        - weight_if(is_one_of_a_series(found, candidates), SERIES_COST)
+    let quoted = candidates.iter().take(USUAL_QUOTES).map(|other| other.chance);
+    // A broad question has many good answers, and none leads.
+    let is_broad = best.gives.is_none()
+        && subjects(found, &best.read(found).word_coverage)
+            .all(|(_, it)| it >= AS_GOOD_AS_A_SYNONYM);
+    let in_passage = candidates.iter().filter(|other| other.passage == best.passage);
+    [
+        (2.5, if is_broad { 1.0 } else { quoted.sum() }),
+        (1.6, in_passage.map(|other| other.chance).sum()),
+        (0.84, (1.0 - best_rival(found, hit) / hit.score).max(0.0)),
+    ]
 }
 
 /// The best score in any other document. A copy of the passage is no rival.

@@ -6,7 +6,7 @@ use senn_search::{ReadPassage, fold, is_function_word, split_words};
 
 const OMISSION: &str = "[…]";
 /// A list up to this many bytes is quoted whole.
-const SHORT_LIST_BYTES: usize = 300;
+pub(super) const SHORT_LIST_BYTES: usize = 300;
 /// A quote gets its heading if its own words make up less than this of its relevance.
 const CLEAR_BY_ITSELF: f32 = 0.4;
 

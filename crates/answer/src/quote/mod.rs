@@ -1,13 +1,14 @@
 //! Answering from documents by quoting them, or refusing.
 //!
 //! The search says how much of the question each sentence covers. Here the sentences are ranked
-//! by that and by whether they hold the kind of answer wanted, and the best is judged.
+//! by that and by other [signs], and the best is judged.
 
 mod choice;
 mod confidence;
 mod excerpt;
 mod ranking;
 mod refusal;
+mod signs;
 mod subject;
 #[cfg(test)]
 mod tests;
@@ -17,6 +18,7 @@ mod wording;
 use senn_search::{Hit, Index, SearchError};
 
 use excerpt::Excerpt;
+use wording::Wording;
 
 /// An answer made of quotes, or a refusal.
 #[derive(Clone, Debug, PartialEq)]
@@ -37,8 +39,10 @@ pub fn quote(index: &Index, question: &str) -> Result<Quoted, SearchError> {
         return Ok(refuse(refusal::NO_DOCUMENTS.to_owned(), false));
     }
     let found = index.find(question)?;
-    let candidates = ranking::rank(&found, question);
-    let (best, confidence) = (candidates.first(), confidence::confidence(&found, &candidates));
+    let asked = Wording::of([question]);
+    let candidates = ranking::rank(&found, &asked);
+    let (best, confidence) =
+        (candidates.first(), confidence::confidence(&found, &asked, &candidates));
     if !best.is_some_and(|best| refusal::is_convincing(&found, best, confidence)) {
         let comes_close = best.is_some_and(|best| refusal::comes_close(&found, best, confidence));
         return Ok(refuse(refusal::explain(&found, best), comes_close));

@@ -18,6 +18,8 @@ const NAMED: f32 = 0.4;
 pub(super) const BROADLY_COVERED: f32 = 0.7;
 /// A noun with this share may be what tells one section from the next.
 const TELLING_SHARE: f32 = 0.3;
+/// The same for one document and the next.
+const NAMING_SHARE: f32 = 0.25;
 /// Coverages that differ by less than this are alike.
 const ALIKE: f32 = 0.1;
 /// Folded beginnings of what differs from drug to drug, and does harm if it is taken from another.
@@ -58,21 +60,22 @@ pub(super) fn is_another(found: &Found, candidate: &Candidate) -> bool {
     let mut nouns =
         found.words.iter().enumerate().filter(|(_, word)| word.could_be_noun && !word.is_light);
     let differs_by_drug = found.words.iter().any(is_per_drug);
-    nouns.any(|(index, word)| {
-        let in_passage = passage.word_coverage[index];
-        if passage.sentences[at].word_coverage[index] >= NAMED {
-            // A period for cattle holds for cows, but that of "the drug" not for a wormer.
-            return differs_by_drug
-                && in_passage <= BROADLY_COVERED
-                && !is_per_drug(word)
-                && family_of_kind(&word.typed).is_none()
-                && gives_period_or_dose(passage.text_of(at));
-        }
-        word.is_field_name
-            || differs_by_drug
-            || is_in_another_row(passage, at, index)
-            || (in_passage < NAMED && has_a_section_of_its_own(found, word))
-    })
+    naming_another_document(found, passage) >= NAMING_SHARE
+        || nouns.any(|(index, word)| {
+            let in_passage = passage.word_coverage[index];
+            if passage.sentences[at].word_coverage[index] >= NAMED {
+                // A period for cattle holds for cows, but that of "the drug" not for a wormer.
+                return differs_by_drug
+                    && in_passage <= BROADLY_COVERED
+                    && !is_per_drug(word)
+                    && family_of_kind(&word.typed).is_none()
+                    && gives_period_or_dose(passage.text_of(at));
+            }
+            word.is_field_name
+                || differs_by_drug
+                || is_in_another_row(passage, at, index)
+                || (in_passage < NAMED && has_a_section_of_its_own(found, word))
+        })
 }
 
 /// Whether `other` comes from a passage without a noun that `best` is about.
@@ -80,7 +83,7 @@ pub(super) fn drops_a_noun(found: &Found, other: &Candidate, best: &Candidate) -
     lacked_nouns(found, other).any(|word| best.read(found).word_coverage[word] >= NAMED)
 }
 
-/// Whether the best sentence lacks a noun, and another passage has all that it has. The oil of the
+/// Whether the best sentence gives a figure but lacks a noun, and another passage has all that it has. The oil of the
 /// tractor and that of the loader say nothing of the mower's.
 pub(super) fn is_one_of_a_series(found: &Found, candidates: &[Candidate]) -> bool {
     let Some((best, others)) = candidates.split_first() else {
@@ -91,8 +94,35 @@ pub(super) fn is_one_of_a_series(found: &Found, candidates: &[Candidate]) -> boo
         let mut both = other.read(found).word_coverage.iter().zip(&best.read(found).word_coverage);
         both.all(|(other, best)| *other >= best - ALIKE)
     };
-    lacked_nouns(found, best).next().is_some()
+    best.gives.is_some()
+        && lacked_nouns(found, best).next().is_some()
         && others.iter().any(|other| text(other) != text(best) && has_as_much(other))
+}
+
+/// How far any passage that was found in the same document has the word with this index.
+pub(super) fn in_document(found: &Found, passage: &ReadPassage, word: usize) -> f32 {
+    let same = found.passages.iter().filter(|it| it.hit.document_id == passage.hit.document_id);
+    same.map(|other| other.word_coverage[word]).fold(0.0, f32::max)
+}
+
+/// The nouns of the question that a passage's document lacks, each with its index.
+pub(super) fn lacked_by_document<'a>(
+    found: &'a Found,
+    passage: &'a ReadPassage,
+) -> impl Iterator<Item = (usize, &'a AskedWord)> {
+    found.words.iter().enumerate().filter(|(at, word)| {
+        word.could_be_noun && !word.is_light && in_document(found, passage, *at) < BROADLY_COVERED
+    })
+}
+
+/// The share of those that another document is named after: the manual of one machine says nothing
+/// of the next.
+pub(super) fn naming_another_document(found: &Found, passage: &ReadPassage) -> f32 {
+    let is_a_name = |at: usize| found.passages.iter().any(|it| it.outline_coverage[at] >= 1.0);
+    lacked_by_document(found, passage)
+        .filter(|(at, _)| is_a_name(*at))
+        .map(|(_, word)| word.share)
+        .sum()
 }
 
 /// The indexes of the telling nouns that a sentence's whole passage lacks.

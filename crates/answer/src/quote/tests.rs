@@ -291,3 +291,19 @@ fn a_withdrawal_period_is_not_taken_from_a_broader_word_for_the_drug() {
     refusal(&note, "Wie lange ist die Absetzfrist vom Wurmmittel bei Rindern?");
     assert!(!ask(&note, "Wie lange ist die Absetzfrist vom Arzneimittel bei Kühen?").refused);
 }
+
+#[test]
+fn one_machines_manual_does_not_answer_for_another() {
+    let manuals = [
+        "# Zorbel\n\n## Unterhalt\n\nDer Reifendruck beträgt 6 bar.",
+        "# Quax\n\n## Unterhalt\n\nDie Kette wird wöchentlich geölt.",
+    ];
+    refusal(&manuals, "Welchen Reifendruck braucht der Quax?");
+    assert!(ask(&manuals, "Welchen Reifendruck braucht der Zorbel?").answer.contains("6 bar"));
+}
+
+#[test]
+fn litres_are_not_answered_with_hours() {
+    let note = ["Das Getriebeöl wird alle 2000 Stunden gewechselt."];
+    assert!(refusal(&note, "Wie viele Liter Getriebeöl?").contains("keine Menge"));
+}

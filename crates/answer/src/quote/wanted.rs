@@ -6,7 +6,10 @@ const MONEY_SIGNS: [&str; 5] = ["$", "€", "£", ".–", ".-"];
 const SHORTEST_TELEPHONE_NUMBER: usize = 7;
 // Words are folded, and so have no umlauts.
 /// How the nouns end whose amount is a sum of money.
-const PAYMENTS: [&str; 7] = ["pacht", "miete", "lohn", "preis", "pramie", "gebuhr", "pachtzins"];
+const PAYMENTS: [&str; 9] =
+    ["pacht", "miete", "lohn", "preis", "pramie", "gebuhr", "pachtzins", "kosten", "tarif"];
+const LENGTHS: [&str; 3] = ["abstand", "breite", "durchmesser"];
+const TELEPHONES: [&str; 4] = ["telefonnummer", "natelnummer", "handynummer", "notfallnummer"];
 const ABOUT_MONEY: [&str; 5] = ["franken", "geld", "kostet", "kosten", "verdient"];
 
 /// What a question wants to be told.
@@ -18,6 +21,7 @@ pub(super) enum Wanted {
     Price,
     Length,
     Weight,
+    Volume,
     Area,
     Percentage,
     Temperature,
@@ -43,9 +47,7 @@ impl Wanted {
             ["wie", "teuer", ..] | ["kostet" | "kostete", ..] | ["was", "kosten", ..] => {
                 Wanted::Price
             }
-            ["wie", "hoch", _, _, noun, ..] if PAYMENTS.iter().any(|it| noun.ends_with(it)) => {
-                Wanted::Price
-            }
+            ["wie", "hoch", _, _, noun, ..] if ends_like(noun, &PAYMENTS) => Wanted::Price,
             ["wie", "schwer", ..] | ["wiegt" | "wiegen", ..] => Wanted::Weight,
             ["wie", "breit" | "tief" | "dick", ..] => Wanted::Length,
             ["wie", "warm" | "kalt" | "heiss", ..] => Wanted::Temperature,
@@ -56,7 +58,7 @@ impl Wanted {
                 by_unit(rest).unwrap_or(Wanted::Quantity)
             }
             ["wie", "hoch" | "gross" | "lang" | "weit" | "schnell", ..] => Wanted::Quantity,
-            ["telefonnummer", ..] => Wanted::Telephone,
+            [noun, ..] if TELEPHONES.contains(noun) => Wanted::Telephone,
             ["wann", ..] => Wanted::Time,
             ["ab", which, noun, ..]
                 if which.starts_with("welch")
@@ -70,6 +72,8 @@ impl Wanted {
                 "alter" | "frist" => Wanted::Duration,
                 "temperatur" => Wanted::Temperature,
                 "prozentsatz" | "menge" | "anzahl" => Wanted::Quantity,
+                _ if ends_like(noun, &LENGTHS) => Wanted::Length,
+                _ if noun.ends_with("gewicht") => Wanted::Weight,
                 _ => return None,
             },
             _ => return None,
@@ -85,6 +89,8 @@ impl Wanted {
             "grad" => Wanted::Temperature,
             "mal" => Wanted::Frequency,
             _ if unit.is(Cue::Area) => Wanted::Area,
+            _ if unit.is(Cue::Weight) => Wanted::Weight,
+            _ if unit.is(Cue::Volume) => Wanted::Volume,
             _ if unit.is(Cue::Measure) => Wanted::Quantity,
             _ if unit.is(Cue::Length) => Wanted::Length,
             _ if unit.is_time_unit() => Wanted::Duration,
@@ -98,7 +104,8 @@ impl Wanted {
             Wanted::Quantity => text.has_number() || text.has_duration(),
             Wanted::Price => text.has(Cue::Money) || text.has_sign(&MONEY_SIGNS),
             Wanted::Length => text.has(Cue::Length),
-            Wanted::Weight => text.has(Cue::Weight),
+            Wanted::Weight => text.has(Cue::Weight) || text.has_sign(&["tonnen", "gramm"]),
+            Wanted::Volume => text.has(Cue::Volume),
             Wanted::Area => text.has(Cue::Area),
             Wanted::Percentage => text.has(Cue::Share) || text.has_sign(&["%"]),
             Wanted::Temperature => text.has(Cue::Temperature) || text.has_sign(&["°"]),
@@ -127,10 +134,15 @@ impl Wanted {
             Wanted::Area => "keine Fläche",
             Wanted::Percentage => "keinen Anteil",
             Wanted::Weight => "kein Gewicht",
+            Wanted::Volume => "keine Menge",
             Wanted::Temperature => "keine Temperatur",
             Wanted::Duration => "keine Dauer",
             Wanted::Frequency => "keine Häufigkeit",
             Wanted::Time => "keinen Zeitpunkt",
         }
     }
+}
+
+fn ends_like(noun: &str, endings: &[&str]) -> bool {
+    endings.iter().any(|ending| noun.ends_with(ending))
 }

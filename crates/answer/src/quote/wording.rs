@@ -23,17 +23,24 @@ pub(super) enum Cue {
     Measure,
     Length,
     Weight,
+    Volume,
     Area,
     Share,
     Temperature,
-    AsksForRule,
-    Rule,
+    /// A smallest or largest amount, or a time limit.
+    Bound,
+    Permission,
+    Duty,
+    Negation,
+    /// Who is left to make the rule.
+    Government,
+    QuestionWord,
     Defines,
     Reference,
 }
 
 /// Words are folded, and so have no umlauts.
-const CUES: [(Cue, &str); 20] = [
+const CUES: [(Cue, &str); 25] = [
     (
         Cue::Number,
         "null zwei drei vier funf sechs sieben acht neun zehn elf zwolf hundert tausend hunderte \
@@ -77,15 +84,31 @@ const CUES: [(Cue, &str); 20] = [
         "mm cm m km meter metern zentimeter zentimetern millimeter millimetern kilometer \
          kilometern meilen fuss",
     ),
-    (Cue::Weight, "g gramm kg kilo kilogramm dt t tonne tonnen pfund"),
+    (Cue::Weight, "mg g gramm kg kilo kilogramm dt t tonne tonnen pfund"),
+    (
+        Cue::Volume,
+        "ml cl dl l hl liter litern milliliter deziliter hektoliter m3 kubikmeter kubikmetern",
+    ),
     (
         Cue::Area,
         "m2 cm2 km2 quadratmeter quadratmetern quadratkilometer are aren ha hektar hektare hektaren",
     ),
     (Cue::Share, "prozent halfte drittel dritteln viertel vierteln funftel zehntel"),
     (Cue::Temperature, "grad celsius"),
-    (Cue::AsksForRule, "darf durfen muss mussen erlaubt verboten brauche brauchen braucht"),
-    (Cue::Rule, "darf durfen muss mussen verboten untersagt zulassig erlaubt"),
+    (
+        Cue::Bound,
+        "mindestens minimal minimale minimalen wenigstens fruhestens hochstens maximal maximale maximalen \
+         spatestens innert innerhalb",
+    ),
+    (Cue::Permission, "darf durfen erlaubt verboten untersagt zulassig"),
+    (Cue::Duty, "muss mussen brauche brauchen braucht"),
+    (Cue::Negation, "nicht kein keine keinen keinem keiner ohne verboten"),
+    (Cue::Government, "bundesrat bundesamt departement blw blv bafu edi wbf uvek"),
+    (
+        Cue::QuestionWord,
+        "wer wem wen was wann wo wohin woher womit wofur wozu wie wieviel wieviele warum weshalb \
+         wieso welche welcher welches welchem welchen",
+    ),
     (Cue::Defines, "ist gilt gelten entspricht bezeichnet"),
     (Cue::Reference, "artikel artikeln absatz absatzen anhang ziff"),
 ];
