@@ -19,6 +19,7 @@ use senn_core::agent::Passage;
 use senn_core::{Problem, WorkspaceId};
 
 pub use crate::dialogue::{Answered, Asked};
+pub use crate::grammar::prepare;
 pub use crate::library::Library;
 pub use crate::quote::{Quoted, quote};
 pub use crate::research::Researcher;

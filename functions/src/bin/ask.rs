@@ -4,5 +4,7 @@ use senn_functions::{Environment, Error, serve};
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<(), Error> {
+    // While the first request waits for the store.
+    std::thread::spawn(senn_answer::prepare);
     serve(Environment::load()?.api_with_model(senn_api::agent::ask::mount)?, || async {}).await
 }

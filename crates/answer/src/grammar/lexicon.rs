@@ -1,6 +1,7 @@
 //! The words that mean the same on every farm: those of the declarations and of `phrases.txt`.
 
 use std::collections::BTreeMap;
+use std::ops::Bound;
 use std::sync::LazyLock;
 
 use senn_core::Collection;
@@ -59,9 +60,15 @@ pub fn senses(phrase: &str) -> Vec<Sense> {
     senses
 }
 
-/// Every word and phrase.
-pub fn words() -> impl Iterator<Item = &'static str> {
-    LEXICON.keys().map(String::as_str)
+/// The words and phrases that start with `start`.
+pub fn words_from(start: &str) -> impl Iterator<Item = &'static str> {
+    let later = LEXICON.range::<str, _>((Bound::Included(start), Bound::Unbounded));
+    later.map(|(word, _)| word.as_str()).take_while(move |word| word.starts_with(start))
+}
+
+/// Builds the grammar's lexicon, which the first question would otherwise wait for.
+pub fn prepare() {
+    LazyLock::force(&LEXICON);
 }
 
 fn declared(collection: Collection) -> Vec<(String, Sense)> {
@@ -146,6 +153,6 @@ mod tests {
         for (meaning, _) in lines(PHRASES) {
             assert!(parse(meaning).is_some(), "{meaning}");
         }
-        assert!(words().all(|phrase| phrase.split('_').count() <= LONGEST_PHRASE));
+        assert!(words_from("").all(|phrase| phrase.split('_').count() <= LONGEST_PHRASE));
     }
 }

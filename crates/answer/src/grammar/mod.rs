@@ -28,6 +28,7 @@ use senn_core::Collection;
 use senn_records::Farm;
 
 use self::clause::Clause;
+pub use self::lexicon::prepare;
 pub use self::plan::{Output, Pick, Plan};
 use self::reading::Understood;
 use self::routing::Claim;

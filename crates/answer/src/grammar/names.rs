@@ -1,5 +1,7 @@
 //! The words that only this farm has: its names, breeds, crops and titles.
 
+use std::cell::LazyCell;
+
 use senn_core::Collection;
 use senn_core::collections::{Kind, Mention};
 use senn_records::german::spelling;
@@ -22,8 +24,10 @@ pub fn read(farm: &Farm, words: &[String]) -> Option<(usize, Vec<Sense>)> {
         return Some(tagged);
     }
     let mut matches = Vec::new();
-    for table in Collection::ALL.into_iter().filter_map(|collection| farm.table(collection)) {
-        for entry in entries(table.vocabulary(), words.first()?) {
+    let (first, forms) = (words.first()?, LazyCell::new(|| other_forms(&words[0])));
+    let tables = Collection::ALL.into_iter().filter_map(|collection| farm.table(collection));
+    for table in tables.filter(|table| table.vocabulary().words().next().is_some()) {
+        for entry in entries(table.vocabulary(), first, &forms) {
             matches.push((run_length(entry, words), table.collection(), entry));
         }
     }
@@ -43,7 +47,7 @@ pub fn read(farm: &Farm, words: &[String]) -> Option<(usize, Vec<Sense>)> {
     (!senses.is_empty()).then_some((length.max(1), senses))
 }
 
-fn entries<'a>(vocabulary: &'a Vocabulary, word: &str) -> Vec<&'a Entry> {
+fn entries<'a>(vocabulary: &'a Vocabulary, word: &str, forms: &[String]) -> Vec<&'a Entry> {
     let mut entries: Vec<_> = vocabulary.with_word(word).collect();
     if is_number(word) {
         return entries;
@@ -51,8 +55,8 @@ fn entries<'a>(vocabulary: &'a Vocabulary, word: &str) -> Vec<&'a Entry> {
     // A name is declined only by its genitive.
     let genitive = word.strip_suffix('s').filter(|_| entries.is_empty());
     entries.extend(genitive.into_iter().flat_map(|name| vocabulary.with_word(name)));
-    for form in other_forms(word) {
-        let declined = vocabulary.with_word(&form);
+    for form in forms {
+        let declined = vocabulary.with_word(form);
         entries.extend(
             declined.filter(|entry| entry.field.mention != Mention::Name && is_plain(entry)),
         );

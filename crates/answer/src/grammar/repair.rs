@@ -71,7 +71,8 @@ pub fn typo(farm: &Farm, word: &str) -> Option<String> {
         return None;
     }
     let is_near = |known: &&str| is_slip(word, known);
-    let mut near: Vec<_> = lexicon::words().filter(is_near).collect();
+    let mut near: Vec<_> =
+        lexicon::words_from(&word[..word.ceil_char_boundary(1)]).filter(is_near).collect();
     if let Some(&first) = near.first() {
         let meaning = |word| lexicon::senses(word);
         // To read "weder" as "wieder" would drop a word that matters.
@@ -102,6 +103,8 @@ fn is_slip(word: &str, known: &str) -> bool {
         && !is_tense
         && word.len().abs_diff(known.len()) <= 1
         && word.as_bytes()[0] == known.as_bytes()[0]
+        // One slip leaves the second letter or the last as it is.
+        && (word.as_bytes()[1] == known.as_bytes()[1] || word.as_bytes().last() == known.as_bytes().last())
         && strsim::osa_distance(word, known) == 1
         && (word.len() != known.len()
             || word.len() >= SHORTEST_WRONG_LETTER
