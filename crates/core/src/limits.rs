@@ -117,6 +117,8 @@ pub const SESSION_LIFE: Duration = Duration::from_secs(14 * 24 * 60 * 60);
 pub const CODE_LIFE: Duration = Duration::from_secs(5 * 60);
 /// How long a secret from OAuth works.
 pub const ACCESS_LIFE: Duration = Duration::from_secs(60 * 60);
+/// How long a refresh can be repeated, by a client that sent it twice or lost its reply.
+pub const REFRESH_REPEAT_TIME: Duration = Duration::from_secs(60);
 /// How long an app stays connected without a refresh.
 pub const REFRESH_LIFE: Duration = Duration::from_secs(90 * 24 * 60 * 60);
 

@@ -35,6 +35,15 @@ pub struct Secret(String);
 impl Secret {
     /// A new secret of 256 random bits, behind a prefix that people and scanners recognise.
     pub fn generate(kind: SecretKind) -> Self {
+        Self::of_kind(kind, hex::encode(random_bytes::<32>()))
+    }
+
+    /// A secret that only whoever has both this one and `salt` can work out.
+    pub fn derive(&self, kind: SecretKind, salt: Digest) -> Self {
+        Self::of_kind(kind, Self::of_kind(kind, format_args!("{salt}{}", self.0)).digest())
+    }
+
+    fn of_kind(kind: SecretKind, rest: impl fmt::Display) -> Self {
         let prefix = match kind {
             SecretKind::OperatorKey => "senn_operator_",
             SecretKind::OwnerKey => "senn_owner_",
@@ -45,7 +54,7 @@ impl Secret {
             SecretKind::AuthorizationCode => "senn_code_",
             SecretKind::RefreshToken => "senn_refresh_",
         };
-        Self(format!("{prefix}{}", hex::encode(random_bytes::<32>())))
+        Self(format!("{prefix}{rest}"))
     }
 
     /// The same secret with a dot and `label` after it, such as the id of the item that knows it.

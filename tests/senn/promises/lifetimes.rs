@@ -43,6 +43,24 @@ async fn a_code_lasts_five_minutes_a_secret_an_hour_and_an_idle_app_ninety_days(
 }
 
 #[tokio::test]
+async fn a_refresh_that_is_repeated_within_a_minute_gets_the_same_secrets_and_later_ends_them() {
+    let (world, farm) = World::with_farm().await;
+    let app = App::register(&farm.owner).await;
+    let first = app.connect(&farm.owner.browser().await).await;
+    let (one, other) = tokio::join!(app.refresh(&first, &[]), app.refresh(&first, &[]));
+    let mut second = one.ok();
+    assert_eq!(other.ok(), second);
+
+    world.advance(59);
+    second["expires_in"] = json!(3600 - 59);
+    assert_eq!(app.refresh(&first, &[]).await.ok(), second);
+    world.advance(1);
+    assert_eq!(app.status_at(&second, "/mcp").await, 200);
+    app.refresh(&first, &[]).await.oauth_error("invalid_grant");
+    assert_eq!(app.status_at(&second, "/mcp").await, 401);
+}
+
+#[tokio::test]
 async fn a_refresh_hands_the_minutes_count_on() {
     let (_world, farm) = World::with_farm().await;
     let app = App::register(&farm.owner).await;

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use http::StatusCode;
-use senn_core::{Digest, Scope, Secret, limits};
+use senn_core::{Digest, Scope, Secret};
 use senn_store::{Consent, Issued};
 use serde_json::json;
 use sha2::{Digest as _, Sha256};
@@ -42,7 +42,7 @@ pub async fn answer(visit: &Visit<'_>) -> Reply {
         }
         _ => return refusal("unsupported_grant_type", "Use authorization_code or refresh_token."),
     };
-    let Some(Issued { details, access, refresh }) = issued else {
+    let Some(Issued { details, access, life, refresh }) = issued else {
         let causes = "The grant is unknown, used, expired or revoked, or was made for another \
             client_id, redirect_uri, code_verifier or resource. Authorize again.";
         return refusal("invalid_grant", causes);
@@ -50,7 +50,7 @@ pub async fn answer(visit: &Visit<'_>) -> Reply {
     let tokens = json!({
         "access_token": access,
         "token_type": "Bearer",
-        "expires_in": limits::ACCESS_LIFE.as_secs(),
+        "expires_in": life.as_secs(),
         "refresh_token": refresh,
         "scope": details.scopes.iter().map(Scope::to_string).collect::<Vec<_>>().join(" "),
     });

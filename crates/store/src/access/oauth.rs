@@ -3,8 +3,10 @@
 //! They are labelled with their workspace and token, whose item holds their hashes. So they have no
 //! items of their own, and whatever ends the token ends them.
 
+use std::time::Duration;
+
 use senn_core::owner::Token;
-use senn_core::{Digest, Secret, SecretKind, TokenId, WorkspaceId, limits};
+use senn_core::{Digest, Secret, SecretKind, Time, TokenId, WorkspaceId, limits};
 use serde::{Deserialize, Serialize};
 
 use super::tokens::TokenRecord;
@@ -29,8 +31,23 @@ pub struct Issued {
     pub details: Token,
     /// That token's new secret.
     pub access: Secret,
-    /// Gets it the next, once.
+    /// How much longer that works.
+    pub life: Duration,
+    /// Gets it the next.
     pub refresh: Secret,
+}
+
+impl Issued {
+    /// The secrets follow from what was `redeemed`, so a repeat can get them though none is stored.
+    fn derive(record: &TokenRecord, redeemed: &Secret, family: &str, salt: Digest) -> Self {
+        let refresh = redeemed.derive(SecretKind::RefreshToken, salt).labelled(record.workspace);
+        Self {
+            details: record.token.clone(),
+            access: redeemed.derive(SecretKind::AgentToken, salt),
+            life: limits::ACCESS_LIFE,
+            refresh: refresh.labelled(record.token.id).labelled(family),
+        }
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -47,6 +64,9 @@ struct Refresh {
     /// which must not end the token, without keeping them all.
     family: Digest,
     current: Digest,
+    /// What the current secrets were derived with, and when.
+    salt: Digest,
+    issued_at: Time,
 }
 
 impl Store {
@@ -85,12 +105,13 @@ impl Store {
                 return self.revoke_token(read.workspace, read.token.id).await.map(|_| None);
             }
             let family = Secret::generate(SecretKind::RefreshToken).digest().to_string();
-            self.issue(&read, app, &family).await.map(Some)
+            self.issue(&read, app, code, &family).await.map(Some)
         })
         .await
     }
 
-    /// Redeems a refresh token of `client`. A second use revokes its token.
+    /// Redeems a refresh token of `client`. For a minute, a second use gets what the first did.
+    /// Later it revokes its token.
     pub async fn redeem_refresh_token(
         &self,
         secret: &Secret,
@@ -104,10 +125,15 @@ impl Store {
             let Some(known) = known.filter(|_| app.consent.client == client) else {
                 return Ok(None);
             };
-            if known.current != secret.digest() {
-                return self.revoke_token(read.workspace, read.token.id).await.map(|_| None);
+            if known.current == secret.digest() {
+                return self.issue(&read, app, secret, &family).await.map(Some);
             }
-            self.issue(&read, app, &family).await.map(Some)
+            let again = Issued::derive(&read, secret, &family, known.salt);
+            let age = self.now().since(known.issued_at);
+            if again.refresh.digest() == known.current && age < limits::REFRESH_REPEAT_TIME {
+                return Ok(Some(Issued { life: again.life - age, ..again }));
+            }
+            self.revoke_token(read.workspace, read.token.id).await.map(|_| None)
         })
         .await
     }
@@ -126,15 +152,21 @@ impl Store {
         Ok(read.and_then(|read| read.app.clone().map(|app| (read, app))))
     }
 
-    async fn issue(&self, read: &Stored<TokenRecord>, app: App, family: &str) -> Result<Issued> {
-        let refresh = Secret::generate(SecretKind::RefreshToken).labelled(read.workspace);
-        let refresh = refresh.labelled(read.token.id).labelled(family);
-        let known = Refresh { family: Digest::of(family), current: refresh.digest() };
-        let (mut record, now) = (read.value.clone(), self.now());
-        record.token.expires_at = Some(now + limits::REFRESH_LIFE);
-        record.app = Some(App { refresh: Some(known), ..app });
-        let details = record.token.clone();
-        let access = self.switch_secret(read, record, Some(now + limits::ACCESS_LIFE)).await?;
-        Ok(Issued { details, access, refresh })
+    async fn issue(
+        &self,
+        read: &Stored<TokenRecord>,
+        app: App,
+        redeemed: &Secret,
+        family: &str,
+    ) -> Result<Issued> {
+        let (mut record, issued_at) = (read.value.clone(), self.now());
+        record.token.expires_at = Some(issued_at + limits::REFRESH_LIFE);
+        let salt = Secret::generate(SecretKind::RefreshToken).digest();
+        let issued = Issued::derive(&record, redeemed, family, salt);
+        let (family, current) = (Digest::of(family), issued.refresh.digest());
+        record.app =
+            Some(App { refresh: Some(Refresh { family, current, salt, issued_at }), ..app });
+        self.switch_secret(read, record, &issued.access, Some(issued_at + issued.life)).await?;
+        Ok(issued)
     }
 }

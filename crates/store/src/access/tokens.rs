@@ -1,6 +1,8 @@
 //! Agent tokens. A credential that is in use is deleted on its own, never in a transaction, which
 //! the token's requests could keep cancelling.
 
+use std::time::Duration;
+
 use futures_util::stream::BoxStream;
 use futures_util::{StreamExt, TryStreamExt};
 use senn_core::owner::{Token, TokenWithSecret};
@@ -14,6 +16,9 @@ use crate::backoff::until_fresh;
 use crate::billing::Balance;
 use crate::key::{Key, Kind};
 use crate::{Result, Store};
+
+/// A switch that runs at the same time and has the minute's count gets this long to come first.
+const RIVALS_LEAD: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct TokenRecord {
@@ -107,31 +112,35 @@ impl Store {
             // An app's refresh token may have leaked with the secret, so it ends too.
             let rotated = TokenRecord { app: None, ..read.value.clone() };
             let (details, end) = (rotated.token.clone(), rotated.token.expires_at);
-            let token = self.switch_secret(&read, rotated, end).await?;
+            let token = Secret::generate(SecretKind::AgentToken);
+            self.switch_secret(&read, rotated, &token, end).await?;
             Ok(Some(TokenWithSecret { details, token }))
         })
         .await
     }
 
-    /// Writes `record` in the place of `read`, with a new secret that works until `expires_at`.
+    /// Writes `record` in the place of `read`, with a new `secret` that works until `expires_at`.
     pub(super) async fn switch_secret(
         &self,
         read: &Stored<TokenRecord>,
         record: TokenRecord,
+        secret: &Secret,
         expires_at: Option<Time>,
-    ) -> Result<Secret> {
-        let secret = Secret::generate(SecretKind::AgentToken);
-        let mut credential = Credential { expires_at, ..self.agent_credential(&secret, &record) };
+    ) -> Result<()> {
+        let mut credential = Credential { expires_at, ..self.agent_credential(secret, &record) };
         // If an earlier try took the count with it, the minute is taken to be used up.
         (credential.rate_minute, credential.rate_left) =
             match self.take::<Credential>(&Key::credential(read.secret), None).await? {
                 Some(before) => (before.rate_minute, before.rate_left),
-                None => (credential.rate_minute, 0),
+                None => {
+                    tokio::time::sleep(RIVALS_LEAD).await;
+                    (credential.rate_minute, 0)
+                }
             };
         let mut transaction = self.transaction();
         transaction.write(Some(read), &TokenRecord { secret: secret.digest(), ..record })?;
         transaction.create(&credential)?;
-        self.commit(&transaction).await.map(|()| secret)
+        self.commit(&transaction).await
     }
 
     pub(super) async fn token_record(
