@@ -166,8 +166,11 @@ impl Problem {
 
     /// Passes `text` through, trimmed, if the argument `name` is neither blank nor too long.
     pub fn unless_filled<'a>(name: &str, text: &'a str, most: usize) -> Result<&'a str, Self> {
-        match text.trim().chars().count() {
-            0 => Err(Self::invalid(format!("{name} is empty. Send some text in it."))),
+        // A schema's maxLength counts the white space at the ends too.
+        match text.chars().count() {
+            _ if text.trim().is_empty() => {
+                Err(Self::invalid(format!("{name} is empty. Send some text in it.")))
+            }
             length if length > most => Err(Self::invalid(format!(
                 "{name} has {length} characters. Shorten it to {most} at most."
             ))),

@@ -32,6 +32,8 @@ async fn bad_input_gets_a_4xx_that_names_the_cause_and_costs_nothing() {
     assert_eq!(agent.get("/documents").await.ok()["items"], json!([]));
 
     // None of them has used the key up.
+    agent.ask(&format!(" {}", "ü".repeat(2000))).await.problem(400, "invalid_request");
+    agent.train(&format!("{} ", "a".repeat(1024)), "Heu").await.problem(400, "invalid_request");
     agent.ask(&"ü".repeat(2000)).key("key").await.ok();
     agent.train("a.md", NOTE).key("key").await.ok();
 }
