@@ -119,8 +119,8 @@ impl Upstreams {
     /// The result of a tool, as the server wrote it. `input_schema` is the server's own, whose
     /// `x-mcp-header` marks say which arguments travel as headers too.
     ///
-    /// Each `caller` has a session of its own, so that none sees another's state. A program has one
-    /// session for all.
+    /// Each `caller` has a session of its own, so that none sees another's state. For a program,
+    /// that is a process.
     pub async fn call_tool(
         &self,
         server: &McpServer,
@@ -130,7 +130,7 @@ impl Upstreams {
         arguments: &Map<String, Value>,
         time: Duration,
     ) -> Result<Box<RawValue>, Failure> {
-        let call = Some((name, arguments));
+        let call = Some((caller, name, arguments));
         match self.runner_for(server, call, time).map_err(Fault::of_call)? {
             Some((runner, event)) => {
                 event.send(&self.aws, runner, time).await.map_err(Fault::of_call)?
@@ -200,14 +200,17 @@ impl Upstreams {
     fn runner_for(
         &self,
         server: &McpServer,
-        call: Option<(&str, &Map<String, Value>)>,
+        call: Option<(Option<TokenId>, &str, &Map<String, Value>)>,
         time: Duration,
     ) -> Result<Option<(&str, RunnerEvent)>, Fault> {
         let McpServer::Command { id, program, args, env } = server else { return Ok(None) };
         command::check(&self.allowed_commands, program, env.keys())?;
         let Some(runner) = &self.runner else { return Ok(None) };
-        let call = call
-            .map(|(name, arguments)| ToolCall { name: name.into(), arguments: arguments.clone() });
+        let call = call.map(|(caller, name, arguments)| ToolCall {
+            caller,
+            name: name.into(),
+            arguments: arguments.clone(),
+        });
         let (id, program, args, env) = (id.clone(), program.clone(), args.clone(), env.clone());
         Ok(Some((runner, RunnerEvent { id, program, args, env, call, time })))
     }

@@ -64,6 +64,20 @@ async fn a_child_has_only_its_own_variables_and_stays_warm_until_it_is_refreshed
 }
 
 #[tokio::test]
+async fn each_token_has_a_child_of_its_own_and_a_refresh_ends_them_all() {
+    let hub = Hub::start().await;
+    let one = hosted(&hub).await;
+    let other = one.for_token(json!({})).await;
+    let pids = [tell(&one).await["pid"].take(), tell(&other).await["pid"].take()];
+    assert_ne!(pids[0], pids[1]);
+    assert_eq!(tell(&one).await["pid"], pids[0]);
+    one.manage("/refresh", json!({})).await.ok();
+    for pid in &pids {
+        assert_ends(pid).await;
+    }
+}
+
+#[tokio::test]
 async fn a_child_that_hangs_or_dies_fails_its_call_and_not_the_next() {
     let hub = Hub::start().await;
     let hosted = hosted(&hub).await;

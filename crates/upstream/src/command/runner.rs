@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use senn_core::TokenId;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
@@ -31,6 +32,7 @@ pub struct RunnerEvent {
 
 #[derive(Deserialize, Serialize)]
 pub struct ToolCall {
+    pub caller: Option<TokenId>,
     pub name: String,
     pub arguments: Map<String, Value>,
 }
@@ -77,8 +79,8 @@ impl Runner {
         let server = McpServer::Command { id, program, args, env };
         let time = time.min(time_left);
         let time = time - RETURN_TIME.min(time / 4);
-        if let Some(ToolCall { name, arguments }) = call {
-            return self.0.call_tool(&server, None, &name, &Value::Null, &arguments, time).await;
+        if let Some(ToolCall { caller, name, arguments }) = call {
+            return self.0.call_tool(&server, caller, &name, &Value::Null, &arguments, time).await;
         }
         let tools = self.0.list_tools(&server, time).await?;
         to_raw_value(&tools).map_err(|error| Fault::before(error.to_string()).into())

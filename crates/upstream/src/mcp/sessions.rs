@@ -80,25 +80,38 @@ impl Sessions {
 
     /// Forgets one server, or all, and reaps their children.
     pub async fn stop(&self, server_id: Option<&str>) {
-        match server_id {
-            Some(id) => drop(lock(&self.slots).pop(&(id.into(), None))),
-            None => lock(&self.slots).clear(),
-        }
+        self.forget(server_id);
         self.transports.children.stop(server_id).await;
     }
 
+    fn forget(&self, server_id: Option<&str>) {
+        let mut slots = lock(&self.slots);
+        let is_chosen = |(id, _): &&Place| server_id.is_none_or(|chosen| chosen == id);
+        let chosen: Vec<_> =
+            slots.iter().map(|(place, _)| place).filter(is_chosen).cloned().collect();
+        for place in chosen {
+            slots.pop(&place);
+        }
+    }
+
     fn slot(&self, server: &McpServer, caller: Option<TokenId>) -> Arc<Slot> {
-        let is_shared = matches!(server, McpServer::Command { .. });
-        let place = (server.id().into(), caller.filter(|_| !is_shared));
+        let place = (server.id().into(), caller);
         let mut slots = lock(&self.slots);
         if let Some(slot) = slots.get(&place).filter(|slot| slot.server == *server) {
             return slot.clone();
         }
-        let (session, opening) = Default::default();
+        let (session, opening) = (Mutex::new(take_spare(&slots, server)), Default::default());
         let slot = Arc::new(Slot { server: server.clone(), who: server.who(), session, opening });
         slots.put(place, slot.clone());
         slot
     }
+}
+
+/// The program that a refresh has left running. It knows no caller yet, and saves the first a start.
+fn take_spare(slots: &LruCache<Place, Arc<Slot>>, server: &McpServer) -> Option<Arc<Session>> {
+    let McpServer::Command { id, .. } = server else { return None };
+    let spare = slots.peek(&(id.clone(), None)).filter(|slot| slot.server == *server)?;
+    lock(&spare.session).take()
 }
 
 impl Slot {
