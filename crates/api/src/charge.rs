@@ -34,15 +34,9 @@ impl<Output: Serialize> Bill<Output> {
         Self { model_tokens, ..self }
     }
 
-    /// Pays for a result that changes nothing else.
-    pub async fn pay(&self, output: &Output) -> Result<Receipt, Problem> {
-        let receipt = self.pay_with(output, self.call.store.transaction()).await?;
-        receipt.ok_or_else(|| Problem::internal("a charge without effects was outdated"))
-    }
-
     /// Pays, stores the reply and makes `effects`, all or none. Without a receipt the effects were
     /// outdated: work them out again.
-    pub async fn pay_with(
+    pub async fn pay(
         &self,
         output: &Output,
         effects: Transaction,

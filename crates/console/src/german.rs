@@ -31,7 +31,15 @@ pub fn scope(scope: Scope) -> String {
         Scope::Ask => "Fragen stellen".into(),
         Scope::Research => "Berichte starten".into(),
         Scope::TrainingWrite => "Dokumente hinzufügen".into(),
-        _ => format!("{} lesen", collection.map_or("Dokumente", |it| it.declaration().plural)),
+        Scope::DocumentsRead
+        | Scope::ContactsRead
+        | Scope::PlacesRead
+        | Scope::WorkItemsRead
+        | Scope::ListingsRead
+        | Scope::AnimalsRead
+        | Scope::LettersRead => {
+            format!("{} lesen", collection.map_or("Dokumente", |it| it.declaration().plural))
+        }
     }
 }
 

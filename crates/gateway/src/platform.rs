@@ -31,6 +31,8 @@ pub fn scope(row: &Row) -> Option<Scope> {
 }
 
 fn is_of_collection(row: &Row) -> bool {
-    let is_read = !matches!(scope(row), Some(Scope::Ask | Scope::Research | Scope::TrainingWrite));
-    is_read && row.name != agent::SEARCH.row.name
+    let of_records = agent::RECORDS.iter().flat_map(|it| [&it.list.row, &it.get.row]);
+    of_records
+        .chain([&agent::LIST_DOCUMENTS.row, &agent::GET_DOCUMENT.row])
+        .any(|it| it.name == row.name)
 }

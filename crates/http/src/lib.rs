@@ -3,14 +3,15 @@
 use std::net::IpAddr;
 
 use reqwest::{Client, ClientBuilder, Url, redirect};
+use rustls::crypto::CryptoProvider;
+use rustls::crypto::ring::{self, kx_group};
 
 /// A client for URLs like `url`: of its scheme and, unless proxies are turned off, of its host.
 ///
 /// It follows no redirect, which would take a key or a body to a host that nobody named.
 pub fn client_for(url: &Url) -> ClientBuilder {
     // This fails only if a provider is installed already.
-    #[expect(deprecated, reason = "ring is the only provider that Senn builds")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
+    let _ = crypto().install_default();
     let mut client = Client::builder()
         .user_agent(concat!("senn/", env!("CARGO_PKG_VERSION")))
         .redirect(redirect::Policy::none());
@@ -22,6 +23,14 @@ pub fn client_for(url: &Url) -> ClientBuilder {
         client = client.tls_certs_only([]);
     }
     client
+}
+
+/// TLS on ring. By default it opens with a key on P-384, which takes longer than a cold read.
+pub fn crypto() -> CryptoProvider {
+    #[expect(deprecated, reason = "ring is the only provider that Senn builds")]
+    let mut crypto = ring::default_provider();
+    crypto.kx_groups = vec![kx_group::X25519, kx_group::SECP256R1, kx_group::SECP384R1];
+    crypto
 }
 
 /// Whether a URL's host is the machine that uses it.

@@ -74,9 +74,7 @@ async fn main() {
     let wants = |section| sections.is_empty() || sections.contains(&section);
     // Cargo runs this in the package's folder.
     let from_root = |path| Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path);
-    #[expect(deprecated, reason = "ring is the only provider that Senn builds")]
-    let provider = rustls::crypto::ring::default_provider();
-    provider.install_default().unwrap();
+    senn_http::crypto().install_default().unwrap();
     let mut goals = Goals::default();
 
     if wants(Section::Powertools) {

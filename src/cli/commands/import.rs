@@ -1,7 +1,6 @@
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::Context;
 use indicatif::ProgressBar;
@@ -11,7 +10,7 @@ use serde::Serialize;
 
 use crate::cli::client::{Bucket, Client};
 use crate::cli::failure::{Failure, Result};
-use crate::cli::output::{Report, text};
+use crate::cli::output::{Report, spinner, text};
 
 /// How many lines of a list people are shown. Errors and the JSON are never cut.
 const SHOWN: usize = 10;
@@ -47,11 +46,9 @@ struct Outcome<'a> {
 
 impl Import {
     pub async fn run(self, client: &Client) -> Result<Report> {
-        let (bucket, spinner) = (Bucket::default(), ProgressBar::new_spinner());
-        spinner.enable_steady_tick(Duration::from_millis(100));
-        let ended = self.send(client, &bucket, &spinner).await;
-        spinner.finish_and_clear();
-        let ended = ended?;
+        let (bucket, spinner) = (Bucket::default(), spinner(String::new()));
+        let ended = self.send(client, &bucket, &spinner).await?;
+        drop(spinner);
 
         let failed = |message| Failure::new("import_failed", message);
         let Some(url) = &ended.report_url else {

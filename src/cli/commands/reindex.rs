@@ -32,8 +32,8 @@ impl Reindex {
                 failure.instructing("The old index stays in place until a reindex succeeds.")
             );
         }
-        let noun = if reindex.rebuilt == 1 { "document" } else { "documents" };
-        let line = format!("Rebuilt the index from {} {noun}.", reindex.rebuilt);
+        let line =
+            format!("Rebuilt the index from {}.", text::count(reindex.rebuilt as u64, "document"));
         Report::new("Reindex", &reindex, line)
     }
 }

@@ -58,7 +58,7 @@ async fn a_grant_ends_with_its_server_and_follows_a_new_slug() {
     let moved = hosted.update(json!({"slug": "scheune"})).await.ok();
     hosted.request("tools/list", json!({})).await.problem(404, "not_found");
     hosted.url = text(&moved["mcp_url"]);
-    assert_eq!(hosted.names().await.len(), 20);
+    assert_eq!(hosted.names().await.len(), senn_core::agent::OPERATIONS.len());
 
     farm.owner.delete("/owner/gateway/servers/scheune?folder_path=Shared").await.ok();
     let again = json!({"slug": "scheune", "service": "workspace", "useAllTools": true});

@@ -1,7 +1,6 @@
 //! Amazon Bedrock's Converse API.
 
 use std::sync::OnceLock;
-use std::time::Duration;
 
 use aws_sdk_bedrockruntime::config::retry::RetryConfig;
 use aws_sdk_bedrockruntime::config::timeout::TimeoutConfig;
@@ -17,8 +16,6 @@ use senn_store::Connection;
 use serde_json::Value;
 
 use super::{Conversation, Failure, Message, Reasoning, Stop, Tool, ToolCall, ToolResult, Turn};
-
-const CONNECT_TIME: Duration = Duration::from_secs(4);
 
 pub struct Bedrock {
     connection: Connection,
@@ -49,9 +46,7 @@ impl Bedrock {
         self.client.get_or_init(|| {
             let mut shared = self.connection.sdk_config().into_builder();
             shared.set_retry_config(Some(RetryConfig::disabled()));
-            shared.set_timeout_config(Some(
-                TimeoutConfig::builder().connect_timeout(CONNECT_TIME).build(),
-            ));
+            shared.set_timeout_config(Some(TimeoutConfig::disabled()));
             Client::from_conf(config::Builder::from(&shared.build()).build())
         })
     }

@@ -57,7 +57,7 @@ async fn ask(
     let Answered { answer, history, model_tokens } =
         library.converse(asked, |scope| call.has_scope(scope)).await?;
     let message = store.keep_message(asker, answer.message_id, history)?;
-    let receipt = bill.with_model_tokens(model_tokens).pay_with(&answer, message).await?;
+    let receipt = bill.with_model_tokens(model_tokens).pay(&answer, message).await?;
     receipt.ok_or_else(|| Problem::internal("a new message's id was taken"))
 }
 

@@ -22,7 +22,7 @@ async fn start(
     let question = Problem::unless_filled("question", &input.question, limits::QUESTION_CHARS)?;
     let may_read = Scope::ALL.into_iter().filter(|scope| call.has_scope(*scope)).collect();
     let plan = call.store.plan_research(question, may_read, bill.charge())?;
-    let receipt = bill.pay_with(&plan.reply, plan.effects).await?;
+    let receipt = bill.pay(&plan.reply, plan.effects).await?;
     let receipt = receipt.ok_or_else(|| Problem::internal("a new report's id was taken"))?;
     call.store.announce(Task::Research.queue(), plan.ticket).await;
     Ok(receipt)

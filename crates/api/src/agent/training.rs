@@ -36,7 +36,7 @@ pub async fn accept<Find: Future<Output = Result<Original, Problem>>>(
             let detail = "The owner or the inbox supplied this file, so an agent cannot replace it. Use another file_name.";
             return Err(Problem::new(Code::FileProtected, detail));
         };
-        if let Some(receipt) = bill.pay_with(&plan.reply, plan.effects).await? {
+        if let Some(receipt) = bill.pay(&plan.reply, plan.effects).await? {
             call.store.announce(Queue::Training, plan.ticket).await;
             return Ok(receipt);
         }

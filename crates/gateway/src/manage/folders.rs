@@ -70,7 +70,7 @@ pub async fn delete(call: Call, input: FolderPath) -> Result<Folder, Problem> {
 
 async fn plan_deletion(registry: Registry, path: &str) -> Result<(Changes, Folder), Problem> {
     let folders = Folders::read(&registry).await?;
-    let folder = folders.at(path).or_else(|| folders.with_key(path.parse().ok()?));
+    let folder = folders.at_or_with_key(path);
     let folder = folder.ok_or_else(|| missing_folder(path))?;
 
     let below = format!("{}/", folder.path);

@@ -71,7 +71,7 @@ fn find<'a>(
 ) -> Result<&'a ServerEntry, Problem> {
     let (folder, slug) = match name.rsplit_once('/') {
         Some((path, slug)) => {
-            let folder = folders.at(path).or_else(|| folders.with_key(path.parse().ok()?));
+            let folder = folders.at_or_with_key(path);
             (Some(folder.ok_or_else(|| missing_folder(path))?.key), slug)
         }
         None => (None, name),

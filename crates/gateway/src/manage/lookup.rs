@@ -50,6 +50,10 @@ impl Folders {
         self.0.iter().find(|folder| folder.key == key)
     }
 
+    pub fn at_or_with_key(&self, name: &str) -> Option<&Folder> {
+        self.at(name).or_else(|| self.with_key(name.parse().ok()?))
+    }
+
     /// The folder that an entry is in. If it was made after these were read, only its key is known.
     pub fn of(&self, key: Guid) -> Folder {
         let unknown = || Folder { key, name: String::new(), path: String::new() };

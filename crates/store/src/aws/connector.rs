@@ -1,7 +1,6 @@
 //! Carries the SDK's requests over HTTPS.
 //!
-//! The SDK's own connector opens each connection with a key on P-384, which takes ring longer than
-//! all the rest of a cold read, and it cannot be given another order.
+//! The SDK's own connector cannot be given [`senn_http::crypto`].
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -17,7 +16,6 @@ use http::{HeaderValue, Request, header};
 use hyper_rustls::{HttpsConnector, HttpsConnectorBuilder};
 use hyper_util::client::legacy::{Client, connect};
 use hyper_util::rt::{TokioExecutor, TokioTimer};
-use rustls::crypto::ring::{self, kx_group};
 use rustls::{ClientConfig, RootCertStore};
 
 /// The SDK's default. All else is bounded by an attempt's time, or by the caller's deadline.
@@ -27,10 +25,7 @@ const USER_AGENT: HeaderValue =
 
 /// One pool of connections for all clients, to hosts that `roots` vouch for.
 pub fn trusting(roots: RootCertStore) -> Result<SharedHttpClient, rustls::Error> {
-    #[expect(deprecated, reason = "ring is the only provider that Senn builds")]
-    let mut crypto = ring::default_provider();
-    crypto.kx_groups = vec![kx_group::X25519, kx_group::SECP256R1, kx_group::SECP384R1];
-    let tls = ClientConfig::builder_with_provider(Arc::new(crypto))
+    let tls = ClientConfig::builder_with_provider(Arc::new(senn_http::crypto()))
         .with_safe_default_protocol_versions()?
         .with_root_certificates(roots)
         .with_no_client_auth();

@@ -5,6 +5,8 @@ use senn_core::{Clock, TokenId};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::cli::output::text;
+
 #[derive(Default, Serialize)]
 pub struct Contents {
     documents: usize,
@@ -52,8 +54,6 @@ impl Contents {
             (self.tokens, "token"),
             (self.ledger_entries, "ledger line"),
         ];
-        let counted =
-            |(count, noun)| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
-        counts.map(counted).join(", ")
+        counts.map(|(count, noun)| text::count(count as u64, noun)).join(", ")
     }
 }
