@@ -131,6 +131,7 @@ impl Store {
             let again = Issued::derive(&read, secret, &family, known.salt);
             let age = self.now().since(known.issued_at);
             if again.refresh.digest() == known.current && age < limits::REFRESH_REPEAT_TIME {
+                tracing::info!(token = %read.token.id, "a refresh was repeated");
                 return Ok(Some(Issued { life: again.life - age, ..again }));
             }
             self.revoke_token(read.workspace, read.token.id).await.map(|_| None)

@@ -17,8 +17,9 @@ use hyper_rustls::{HttpsConnector, HttpsConnectorBuilder};
 use hyper_util::client::legacy::{Client, connect};
 use hyper_util::rt::{TokioExecutor, TokioTimer};
 use rustls::{ClientConfig, RootCertStore};
+use tower::timeout::Timeout;
 
-/// The SDK's default. All else is bounded by an attempt's time, or by the caller's deadline.
+/// The SDK's default, for DNS, TCP and TLS together. All else is bounded by an attempt's time, or by the caller's deadline.
 const CONNECT_TIME: Duration = Duration::from_millis(3100);
 const USER_AGENT: HeaderValue =
     HeaderValue::from_static(concat!("senn/", env!("CARGO_PKG_VERSION")));
@@ -33,16 +34,17 @@ pub fn trusting(roots: RootCertStore) -> Result<SharedHttpClient, rustls::Error>
     let mut tcp = connect::HttpConnector::new();
     tcp.enforce_http(false);
     tcp.set_nodelay(true);
+    // This one is shared out among a host's addresses.
     tcp.set_connect_timeout(Some(CONNECT_TIME));
     let https = HttpsConnectorBuilder::new().with_tls_config(tls).https_or_http();
-    let https = https.enable_all_versions().wrap_connector(tcp);
+    let https = Timeout::new(https.enable_all_versions().wrap_connector(tcp), CONNECT_TIME);
     let client = Client::builder(TokioExecutor::new()).pool_timer(TokioTimer::new()).build(https);
     let pool = SharedHttpConnector::new(Pool(client));
     Ok(http_client_fn(move |_, _| pool.clone()))
 }
 
 #[derive(Debug)]
-struct Pool(Client<HttpsConnector<connect::HttpConnector>, SdkBody>);
+struct Pool(Client<Timeout<HttpsConnector<connect::HttpConnector>>, SdkBody>);
 
 impl HttpConnector for Pool {
     fn call(&self, request: HttpRequest) -> HttpConnectorFuture {
