@@ -21,8 +21,8 @@ use crate::cli::failure::{Failure, Result};
 use crate::cli::output::{Report, progress_bar, text};
 
 const POLL_EVERY: Duration = Duration::from_millis(300);
-const REPEAT: &str = "Repeat the command within 24 hours, and it goes on from here.";
-const RESTORED_BEFORE: &str = "This backup was restored here before. Nothing was changed now.";
+const REPEAT: &str = "Repeat the command within 24 hours of the workspace's first restore, and it goes on from here.";
+const RESTORED_BEFORE: &str = "This backup was restored here before, and is whole.";
 
 #[derive(clap::Args)]
 pub struct Restore {
@@ -113,14 +113,15 @@ impl Restorer<'_> {
         self.client.call_with_key(operation, input, Some("restore")).await
     }
 
-    /// What the gateway still lacks, if the start was refused because this restore has ended.
+    /// What the gateway still lacks, if the start was refused because this restore has all its
+    /// items. An index that was left unbuilt is built first.
     async fn left_to_do(&self, refusal: &Failure) -> Option<FollowUp> {
         if !refusal.is(Code::InvalidRequest) {
             return None;
         }
         let finish = FinishRestore { backup: self.archive.borrow().checksum };
-        let finished = self.call(&owner::FINISH_RESTORE, &finish).await.ok()?;
-        finished.restore.status.has_ended().then_some(finished.follow_up)
+        let (follow_up, error) = self.build_index(finish).await.ok()?;
+        error.is_none().then_some(follow_up)
     }
 
     async fn send_items(&self, started: owner::Restore) -> Result<()> {
