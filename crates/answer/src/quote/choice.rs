@@ -1,6 +1,6 @@
 //! Choosing the few sentences that make up an answer.
 
-use senn_search::Found;
+use senn_search::{Found, ReadSentence};
 
 use super::excerpt::Excerpt;
 use super::ranking::Candidate;
@@ -36,15 +36,20 @@ pub(super) fn choose<'a>(found: &'a Found, candidates: &[Candidate]) -> Vec<Exce
 /// A sentence's chance, and more where it may give what the best one leaves open.
 fn worth_beside(found: &Found, other: &Candidate, best: &Candidate) -> f32 {
     let (read, best_read) = (other.read(found), best.read(found));
-    let is_in_paragraph = other.passage == best.passage
-        && read.sentence.paragraph == best_read.sentence.paragraph
-        && read.sentence.lead_in.is_none();
+    let is_in_line = other.passage == best.passage
+        && is_one_line(&found.passages[best.passage].hit.text, read, best_read);
     let signs = [
         (4.0, added(found, read, best_read)),
-        (3.0, one_if(is_in_paragraph && other.sentence == best.sentence + 1)),
-        (1.5, one_if(is_in_paragraph && other.sentence + 1 == best.sentence)),
+        (3.0, one_if(is_in_line && other.sentence == best.sentence + 1)),
+        (1.5, one_if(is_in_line && other.sentence + 1 == best.sentence)),
     ];
     other.chance * weigh(&signs).exp()
+}
+
+/// Sentences of running text follow from one another, but the lines of a note do not.
+fn is_one_line(text: &str, one: &ReadSentence, other: &ReadSentence) -> bool {
+    let [one, other] = [one, other].map(|it| it.sentence.range.start);
+    !text[one.min(other)..one.max(other)].contains('\n')
 }
 
 fn can_stand_beside(found: &Found, other: &Candidate, best: &Candidate) -> bool {

@@ -13,9 +13,12 @@ use super::wording::{Cue, Wording};
 
 /// The odds with nothing to go by.
 const AT_FIRST: f32 = -4.5;
-/// For saying of one thing what other passages say of others, none being the one asked about. Not
-/// fitted: it is rare, and misleads the most.
+// These two are rare and mislead the most, so they are not fitted.
+/// For saying of one thing what other passages say of others, none being the one asked about.
 const SERIES_COST: f32 = 5.0;
+/// For the relevance by which another sentence fits better, but lacks the kind of answer.
+const STAND_IN_COST: f32 = 8.0;
+
 /// About so many sentences fit in an answer.
 const USUAL_QUOTES: usize = 3;
 const AS_GOOD_AS_A_SYNONYM: f32 = 0.84;
@@ -25,7 +28,9 @@ pub(super) fn confidence(found: &Found, asked: &Wording, candidates: &[Candidate
     let Some(best) = candidates.first() else {
         return f32::NEG_INFINITY;
     };
-    AT_FIRST
+    let lacking = candidates.iter().filter(|other| other.lacks.is_some());
+    let outdone_by = lacking.map(|other| other.read(found).relevance - best.read(found).relevance);
+    AT_FIRST - STAND_IN_COST * outdone_by.fold(0.0, f32::max)
         + weigh(&by_its_words(found, asked, best))
         + weigh(&for_nouns_lacked(found, best))
         + weigh(&beside_the_others(found, best, candidates))

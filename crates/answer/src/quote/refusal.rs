@@ -11,7 +11,7 @@ const NO_SUBJECT: &str =
     "Die Frage enthält kein Stichwort, nach dem ich in den Dokumenten suchen könnte.";
 
 /// The least confidence at which a sentence is quoted.
-const LOWEST_CONFIDENCE: f32 = -0.4;
+const LOWEST_CONFIDENCE: f32 = -0.6;
 /// The least at which a report is worth its price. It has room for the second and third guess.
 const LOWEST_FOR_REPORT: f32 = -1.6;
 /// The least relevance. Among a few notes, whatever matches at all has no rival.

@@ -108,6 +108,14 @@ pub(super) fn is_a_title(passage: &ReadPassage, at: usize) -> bool {
         && is_bare(0)
         && !passage.text_of(0).contains([':', ';'])
         && (1..passage.sentences.len()).any(|later| !is_bare(later))
+        && !tells_something(&Wording::of([passage.text_of(0)]))
+}
+
+fn tells_something(line: &Wording) -> bool {
+    [Cue::Frequency, Cue::Month, Cue::Moment, Cue::Measure, Cue::Length, Cue::Money]
+        .into_iter()
+        .any(|cue| line.has(cue))
+        || line.has_duration()
 }
 
 /// A long list is better answered by the item asked about.

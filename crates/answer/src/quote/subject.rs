@@ -13,7 +13,7 @@ const ESSENTIAL_SHARE: f32 = 0.4;
 /// The same in a question of two words, such as "Wann Weizen ernten?".
 const ESSENTIAL_SHARE_OF_TWO: f32 = 0.15;
 /// A text lacks a noun if it covers less of it than this. Half of a compound is too little.
-const NAMED: f32 = 0.4;
+const NAMED: f32 = 0.5;
 /// A broader word, `Tiere` for `Alpakas`, covers at most this much.
 pub(super) const BROADLY_COVERED: f32 = 0.7;
 /// A noun with this share may be what tells one section from the next.
@@ -23,8 +23,17 @@ const NAMING_SHARE: f32 = 0.25;
 /// Coverages that differ by less than this are alike.
 const ALIKE: f32 = 0.1;
 /// Folded beginnings of what differs from drug to drug, and does harm if it is taken from another.
-const PER_DRUG: [&str; 7] =
-    ["absetzfrist", "absetzzeit", "wartezeit", "wartefrist", "sperrfrist", "dosis", "dosier"];
+const PER_DRUG: [&str; 9] = [
+    "absetzfrist",
+    "absetzzeit",
+    "wartezeit",
+    "wartefrist",
+    "sperrfrist",
+    "karenz",
+    "aufwandmenge",
+    "dosis",
+    "dosier",
+];
 
 /// Whether a sentence is not about a word that the question turns on. A noun may stand anywhere
 /// in its passage, since a text does not repeat its subject.
@@ -59,7 +68,8 @@ pub(super) fn is_another(found: &Found, candidate: &Candidate) -> bool {
     let (passage, at) = (&found.passages[candidate.passage], candidate.sentence);
     let mut nouns =
         found.words.iter().enumerate().filter(|(_, word)| word.could_be_noun && !word.is_light);
-    let differs_by_drug = found.words.iter().any(is_per_drug);
+    let differs_by_drug =
+        found.words.iter().any(is_per_drug) || Wording::of([passage.text_of(at)]).has_dose();
     naming_another_document(found, passage) >= NAMING_SHARE
         || nouns.any(|(index, word)| {
             let in_passage = passage.word_coverage[index];
@@ -83,7 +93,7 @@ pub(super) fn drops_a_noun(found: &Found, other: &Candidate, best: &Candidate) -
     lacked_nouns(found, other).any(|word| best.read(found).word_coverage[word] >= NAMED)
 }
 
-/// Whether the best sentence gives a figure but lacks a noun, and another passage has all that it has. The oil of the
+/// Whether the best sentence lacks a noun, and another passage has all that it has. The oil of the
 /// tractor and that of the loader say nothing of the mower's.
 pub(super) fn is_one_of_a_series(found: &Found, candidates: &[Candidate]) -> bool {
     let Some((best, others)) = candidates.split_first() else {
@@ -94,8 +104,7 @@ pub(super) fn is_one_of_a_series(found: &Found, candidates: &[Candidate]) -> boo
         let mut both = other.read(found).word_coverage.iter().zip(&best.read(found).word_coverage);
         both.all(|(other, best)| *other >= best - ALIKE)
     };
-    best.gives.is_some()
-        && lacked_nouns(found, best).next().is_some()
+    lacked_nouns(found, best).next().is_some()
         && others.iter().any(|other| text(other) != text(best) && has_as_much(other))
 }
 

@@ -307,3 +307,18 @@ fn litres_are_not_answered_with_hours() {
     let note = ["Das Getriebeöl wird alle 2000 Stunden gewechselt."];
     assert!(refusal(&note, "Wie viele Liter Getriebeöl?").contains("keine Menge"));
 }
+
+#[test]
+fn a_dose_is_that_of_the_drug_asked_about_however_its_unit_is_written() {
+    let notes = ["Kalb 3ml Alphacam", "Kalb 15 ml Betamycin", "Schmerzmittel: 2 ml pro 100 kg."];
+    let answer = ask(&notes, "Wie viel ml Alphacam erhält das Kalb?").answer;
+    assert_eq!(answer, "Kalb 3ml Alphacam [1]");
+    refusal(&notes, "Wie viel Deltalox bekommt das Kalb?");
+    refusal(&notes, "Wie viel Wurmmittel pro 100 kg?");
+}
+
+#[test]
+fn a_terse_line_answers_without_the_next() {
+    let note = ["Klauenbad jeden Montag\nHeu kommt von Meier. Es sind 40 Ballen."];
+    assert_eq!(ask(&note, "Wann ist das Klauenbad?").answer, "Klauenbad jeden Montag [1]");
+}

@@ -8,7 +8,7 @@ const SHORTEST_TELEPHONE_NUMBER: usize = 7;
 /// How the nouns end whose amount is a sum of money.
 const PAYMENTS: [&str; 9] =
     ["pacht", "miete", "lohn", "preis", "pramie", "gebuhr", "pachtzins", "kosten", "tarif"];
-const LENGTHS: [&str; 3] = ["abstand", "breite", "durchmesser"];
+const LENGTHS: [&str; 2] = ["breite", "durchmesser"];
 const TELEPHONES: [&str; 4] = ["telefonnummer", "natelnummer", "handynummer", "notfallnummer"];
 const ABOUT_MONEY: [&str; 5] = ["franken", "geld", "kostet", "kosten", "verdient"];
 
@@ -71,7 +71,7 @@ impl Wanted {
                 "jahr" | "monat" | "tag" | "datum" | "zeitraum" => Wanted::Time,
                 "alter" | "frist" => Wanted::Duration,
                 "temperatur" => Wanted::Temperature,
-                "prozentsatz" | "menge" | "anzahl" => Wanted::Quantity,
+                "prozentsatz" | "menge" | "anzahl" | "abstand" => Wanted::Quantity,
                 _ if ends_like(noun, &LENGTHS) => Wanted::Length,
                 _ if noun.ends_with("gewicht") => Wanted::Weight,
                 _ => return None,

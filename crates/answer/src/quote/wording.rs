@@ -87,7 +87,7 @@ const CUES: [(Cue, &str); 25] = [
     (Cue::Weight, "mg g gramm kg kilo kilogramm dt t tonne tonnen pfund"),
     (
         Cue::Volume,
-        "ml cl dl l hl liter litern milliliter deziliter hektoliter m3 kubikmeter kubikmetern",
+        "ml cl dl l lt hl kubik liter litern milliliter deziliter hektoliter m3 kubikmeter kubikmetern",
     ),
     (
         Cue::Area,
@@ -167,7 +167,9 @@ impl<'a> Wording<'a> {
         let texts: Vec<&str> = texts.into_iter().collect();
         let word = |(at, word)| {
             let text = fold(word);
-            let cues = CUES_BY_WORD.get(&*text).copied().unwrap_or_default();
+            // People write `3ml` as well as `3 ml`.
+            let letters = text.trim_start_matches(|it: char| it.is_ascii_digit() || it == '.');
+            let cues = CUES_BY_WORD.get(letters).copied().unwrap_or_default();
             Word { text, cues, opens_text: at == 0 }
         };
         let words = texts.iter().flat_map(|text| split_words(text).enumerate()).map(word).collect();
@@ -221,6 +223,14 @@ impl<'a> Wording<'a> {
                 || ["jahrige", "monatige", "wochige", "tagige"]
                     .iter()
                     .any(|it| word.text.contains(it))
+        })
+    }
+
+    /// Whether it has a number of millilitres or milligrams.
+    pub fn has_dose(&self) -> bool {
+        self.words.iter().enumerate().any(|(at, word)| {
+            (word.text.ends_with("ml") || word.text.ends_with("mg"))
+                && (word.is_digits() || (at > 0 && self.is_number(at - 1)))
         })
     }
 
