@@ -12,12 +12,15 @@ use aws_smithy_runtime_api::client::http::{
 use aws_smithy_runtime_api::client::orchestrator::{HttpRequest, HttpResponse};
 use aws_smithy_runtime_api::client::result::ConnectorError;
 use aws_smithy_types::body::SdkBody;
-use http::{HeaderValue, Request, header};
-use hyper_rustls::{HttpsConnector, HttpsConnectorBuilder};
+use http::{HeaderValue, Request, Uri, header};
+use hyper_rustls::{HttpsConnectorBuilder, MaybeHttpsStream};
 use hyper_util::client::legacy::{Client, connect};
-use hyper_util::rt::{TokioExecutor, TokioTimer};
+use hyper_util::rt::{TokioExecutor, TokioIo, TokioTimer};
 use rustls::{ClientConfig, RootCertStore};
+use tokio::net::TcpStream;
+use tower::BoxError;
 use tower::timeout::Timeout;
+use tower::util::BoxCloneSyncService;
 
 /// The SDK's default, for DNS, TCP and TLS together. All else is bounded by an attempt's time, or by the caller's deadline.
 const CONNECT_TIME: Duration = Duration::from_millis(3100);
@@ -38,13 +41,17 @@ pub fn trusting(roots: RootCertStore) -> Result<SharedHttpClient, rustls::Error>
     tcp.set_connect_timeout(Some(CONNECT_TIME));
     let https = HttpsConnectorBuilder::new().with_tls_config(tls).https_or_http();
     let https = Timeout::new(https.enable_all_versions().wrap_connector(tcp), CONNECT_TIME);
-    let client = Client::builder(TokioExecutor::new()).pool_timer(TokioTimer::new()).build(https);
+    let client = Client::builder(TokioExecutor::new())
+        .pool_timer(TokioTimer::new())
+        .build(BoxCloneSyncService::new(https));
     let pool = SharedHttpConnector::new(Pool(client));
     Ok(http_client_fn(move |_, _| pool.clone()))
 }
 
 #[derive(Debug)]
-struct Pool(Client<Timeout<HttpsConnector<connect::HttpConnector>>, SdkBody>);
+struct Pool(
+    Client<BoxCloneSyncService<Uri, MaybeHttpsStream<TokioIo<TcpStream>>, BoxError>, SdkBody>,
+);
 
 impl HttpConnector for Pool {
     fn call(&self, request: HttpRequest) -> HttpConnectorFuture {
