@@ -11,8 +11,9 @@ static TABLE: &str = include_str!(concat!(env!("OUT_DIR"), "/thesaurus"));
 
 /// The terms that a text may use where a question has `term`, each once.
 pub(crate) fn related(term: &str) -> Vec<(&'static str, Relation)> {
-    let keys = [term, root(term), &format!("{ROOT_MARK}{}", root(term))];
-    let entries = keys.into_iter().filter_map(entries_of).flat_map(|line| line.split(' '));
+    let (root, by_root) = (root(term), format!("{ROOT_MARK}{}", root(term)));
+    let keys = [term, &by_root].into_iter().chain((root != term).then_some(root));
+    let entries = keys.filter_map(after).flat_map(|rest| first_line(rest).split(' '));
     let read = |entry: &'static str| {
         let (number, other) = entry.split_at_checked(1)?;
         Some((other, *Relation::ALL.get(number.parse::<usize>().ok()?)?))
@@ -25,7 +26,7 @@ pub(crate) fn related(term: &str) -> Vec<(&'static str, Relation)> {
 
 /// Whether `term` is listed, and so is a word even if no document uses it.
 pub(crate) fn knows(term: &str) -> bool {
-    entries_of(term).is_some()
+    after(term).is_some()
 }
 
 /// The listed terms that start with `letters`.
@@ -34,9 +35,13 @@ pub(crate) fn starting_with(letters: &str) -> impl Iterator<Item = &'static str>
     lines.filter_map(|line| line.split(' ').next())
 }
 
-fn entries_of(key: &str) -> Option<&'static str> {
-    let rest = from(key).strip_prefix(key).filter(|rest| rest.starts_with([' ', '\n']))?;
-    rest.lines().next()
+/// The table from the end of `key`, if a line starts with it.
+fn after(key: &str) -> Option<&'static str> {
+    from(key).strip_prefix(key).filter(|rest| rest.starts_with([' ', '\n']))
+}
+
+fn first_line(text: &str) -> &str {
+    &text[..memchr(b'\n', text.as_bytes()).unwrap_or(text.len())]
 }
 
 /// The table from the first line that does not come before `key`.

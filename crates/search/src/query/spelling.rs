@@ -96,5 +96,8 @@ fn is_a_slip(term: &str, other: &str) -> bool {
         0 => term.len() >= SHORTEST_WITH_WRONG_LETTER || letter_sum(term) == letter_sum(other),
         difference => difference == 1 && term.len() >= SHORTEST_CORRECTED,
     };
-    could_be && strsim::osa_distance(term, other) == 1
+    // One slip leaves the start or the end as it is.
+    let keeps_an_end =
+        term.bytes().last() == other.bytes().last() || term.get(..3) == other.get(..3);
+    could_be && keeps_an_end && strsim::osa_distance(term, other) == 1
 }
