@@ -8,15 +8,17 @@ use senn_store::History;
 
 use crate::consult::{Consultation, Outcome};
 use crate::follow_up::{self, Reading};
-use crate::grammar::{self, Parsed};
+use crate::grammar::{self, Parsed, Tenor};
 use crate::library::{Library, Shelf};
-use crate::mentions::mention_all;
+use crate::mentions::{is_law, mention_all};
 use crate::model::Model;
 use crate::quote::{Quoted, quote};
 use crate::wording::{self, Caller, Reply};
 
 const NOT_FOUND: &str =
     "Dazu habe ich in den Dokumenten und Aufzeichnungen keine Antwort gefunden.";
+const ONLY_RULES: &str = "Wie es auf diesem Betrieb ist, habe ich nicht gefunden, nur Vorschriften. \
+    Wenn du diese meinst, frag mit «muss», «darf» oder «gilt».";
 
 /// A question, and how it may be answered.
 pub struct Asked<'a> {
@@ -82,7 +84,10 @@ impl Library {
             false => None,
         };
         let quoted = match shelf.as_ref().filter(|_| reply.may_be_quoted()) {
-            Some(shelf) => quoted(shelf, question, &reply, message_id)?,
+            Some(shelf) => {
+                let tenor = || grammar::tenor(&farm, question, today);
+                quoted(shelf, question, tenor, &reply, message_id)?
+            }
             None => None,
         };
         let mut answer = match (reply, quoted) {
@@ -138,18 +143,33 @@ impl Library {
 fn quoted(
     shelf: &Shelf,
     question: &str,
+    tenor: impl Fn() -> Tenor,
     reply: &Reply,
     message_id: MessageId,
 ) -> Result<Option<Answer>, Problem> {
-    let Quoted { answer, sources, refused, .. } =
+    let Quoted { answer, sources, refused, subjects_met, .. } =
         quote(&shelf.index, question).map_err(Problem::internal)?;
     if let Reply::Refused { unless_documents_have: words, .. } = reply
         && (refused || !mention_all(&sources, words))
     {
         return Ok(None);
     }
+    if sources.first().is_some_and(is_law) && !law_may_answer(tenor(), subjects_met) {
+        let answer = ONLY_RULES.into();
+        return Ok(Some(Answer { answer, sources: Vec::new(), refused: true, message_id }));
+    }
     let sources = sources.into_iter().map(|hit| Source::Passage(shelf.passage(hit))).collect();
     Ok(Some(Answer { answer, sources, refused, message_id }))
+}
+
+/// A law knows no fact of this farm. It may fix a time or a person, but it has a sentence on any one
+/// subject: that it speaks of vets does not tell when the vet comes.
+fn law_may_answer(tenor: Tenor, subjects_met: usize) -> bool {
+    match tenor {
+        Tenor::Rule => true,
+        Tenor::Either => subjects_met > 1,
+        Tenor::Fact => false,
+    }
 }
 
 /// None if the grammar has the last word: it has a plan, or knows why there can be no answer.

@@ -50,3 +50,27 @@ async fn a_heading_and_its_one_short_sentence_are_one_passage() {
     assert_eq!(found[0]["heading"], "Silowalze");
     assert!(text(&found[0]["text"]).contains("Steht bei Meiers."));
 }
+
+#[tokio::test]
+async fn a_law_answers_for_a_rule_and_only_the_farms_own_papers_for_a_fact() {
+    let agent = Deployment::open().farm().await.agent;
+    let law = "# Verordnung über Seuchen\n\n## Art. 1 Impfung\n\nDie Schafe werden im Frühling \
+        geimpft.\n\n## Art. 2 Beiträge\n\nDer Kanton zahlt die Beiträge bis am 10. November aus.";
+    agent.ingest("seuchen.md", law).await;
+    let contract = "# Pachtvertrag\n\n## Art. 1 Zins\n\nDer Pachtzins wurde am 3. Mai 2020 erhöht.";
+    agent.ingest("pacht.md", contract).await;
+
+    let answer = agent.ask("Wurden die Schafe geimpft?").await.ok();
+    assert!(
+        answer["refused"] == true && text(&answer["answer"]).contains("nur Vorschriften"),
+        "{answer}"
+    );
+    for (question, said) in [
+        ("Müssen die Schafe geimpft werden?", "im Frühling"),
+        ("Wann zahlt der Kanton die Beiträge aus?", "10. November"),
+        ("Wann wurde der Pachtzins erhöht?", "3. Mai 2020"),
+    ] {
+        let answer = agent.ask(question).await.ok();
+        assert!(text(&answer["answer"]).contains(said), "{question}: {answer}");
+    }
+}

@@ -36,7 +36,12 @@ impl Condition {
         let choices = choices.iter().map(|name| field.choice(name)).collect::<Option<Vec<_>>>()?;
         let labels: Vec<_> = choices.iter().map(|choice| choice.label()).collect();
         let noun = match choices[..] {
-            [choice] => choice.plural.map(|plural| (choice.label(), plural)),
+            [choice] => choice.plural.map(|plural| {
+                // A label need not be a noun: one of the "Angebote" is no "Biete".
+                let singular =
+                    choice.words.iter().find(|&&word| plural.strip_suffix('e') == Some(word));
+                (singular.copied().unwrap_or(choice.label()), plural)
+            }),
             _ => None,
         };
         let choices: Vec<_> = choices.iter().map(|choice| choice.name).collect();

@@ -40,6 +40,8 @@ pub enum Cue {
     Age,
     /// A length of time that is not said to be an age.
     Duration,
+    /// Said of a deadline, but of a contract too.
+    Expires,
     /// The question opens with a verb, so it asks for yes or no.
     Whether,
 
@@ -103,10 +105,16 @@ pub enum Cue {
     Chore,
     Overdue,
     Sire,
+    /// "Geführt": manure to the field, or a cow to the bull.
+    Led,
     Pay,
     Owe,
     Sent,
     Appeal,
+    /// "Zurück" is about a deadline only where something must go back.
+    Returns,
+    /// The journal tells who was ill, not who is.
+    Ill,
 }
 
 impl Cue {

@@ -20,6 +20,7 @@ mod repair;
 mod routing;
 mod rules;
 mod sense;
+mod tenor;
 mod terms;
 mod wish;
 
@@ -32,6 +33,7 @@ pub use self::lexicon::prepare;
 pub use self::plan::{Output, Pick, Plan};
 use self::reading::Understood;
 use self::routing::Claim;
+pub use self::tenor::{Tenor, tenor};
 
 /// No question that can be planned has more terms.
 const MOST_TERMS: usize = 40;

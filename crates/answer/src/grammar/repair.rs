@@ -4,7 +4,7 @@ use senn_core::Collection;
 use senn_records::Farm;
 
 use super::cue::Cue::{
-    Blocked, Count, Filler, Free, List, Meat, Milk, Stock, Sum, Total, Unrecorded, When,
+    Article, Blocked, Count, Filler, Free, List, Meat, Milk, Stock, Sum, Total, Unrecorded, When,
 };
 use super::sense::Sense;
 use super::{lexicon, names, terms};
@@ -75,9 +75,11 @@ pub fn typo(farm: &Farm, word: &str) -> Option<String> {
         lexicon::words_from(&word[..word.ceil_char_boundary(1)]).filter(is_near).collect();
     if let Some(&first) = near.first() {
         let meaning = |word| lexicon::senses(word);
-        // To read "weder" as "wieder" would drop a word that matters.
+        // To read "weder" as "wieder", or "Diesel" as "diese", would drop a word that matters.
         let is_dropped = word.len() < SHORTEST_WRONG_LETTER
-            && meaning(first).iter().any(|it| it.collection.is_none() && it.has(&[Filler]));
+            && meaning(first)
+                .iter()
+                .any(|it| it.collection.is_none() && it.has(&[Filler, Article]));
         let is_plain = near.iter().all(|other| meaning(other) == meaning(first));
         return (is_plain && !is_dropped).then(|| first.into());
     }

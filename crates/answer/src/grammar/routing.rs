@@ -42,6 +42,7 @@ pub fn claim(farm: &Farm, terms: &[Term]) -> Claim {
         .max(by_stock(terms))
         .max(by_lookup(farm, terms))
         .max(by_singling_out(terms))
+        .max(by_link(terms))
 }
 
 fn by_name(farm: &Farm, terms: &[Term]) -> Claim {
@@ -155,6 +156,16 @@ fn by_singling_out(terms: &[Term]) -> Claim {
     }
 }
 
+/// "Kälber von Kühen im Laufstall": records of other records, in words that are all known.
+fn by_link(terms: &[Term]) -> Claim {
+    let is_thing = |term: &Term| {
+        term.senses.iter().any(|it| it.is_noun && it.collection != Some(Collection::WorkItems))
+    };
+    let is_link = |it: &[Term]| is_thing(&it[0]) && it[1].has(&[Cue::From]) && is_thing(&it[2]);
+    let is_plain = unknown_count(terms) == 0 && !is_general(terms);
+    if is_plain && terms.windows(3).any(is_link) { Claim::Sure } else { Claim::None }
+}
+
 /// "Ohrmarke von Zenzi", "Wo steht Zenzi?": all is known but for what stands where a name would.
 fn by_lookup(farm: &Farm, terms: &[Term]) -> Claim {
     let Some(at) = terms.iter().position(Term::is_unknown) else { return Claim::None };
@@ -225,7 +236,7 @@ pub fn concerns(terms: &[Term]) -> Vec<Collection> {
 }
 
 /// "Habe ich", "haben wir".
-fn is_had(terms: &[Term]) -> bool {
+pub fn is_had(terms: &[Term]) -> bool {
     terms.windows(2).any(|pair| pair[0].has(&[Cue::Have]) && pair[1].has(&[Cue::I]))
 }
 

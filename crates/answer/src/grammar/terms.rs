@@ -47,6 +47,7 @@ impl Term {
 pub fn read(farm: &Farm, question: &str, today: Date) -> Vec<Term> {
     let typed = words(question);
     let mut spelt: Vec<_> = typed.iter().map(|word| spelling(word)).collect();
+    tell_counting_from_paying(&typed, &mut spelt);
     join_particle(&mut spelt);
     unfold_neither(&mut spelt);
     let (terms, unknown) = cut(farm, &typed, &spelt, today);
@@ -59,6 +60,16 @@ pub fn read(farm: &Farm, question: &str, today: Date) -> Vec<Term> {
         }
     }
     cut(farm, &typed, &spelt, today).0
+}
+
+/// "Zählen" is spelt like "zahlen" once its umlaut is gone.
+fn tell_counting_from_paying(typed: &[&str], spelt: &mut [String]) {
+    for (at, word) in typed.iter().enumerate() {
+        let word = word.to_lowercase().replace("ae", "ä");
+        if matches!(word.as_str(), "zählen" | "gezählt") && typed.get(at + 1) != Some(&"als") {
+            spelt[at] = "anzahl".into();
+        }
+    }
 }
 
 /// Puts a separable verb together again: "läuft … ab" is "abläuft".

@@ -31,6 +31,8 @@ pub struct Quoted {
     pub refused: bool,
     /// Whether they hold it or something near it, which a report could cite.
     pub comes_close: bool,
+    /// How many of the question's subjects the first quote is about; none if it lacks a noun.
+    pub subjects_met: usize,
 }
 
 /// Answers a question with the sentences that fit it best.
@@ -47,14 +49,15 @@ pub fn quote(index: &Index, question: &str) -> Result<Quoted, SearchError> {
         let comes_close = best.is_some_and(|best| refusal::comes_close(&found, best, confidence));
         return Ok(refuse(refusal::explain(&found, best), comes_close));
     }
-    Ok(compose(&choice::choose(&found, &candidates)))
+    let subjects_met = best.map_or(0, |best| subject::met(&found, best));
+    Ok(compose(&choice::choose(&found, &candidates), subjects_met))
 }
 
 fn refuse(answer: String, comes_close: bool) -> Quoted {
-    Quoted { answer, sources: Vec::new(), refused: true, comes_close }
+    Quoted { answer, sources: Vec::new(), refused: true, comes_close, subjects_met: 0 }
 }
 
-fn compose(excerpts: &[Excerpt]) -> Quoted {
+fn compose(excerpts: &[Excerpt], subjects_met: usize) -> Quoted {
     let mut sources: Vec<Hit> = Vec::new();
     let mut lines = Vec::new();
     for excerpt in excerpts {
@@ -65,5 +68,5 @@ fn compose(excerpts: &[Excerpt]) -> Quoted {
         }
         lines.push(format!("{} [{}]", excerpt.text(), earlier + 1));
     }
-    Quoted { answer: lines.join("\n"), sources, refused: false, comes_close: true }
+    Quoted { answer: lines.join("\n"), sources, refused: false, comes_close: true, subjects_met }
 }

@@ -156,6 +156,65 @@ fn two_named_fields_are_added_up() {
     assert_answer(&whole(), "Wie gross sind Hubel und Rütiacher zusammen?", &["305.5 a"], &[]);
 }
 
+#[test]
+fn a_place_after_a_linked_noun_is_not_taken_for_the_subjects() {
+    let rows = "name=Hubel; kind=field; municipality=Oberwil; lessor=Sepp Hodel";
+    let farm = whole().with(table(Collection::Places, rows));
+    refusal(&farm, "Welche Parzellen gehören Leuten aus Oberwil?");
+    refusal(&farm, "Parzellen von Verpächtern in Oberwil");
+    refusal(&farm, "Kälber von Kühen im Laufstall");
+    assert_answer(&farm, "Parzellen in Oberwil", &["Hubel"], &[]);
+}
+
+#[test]
+fn a_letters_deadline_is_when_it_must_go_back_and_not_when_the_contract_ends() {
+    let rows = "subject=Neuer Pachtvertrag; kind=contract; status=open; deadline=2026-10-15";
+    let farm = whole().with(table(Collection::Letters, rows));
+    assert_answer(&farm, "Bis wann muss der Pachtvertrag zurück?", &["15.10.2026"], &[]);
+    refusal(&farm, "Wann läuft mein Pachtvertrag aus?");
+}
+
+#[test]
+fn what_is_not_recorded_is_not_answered_with_a_list_of_something_else() {
+    for question in [
+        "Wo ist das Behandlungsjournal?",
+        "Wie lautet unsere TVD-Nummer?",
+        "Was fehlt dem Tierarzt?",
+        "Gibt es kranke Tiere?",
+        "Ist die Einsprache schon abgeschickt?",
+        "Wie viele Rechnungen von Lieferanten und so sind offen?",
+        "Rechnungen für Diesel",
+        "Wann ist die Rechnung zurück gekommen?",
+    ] {
+        let reply = ask(&whole(), question);
+        assert!(!matches!(reply, Reply::Answered { .. }), "{question}: {reply:?}");
+    }
+    assert_answer(&whole(), "Welche Kühe waren krank?", &["Bella"], &["Nella"]);
+}
+
+#[test]
+fn a_cow_that_was_led_was_served_and_manure_was_spread() {
+    assert_answer(&whole(), "Wann wurde Bella zuletzt geführt?", &["Besamung"], &["Euterol"]);
+    assert_answer(&whole(), "Wann haben wir Gülle geführt?", &["12.03.2026"], &[]);
+}
+
+#[test]
+fn counting_is_not_paying() {
+    assert_answer(&whole(), "Wie viele Kunden zählen wir?", &["1 Kunde."], &["Rechnung"]);
+}
+
+#[test]
+fn whether_one_is_the_others_daughter_is_answered_by_her_mother() {
+    for question in ["Ist 2211 die Tochter von Bella?", "Ist 2211 die Tochter von Nella?"] {
+        assert_answer(&whole(), question, &["Mutter Bella"], &[]);
+    }
+}
+
+#[test]
+fn one_offer_is_called_by_a_noun() {
+    assert_answer(&whole(), "Wie viele Angebote habe ich?", &["1 Angebot"], &["1 Biete"]);
+}
+
 #[track_caller]
 fn assert_refused(questions: &[&str]) {
     for question in questions {

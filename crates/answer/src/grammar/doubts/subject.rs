@@ -1,7 +1,8 @@
 //! Plans that are about a neighbour of what was asked for.
 
-use senn_core::Collection::{Animals, Contacts, Letters, Places};
+use senn_core::Collection::{Animals, Contacts, Letters, Places, WorkItems};
 use senn_core::collections::Kind;
+use senn_records::Record;
 
 use super::{Review, event};
 use crate::grammar::cue::Cue;
@@ -16,6 +17,9 @@ impl Review<'_> {
             || self.adds_up_unlike_amounts()
             || self.lists_for_a_total()
             || self.may_describe_the_mother()
+            || self.may_locate_the_wrong_thing()
+            || self.takes_a_paper_for_its_matter()
+            || self.takes_everyones_for_ours()
     }
 
     /// "Der grösste Verpächter" is not the lessor of the largest field.
@@ -75,6 +79,11 @@ impl Review<'_> {
                     // "Was fehlt Bella?" does not ask for all the others.
                     || (!is_known && self.parts.iter().any(is_left_out))
             }
+            // Nor does "Was fehlt dem Treuhänder?"
+            Contacts => {
+                let mut content = self.parts.iter().filter(|it| it.sense.is_content());
+                self.has(&[Cue::What]) && content.all(|it| it.place.negation.is_some())
+            }
             // Who wrote and who pays are opposite sides, and nothing says which verb is ours.
             Letters => self.has(&[Cue::Pay]) && self.has(&[Cue::Sent]),
             _ => false,
@@ -101,6 +110,65 @@ impl Review<'_> {
             && self.has(&[Cue::Amount])
             && self.parts.iter().any(is_total)
             && self.records().len() > 1
+    }
+
+    /// In "Parzellen von Leuten aus Oberwil" the people are from there, and in "Behandlungen von
+    /// Kühen im Laufstall" the cows stand there.
+    fn may_locate_the_wrong_thing(&self) -> bool {
+        let is_misplaced = |noun: &Part, place: &Part| {
+            let is_linked = |to| {
+                noun.sense.is_noun && noun.sense.collection == Some(to) && noun.via != Via::Itself
+            };
+            let is_person = is_linked(Contacts)
+                || noun
+                    .sense
+                    .fields
+                    .iter()
+                    .any(|it| it.name == "lessor" && noun.place.preposition.is_some());
+            let is_place = place.sense.collection == Some(Places) || place.sense.requires("place");
+            (is_person && place.sense.requires("municipality"))
+                || (is_linked(Animals)
+                    && is_place
+                    && place.sense.collection != Some(Animals)
+                    && !noun.place.is_head)
+        };
+        let parts: Vec<_> = self.parts.iter().filter(|part| !part.has(&[Cue::Article])).collect();
+        parts
+            .windows(3)
+            .any(|it| it[1].has(&[Cue::At, Cue::From, Cue::With]) && is_misplaced(it[0], it[2]))
+    }
+
+    /// A lease does not end on the day by which its letter is to be answered, and the journal is
+    /// not where its treatments are.
+    fn takes_a_paper_for_its_matter(&self) -> bool {
+        let all = |is_so: fn(&&Record) -> bool| {
+            let records = self.records();
+            !records.is_empty() && records.iter().all(is_so)
+        };
+        match self.plan.collection {
+            Letters => {
+                let says_deadline = |part: &Part| {
+                    !part.has(&[Cue::Expires])
+                        && part.sense.fields.iter().any(|it| it.name == "deadline")
+                };
+                self.has(&[Cue::Expires])
+                    && !self.parts.iter().any(says_deadline)
+                    && all(|letter| letter.text("kind") == Some("contract"))
+            }
+            WorkItems => self.has(&[Cue::Where]) && all(|work| work.get("place").is_none()),
+            _ => false,
+        }
+    }
+
+    /// "Unsere TVD-Nummer" is the farm's, not that of each animal.
+    fn takes_everyones_for_ours(&self) -> bool {
+        let is_our_field = |it: &[Part]| it[0].has(&[Cue::Mine]) && !it[1].sense.fields.is_empty();
+        matches!(self.plan.collection, Animals | Contacts)
+            && matches!(self.plan.output, Output::Show { .. })
+            && self.plan.pick.is_none()
+            && !self.has_own_noun()
+            && !self.has_name()
+            && self.parts.windows(2).any(is_our_field)
     }
 
     /// In "Kälber mit einer verkauften Mutter" the condition is hers.

@@ -23,6 +23,12 @@ impl Draft<'_> {
             || self.parts.iter().any(is_there))
         .then_some(())?;
         self.widen_barn();
+        if self.is_named && self.is_restricted("mother") && self.cues.has(Cue::Whether) {
+            // "Ist Lotti die Tochter von Bella?" is answered by whose she is.
+            self.conditions.retain(|condition| condition.field != "mother");
+            self.fields.clear();
+            self.show(&["mother"]);
+        }
         let is_offspring = self.is_restricted("mother") && self.has_name;
         if self.is_named && self.cues.take(Cue::Descends) {
             self.show(&["mother"]);

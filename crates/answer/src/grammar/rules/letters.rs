@@ -40,7 +40,12 @@ impl Draft<'_> {
         if self.cues.take(Cue::Becomes) && self.cues.has(Cue::Modal) {
             self.reopen(&["open"]);
         }
-        if self.cues.take(Cue::Appeal) {
+        if self.cues.has(Cue::Modal) {
+            self.cues.take(Cue::Returns);
+        }
+        // An appeal stands for the decision's deadline, unless it is asked whether one went out.
+        let is_own_letter = self.cues.any(&[Cue::Sent, Cue::Whether]) && !self.cues.has(Cue::Modal);
+        if !is_own_letter && self.cues.take(Cue::Appeal) {
             self.assume("kind", &["decision"]);
         }
         self.take_overdue(&["open"], "deadline")?;

@@ -132,9 +132,7 @@ impl Draft<'_> {
     }
 
     fn is_about_a_product(&self) -> bool {
-        self.has_name
-            || ["product", "title", "kind"].iter().any(|field| self.is_restricted(field))
-            || !self.fields.is_empty()
+        self.has_name || self.is_deed() || !self.fields.is_empty()
     }
 
     /// The field of "welche Rassen" or "pro Kultur".

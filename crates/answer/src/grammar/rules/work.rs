@@ -12,6 +12,12 @@ impl Draft<'_> {
     /// Work is either done or to be done, which also decides the date that counts.
     pub fn work(&mut self) -> Option<()> {
         self.is_about_recorded_work().then_some(())?;
+        if self.cues.take(Cue::Led) {
+            if self.is_restricted("animal") {
+                self.assume("kind", &["insemination"]);
+            }
+            self.is_deed().then_some(())?;
+        }
         if self.allows("kind", "insemination") {
             self.cues.take(Cue::Sire);
         }
@@ -28,6 +34,9 @@ impl Draft<'_> {
             && self.period.is_none()
             && !self.is_restricted("status");
         (!(is_of_animals && is_present && self.allows("kind", "treatment"))).then_some(())?;
+        if self.cues.any(&[Cue::Past, Cue::Last]) || self.period.is_some() {
+            self.cues.take(Cue::Ill);
+        }
         if self.asks_for("quantity") {
             self.cues.take(Cue::Size);
         }
@@ -51,7 +60,7 @@ impl Draft<'_> {
         let is_due = self.asks_for("due_date");
         let is_duty =
             self.cues.take_any(&[Cue::Modal, Cue::Chore, Cue::Until, Cue::Becomes]) && !is_past;
-        let is_deed = ["kind", "title", "product"].iter().any(|field| self.is_restricted(field));
+        let is_deed = self.is_deed();
         let is_to_come = !is_past && self.is_to_come(is_deed);
         let is_current = self.cues.any(&[Cue::Still, Cue::Now])
             && !self
@@ -116,6 +125,11 @@ impl Draft<'_> {
         let filter = Filter::Any(vec![begun.filter, Filter::Filled("done_date".into())]);
         self.conditions.push(Condition { filter, label: "erledigt oder begonnen".into(), ..begun });
         Some(())
+    }
+
+    /// Whether the question says what work it means.
+    pub fn is_deed(&self) -> bool {
+        ["kind", "title", "product"].iter().any(|field| self.is_restricted(field))
     }
 
     fn has_verb(&self) -> bool {
