@@ -12,6 +12,7 @@ use super::clause::head;
 use super::cue::Cue;
 use super::names::is_number;
 use super::period::span;
+use super::quantity::whole_number;
 use super::sense::Sense;
 use super::terms::{Term, has, senses, unknown_count};
 
@@ -148,7 +149,13 @@ fn by_singling_out(terms: &[Term]) -> Claim {
         return Claim::None;
     }
     let has_noun = terms.iter().any(Term::is_noun);
-    match unknown_count(terms) {
+    // "Die drei ältesten": many a passage has the number.
+    let ranks = |it: &[Term]| {
+        whole_number(&spelling(&it[0].typed)).is_some() && it[1].has(&[Cue::Most, Cue::Least])
+    };
+    match unknown_count(terms)
+        - usize::from(terms.windows(2).any(|it| it[0].is_unknown() && ranks(it)))
+    {
         0 if has_noun => Claim::Sure,
         0 if senses(terms).any(|sense| sense.is_own_word) => Claim::Likely,
         1 if has_noun => Claim::Likely,
@@ -204,7 +211,9 @@ fn by_lookup(farm: &Farm, terms: &[Term]) -> Claim {
     let is_name_slot =
         ends_question && before.has(&[Cue::From, Cue::At, Cue::Have, Cue::Be, Cue::Modal]);
     let is_hidden = concerns(terms).iter().any(|&collection| farm.table(collection).is_none());
-    if is_name_slot && (is_particular || is_hidden) {
+    // "Absetzfrist bei X" may name a drug, which a leaflet knows.
+    let may_be_a_drug = is_release && before.has(&[Cue::At]);
+    if is_name_slot && ((is_particular && !may_be_a_drug) || is_hidden) {
         return Claim::Sure;
     }
     let follows_field =

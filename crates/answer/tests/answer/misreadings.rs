@@ -221,3 +221,24 @@ fn assert_refused(questions: &[&str]) {
         refusal(&whole(), question);
     }
 }
+
+#[test]
+fn a_ranking_and_an_earlier_place_are_refused_whatever_the_documents_have() {
+    for question in
+        ["Welches sind die drei ältesten Kühe?", "Wo stand Bella im Juni?", "Wo war Bella gestern?"]
+    {
+        let reply = ask(&whole(), question);
+        assert!(
+            matches!(&reply, Reply::Refused { unless_documents_have: words, .. } if words.is_empty()),
+            "{question}"
+        );
+    }
+}
+
+#[test]
+fn the_period_of_a_drug_that_the_records_lack_is_left_to_a_document_that_names_it() {
+    let reply = ask(&whole(), "Absetzfrist Milch bei Zorbelin?");
+    assert!(
+        matches!(reply, Reply::Refused { unless_documents_have: words, .. } if words == ["Zorbelin"])
+    );
+}

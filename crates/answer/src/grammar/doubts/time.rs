@@ -17,7 +17,11 @@ impl Review<'_> {
     /// Of an animal's whereabouts, its age and the herd, only today's state is recorded.
     fn takes_today_for_the_past(&self) -> bool {
         if self.plan.collection != Animals {
-            return false;
+            // "Wo stand Bella im Juni?" asks for no work.
+            return self.plan.collection == WorkItems
+                && self.has(&[Cue::Where])
+                && self.plan.is_restricted("animal")
+                && !(self.has_own_noun() || self.plan.is_restricted("kind"));
         }
         let asks_where = self.has(&[Cue::Where]) && !self.has(&[Cue::And]);
         if asks_where && (self.has(&[Cue::Past]) || self.mentions_born()) {
