@@ -3,8 +3,9 @@
 //! The child is this same program. It takes the file on standard input, and writes either the
 //! result or, with [`REFUSED`] as its exit code, a reason for the file's sender.
 
+use std::ffi::OsString;
 use std::io::{self, Read, Write};
-use std::os::unix::process::ExitStatusExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::PathBuf;
 use std::process::{ExitStatus, Stdio};
 use std::time::Duration;
@@ -22,6 +23,8 @@ use crate::markdown::{self, DAMAGED, Format};
 const FLAG: &str = "--parse-file";
 const REFUSED: i32 = 3;
 const PANICKED: i32 = 101;
+/// All that another program gets of the environment: where it and its data are.
+const PROGRAM_SETTINGS: [&str; 2] = ["PATH", "TESSDATA_PREFIX"];
 const ADVICE: &str = "Split it into smaller files.";
 
 /// Runs parsers in child processes.
@@ -33,12 +36,17 @@ pub struct Parser {
     pub memory_bytes: u64,
     /// How long one child may run.
     pub deadline: Duration,
+    /// The program that recognises text in pictures. A bare name is looked for on the `PATH`.
+    pub tesseract: PathBuf,
 }
 
 /// What a child is to do with its file.
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Parse {
+    /// Gives a [`markdown::Draft`], as JSON.
     Markdown(Format),
+    /// The child becomes this program, which so runs under the same limits.
+    Program { program: PathBuf, arguments: Vec<String> },
     /// Gives the sheets of a file of records, as JSON.
     Sheets {
         collection: Collection,
@@ -57,7 +65,7 @@ impl Parser {
     /// Runs `program` under the usual limits.
     pub fn new(program: impl Into<PathBuf>) -> Self {
         let (memory_bytes, deadline) = (limits::PARSE_MEMORY_BYTES, limits::PARSE_TIME);
-        Self { program: program.into(), memory_bytes, deadline }
+        Self { program: program.into(), memory_bytes, deadline, tesseract: "tesseract".into() }
     }
 
     /// Runs the current program.
@@ -99,10 +107,13 @@ impl Parser {
 
     fn start(&self, parse: Parse) -> io::Result<Child> {
         let seconds = self.deadline.as_secs() + 1;
+        let is_program = matches!(parse, Parse::Program { .. });
+        let is_passed_on = |name: &OsString| is_program && PROGRAM_SETTINGS.iter().any(|it| name == it);
         let order = Order { parse, memory_bytes: self.memory_bytes, seconds };
         Command::new(&self.program)
             .args([FLAG, &serde_json::to_string(&order)?])
             .env_clear()
+            .envs(std::env::vars_os().filter(|(name, _)| is_passed_on(name)))
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             // A parser's messages quote the file, and so must not reach the log.
@@ -142,9 +153,17 @@ fn obey(order: &[u8]) -> io::Result<i32> {
         lower_limit(Resource::Data, order.memory_bytes)?;
     }
     let mut file = Vec::new();
-    io::stdin().read_to_end(&mut file)?;
+    if !matches!(order.parse, Parse::Program { .. }) {
+        io::stdin().read_to_end(&mut file)?;
+    }
     let outcome = match order.parse {
-        Parse::Markdown(format) => markdown::convert(format, file),
+        Parse::Markdown(format) => markdown::convert(format, file)
+            .and_then(|draft| serde_json::to_string(&draft).map_err(|_| DAMAGED.into())),
+        Parse::Program { program, arguments } => {
+            // Threads that wait for each other cost tesseract more time than they save.
+            let mut command = std::process::Command::new(program);
+            return Err(command.args(arguments).env("OMP_THREAD_LIMIT", "1").exec());
+        }
         Parse::Sheets { collection, sheet } => read_sheets(&file, collection, sheet.as_deref())
             .and_then(|sheets| serde_json::to_string(&sheets).map_err(|_| DAMAGED.into())),
     };

@@ -36,7 +36,7 @@ async fn ingest(
     }
     let text =
         match markdown::from_file(parser, record.document.file_name.as_str(), original).await? {
-            Ok(text) => text,
+            Ok(reading) => reading.markdown,
             Err(reason) => return fail(&reason).await,
         };
 

@@ -1,8 +1,13 @@
 //! What every format is read into, and how that is written as Markdown.
 
+use jiff::civil::Date;
+
+use super::picture::Picture;
 use super::table::Table;
 
 const DEEPEST_HEADING: usize = 6;
+/// Deeper items are indented no further, or the Markdown would grow with the square of the depth.
+const DEEPEST_ITEM: usize = 8;
 
 /// All text is plain. It is escaped when it is written.
 #[derive(Clone, Debug)]
@@ -24,6 +29,16 @@ pub enum Block {
     Page,
     /// For whoever reads the Markdown. It is neither searched nor quoted.
     Remark(&'static str),
+    /// A warning: a sentence that names a part of the file which was not read.
+    Unread(String),
+    /// A scanned page or a photo, whose text is still to be recognised.
+    Picture(Picture),
+    /// The title in the file's properties, or a mail's subject.
+    Title(String),
+    /// The day on which a mail was sent.
+    Date(Date),
+    /// Says that the headings are the names of sheets.
+    Workbook,
 }
 
 impl Block {
@@ -32,8 +47,8 @@ impl Block {
         match self {
             Block::Heading { text, .. } | Block::Paragraph(text) => text,
             Block::Item { marker, text, .. } => format!("{marker} {text}"),
-            Block::Table(table) => table.rows.concat().join(" "),
-            Block::Page | Block::Remark(_) => String::new(),
+            Block::Table(table) => [table.header, table.rows.concat()].concat().join(" "),
+            _ => String::new(),
         }
     }
 }
@@ -50,6 +65,7 @@ pub fn to_markdown(blocks: &[Block]) -> String {
             }
             Block::Paragraph(text) => lines(text, ""),
             Block::Item { depth, marker, text } => {
+                open_items.truncate(DEEPEST_ITEM);
                 let indent = " ".repeat(open_items.iter().map(|(_, width)| width).sum());
                 let width = if is_markdown_marker(marker) { marker.len() + 1 } else { 0 };
                 open_items.push((*depth, width));
@@ -58,6 +74,7 @@ pub fn to_markdown(blocks: &[Block]) -> String {
             Block::Table(table) => table_lines(table),
             Block::Page => "\u{c}".into(),
             Block::Remark(remark) => format!("<!-- {remark} -->"),
+            _ => continue,
         };
         if !written.is_empty() {
             markdown.push_str(&written);

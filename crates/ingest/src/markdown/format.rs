@@ -1,6 +1,7 @@
 //! Telling a file's format: by its content, and by its name only where that cannot tell.
 
 use memchr::memmem;
+use senn_core::text::is_one_of;
 use serde::{Deserialize, Serialize};
 
 use super::{DAMAGED, ENCRYPTED};
@@ -9,9 +10,13 @@ use super::{DAMAGED, ENCRYPTED};
 const START_BYTES: usize = 4096;
 /// Of old Office files, and of new ones that have a password.
 const COMPOUND_FILE: &[u8] = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1";
-const IMAGES: [&[u8]; 6] = [b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*"];
-/// These follow a length.
-const IMAGE_BRANDS: [&[u8]; 4] = [b"ftyphei", b"ftypmif1", b"ftypavif", b"WEBPVP8"];
+const IMAGES: [&[u8]; 4] = [b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*"];
+/// These stand within a file's first bytes.
+const HEIC: [&[u8]; 3] = [b"ftyphei", b"ftyphev", b"ftypmif1"];
+const OTHER_IMAGES: [&[u8]; 4] = [b"GIF87a", b"GIF89a", b"ftypavif", b"WEBPVP8"];
+const SEND_A_JPEG: &str = "This file is a HEIC photo. Send it as a JPEG: on an iPhone, choose \
+    Settings > Camera > Formats > Most Compatible and take it again, or on a Mac, open it in \
+    Preview and choose File > Export.";
 
 /// A format that needs a parser.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,8 +25,14 @@ pub enum Format {
     Pdf,
     /// HTML.
     Html,
-    /// Only the parser looks inside, for DOCX or XLSX.
+    /// Only the parser looks inside, for DOCX, XLSX, ODT or ODS.
     Zip,
+    /// A workbook of Excel before 2007.
+    Xls,
+    /// JPEG, PNG or TIFF.
+    Image,
+    /// A mail with its attachments.
+    Mail,
 }
 
 /// `None` is Markdown or plain text.
@@ -36,25 +47,48 @@ pub fn recognise(name: &str, file: &[u8]) -> Result<Option<Format>, String> {
         return Ok(Some(Format::Zip));
     }
     if start.starts_with(COMPOUND_FILE) {
-        return Err(refuse_compound_file(file));
+        return compound_format(file).map(Some);
     }
-    if is_image(start) {
-        return Err("This file is an image, and Senn does not recognise text in pictures. \
-                    Run text recognition (OCR) on it, and send the result as a PDF."
-            .into());
+    if IMAGES.iter().any(|magic| start.starts_with(magic)) {
+        return Ok(Some(Format::Image));
+    }
+    let has_brand = |brand: &&[u8]| memmem::find(&start[..start.len().min(16)], brand).is_some();
+    if HEIC.iter().any(has_brand) {
+        return Err(SEND_A_JPEG.into());
+    }
+    if OTHER_IMAGES.iter().any(has_brand) {
+        return Err("This file is a GIF, WebP or AVIF picture. Save it as a JPEG or PNG.".into());
     }
     if start.starts_with(b"{\\rtf") {
         return Err(unsupported("Rich Text (RTF)"));
     }
     let text = senn_core::text::decode(start);
-    // UTF-16 has zero bytes, but no zero characters.
-    let has_zero = text.contains('\0') || (!start.contains(&0) && file.contains(&0));
+    let is_binary = file.contains(&0) && !reads_as_text(&text);
     match extension.as_str() {
-        "pdf" | "docx" | "xlsx" if has_zero => Err(DAMAGED.into()),
-        _ if has_zero => Err(unsupported("not text")),
+        "pdf" | "docx" | "xlsx" | "xls" | "odt" | "ods" | "jpg" | "jpeg" | "png" if is_binary => Err(DAMAGED.into()),
+        _ if is_binary => Err(unsupported("not text")),
         "html" | "htm" | "xhtml" => Ok(Some(Format::Html)),
+        _ if starts_as_mail(&text, extension == "eml") => Ok(Some(Format::Mail)),
         _ => Ok(starts_as_html(&text).then_some(Format::Html)),
     }
+}
+
+/// A text may have a stray zero byte, or a run of them where a disk or a program padded it.
+fn reads_as_text(text: &str) -> bool {
+    let is_odd = |c: &char| c.is_control() && !c.is_whitespace() && !"\0\x1a\x1b".contains(*c);
+    let pieces = text.split('\0').filter(|piece| !piece.is_empty());
+    let (count, length) = (pieces.clone().count(), pieces.map(str::len).sum::<usize>());
+    length > 0 && count <= 2 + length / 10 && text.chars().filter(is_odd).count() * 50 <= length
+}
+
+/// A note may start with `From:` too, but has none of the fields that only programs write.
+fn starts_as_mail(text: &str, is_named_so: bool) -> bool {
+    let head = text.lines().skip_while(|line| line.starts_with("From ")).take_while(|it| !it.is_empty());
+    let name = |line: &str| Some(line.split_once(':')?.0.to_lowercase()).filter(|it| !it.contains(' '));
+    let names: Vec<String> = head.filter(|line| !line.starts_with([' ', '\t'])).map_while(name).collect();
+    let has = |listed: &str| names.iter().any(|name| is_one_of(listed, name));
+    (is_named_so && !names.is_empty())
+        || (names.len() > 2 && has("mime-version message-id received return-path"))
 }
 
 /// Why a file of another format is refused.
@@ -62,24 +96,22 @@ pub fn unsupported(what: &str) -> String {
     format!("This file is {what}. Save it as PDF, DOCX, XLSX, HTML, Markdown or plain text.")
 }
 
-fn refuse_compound_file(file: &[u8]) -> String {
+fn compound_format(file: &[u8]) -> Result<Format, String> {
     let has_stream = |name: &str| {
         let name: Vec<u8> = name.encode_utf16().flat_map(u16::to_le_bytes).collect();
         memmem::find(file, &name).is_some()
     };
     if has_stream("EncryptedPackage") {
-        ENCRYPTED.into()
+        Err(ENCRYPTED.into())
+    } else if has_stream("__substg1.0_") {
+        Err("This file is an Outlook message (.msg). Save it as .eml, or print it to a PDF.".into())
     } else if has_stream("WordDocument") {
-        unsupported("an old Word document (.doc)")
+        Err(unsupported("an old Word document (.doc)"))
+    } else if !has_stream("PowerPoint Document") && (has_stream("Workbook") || has_stream("Book\0")) {
+        Ok(Format::Xls)
     } else {
-        unsupported("in an old Office format (.xls, .ppt or .msg)")
+        Err(unsupported("in an old Office format, such as .ppt"))
     }
-}
-
-fn is_image(start: &[u8]) -> bool {
-    let header = &start[..start.len().min(16)];
-    IMAGES.iter().any(|magic| start.starts_with(magic))
-        || IMAGE_BRANDS.iter().any(|brand| memmem::find(header, brand).is_some())
 }
 
 fn starts_as_html(text: &str) -> bool {

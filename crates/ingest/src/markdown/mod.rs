@@ -2,45 +2,102 @@
 //!
 //! A form feed starts each page of a PDF. No file's own text keeps one, so none can forge a page.
 
+mod about;
 mod blocks;
 mod docx;
+mod draft;
 mod format;
+mod hocr;
 mod html;
+mod mail;
 mod number_format;
+mod odt;
 mod office;
 mod pdf;
+mod picture;
+mod recognition;
+mod symbols;
 mod table;
+mod tesseract;
 mod wording;
 mod xlsx;
 
 use bytes::Bytes;
-use senn_store::Result;
+use jiff::civil::Date;
+use senn_store::{Result, StoreError};
+use tokio::time::Instant;
 
 use crate::child::{Parse, Parser};
 use crate::compute;
+use blocks::Block;
+pub use draft::Draft;
 pub use format::{Format, recognise};
+use picture::Allowance;
+pub use recognition::Recogniser;
+pub use tesseract::{INSTALL_TESSERACT, tesseract_languages};
 
 pub(crate) const DAMAGED: &str =
     "This file is damaged or incomplete. Save or download it again, and send the new copy.";
 const ENCRYPTED: &str = "This file is encrypted. Save a copy without a password, and send that.";
 
-/// The text of a file, or a reason for its sender.
-pub async fn from_file(parser: &Parser, name: &str, file: Bytes) -> Result<Result<String, String>> {
-    match recognise(name, &file) {
-        Ok(Some(format)) => parser.run(Parse::Markdown(format), &file).await,
-        Ok(None) => compute(move || Ok(Ok(plain_text(&file)))).await,
-        Err(reason) => Ok(Err(reason)),
-    }
+/// What was read of a file.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Reading {
+    /// Its text.
+    pub markdown: String,
+    /// The title that it states.
+    pub title: Option<String>,
+    /// The day on which it says that it was written.
+    pub date: Option<Date>,
+    /// A sentence for each part that was not read.
+    pub warnings: Vec<String>,
+    /// Whether some of the text was recognised in a picture, and so may be misread.
+    pub is_recognised: bool,
+    /// Whether it is a mail. Its attachments are part of its text.
+    pub is_mail: bool,
+}
+
+/// What a file says, or a reason for its sender. Pictures are read by `tesseract`.
+pub async fn from_file(parser: &Parser, name: &str, file: Bytes) -> Result<Result<Reading, String>> {
+    from_file_with(parser, &tesseract::Tesseract::new(parser), name, file).await
+}
+
+/// The same, with pictures read by `recogniser`. All of it is done by the parser's deadline.
+pub async fn from_file_with(
+    parser: &Parser,
+    recogniser: &dyn Recogniser,
+    name: &str,
+    file: Bytes,
+) -> Result<Result<Reading, String>> {
+    let deadline = Instant::now() + parser.deadline;
+    let draft = match recognise(name, &file) {
+        Ok(Some(format)) => match parser.run(Parse::Markdown(format), &file).await? {
+            Ok(json) => compute(move || Ok(serde_json::from_str(&json)))
+                .await?
+                .map_err(|_| StoreError::Broken("the parser's result is malformed".into()))?,
+            Err(reason) => return Ok(Err(reason)),
+        },
+        Ok(None) => compute(move || Ok(Draft::of_text(plain_text(&file)))).await?,
+        Err(reason) => return Ok(Err(reason)),
+    };
+    recognition::complete(draft, recogniser, deadline).await
 }
 
 /// The part of [`from_file`] that runs in the child process.
-pub fn convert(format: Format, file: Vec<u8>) -> Result<String, String> {
-    let blocks = match format {
-        Format::Pdf => pdf::read(file)?,
-        Format::Html => html::read(&file)?,
-        Format::Zip => office::read(&file)?,
-    };
-    Ok(blocks::to_markdown(&blocks))
+pub fn convert(format: Format, file: Vec<u8>) -> Result<Draft, String> {
+    let blocks = read(format, file, &mut Allowance::default())?;
+    Ok(Draft::new(blocks, format == Format::Mail))
+}
+
+fn read(format: Format, file: Vec<u8>, allowance: &mut Allowance) -> Result<Vec<Block>, String> {
+    match format {
+        Format::Pdf => pdf::read(file, allowance),
+        Format::Html => html::read(&file),
+        Format::Zip => office::read(&file),
+        Format::Xls => office::read_workbook(&file),
+        Format::Image => picture::read(file, allowance),
+        Format::Mail => mail::read(&file, allowance),
+    }
 }
 
 /// The text of a file that needs no parser.

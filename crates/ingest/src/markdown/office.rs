@@ -11,7 +11,7 @@ use zip::result::ZipError;
 
 use super::blocks::Block;
 use super::format::unsupported;
-use super::{DAMAGED, docx, xlsx};
+use super::{DAMAGED, ENCRYPTED, docx, odt, xlsx};
 
 pub struct Archive<'a>(ZipArchive<Cursor<&'a [u8]>>);
 
@@ -22,6 +22,8 @@ pub struct Element {
     attributes: Vec<(String, String)>,
     pub children: Vec<Element>,
     pub text: String,
+    /// How much of its parent's text comes before it.
+    pub offset: usize,
 }
 
 pub fn read(file: &[u8]) -> Result<Vec<Block>, String> {
@@ -37,13 +39,31 @@ pub fn read(file: &[u8]) -> Result<Vec<Block>, String> {
     let main = relationships.children.iter().find(is_main).map(|link| link.attribute("Target"));
     match main.unwrap_or_default().trim_start_matches('/') {
         main if main.starts_with("word/") => docx::read(&mut archive, main),
-        "xl/workbook.xml" => xlsx::read(file),
+        "xl/workbook.xml" => read_workbook(file),
         main if main.starts_with("ppt/") => Err(unsupported("a PowerPoint presentation")),
-        _ if archive.0.index_for_name("content.xml").is_some() => {
-            Err(unsupported("in an OpenDocument format (.odt, .ods or .odp)"))
-        }
-        _ => Err(unsupported("a ZIP archive that is neither DOCX nor XLSX")),
+        _ if archive.0.index_for_name("META-INF/manifest.xml").is_some() => read_open_document(&mut archive, file),
+        _ => Err(unsupported("a ZIP archive, and no document")),
     }
+}
+
+fn read_open_document(archive: &mut Archive, file: &[u8]) -> Result<Vec<Block>, String> {
+    let manifest = archive.part("META-INF/manifest.xml")?;
+    if manifest.children.iter().any(|entry| entry.find("encryption-data").is_some()) {
+        return Err(ENCRYPTED.into());
+    }
+    let whole = manifest.children.iter().find(|entry| entry.attribute("full-path") == "/");
+    match whole.map_or("", |entry| entry.attribute("media-type")) {
+        kind if kind.contains(".text") => odt::read(archive),
+        kind if kind.contains(".spreadsheet") => read_workbook(file),
+        _ => Err(unsupported("an OpenDocument presentation or drawing")),
+    }
+}
+
+/// An XLSX, XLS or ODS file.
+pub fn read_workbook(file: &[u8]) -> Result<Vec<Block>, String> {
+    let mut blocks = xlsx::read(file)?;
+    blocks.push(Block::Workbook);
+    Ok(blocks)
 }
 
 impl Archive<'_> {
@@ -60,7 +80,7 @@ impl Archive<'_> {
     }
 }
 
-fn parse(xml: &str) -> Option<Element> {
+pub fn parse(xml: &str) -> Option<Element> {
     let mut reader = quick_xml::Reader::from_str(xml);
     reader.config_mut().expand_empty_elements = true;
     let mut open = vec![Element::default()];
@@ -70,6 +90,7 @@ fn parse(xml: &str) -> Option<Element> {
             Event::End(_) => {
                 let mut element = open.pop()?;
                 element.children.shrink_to_fit();
+                element.offset = open.last()?.text.len();
                 open.last_mut()?.children.push(element);
             }
             Event::Text(text) => open.last_mut()?.text.push_str(&text.xml10_content()),
@@ -103,6 +124,11 @@ impl Element {
 
     pub fn all<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Element> {
         self.children.iter().filter(move |child| child.name == name)
+    }
+
+    /// Whether `is_wanted` holds for an element anywhere within this one.
+    pub fn holds(&self, is_wanted: &impl Fn(&Element) -> bool) -> bool {
+        self.children.iter().any(|child| is_wanted(child) || child.holds(is_wanted))
     }
 
     /// The first element on a path such as `pPr/numPr`.

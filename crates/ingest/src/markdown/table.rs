@@ -4,6 +4,8 @@ use super::blocks::Block;
 
 /// No cell spans more columns than this.
 const WIDEST_SPAN: usize = 64;
+/// A merged cell is repeated only while its copies take no more bytes than this.
+const MOST_REPEATED_BYTES: usize = 50_000;
 
 #[derive(Clone, Debug)]
 pub struct Table {
@@ -26,22 +28,48 @@ impl Table {
     /// `marked_rows` counts the rows at the top that stand out.
     ///
     /// Every quote of a row repeats the header, so in doubt there is none.
-    pub fn new(mut rows: Vec<Vec<String>>, marked_rows: usize) -> Table {
-        let header_rows = match marked_rows {
-            1..=3 if marked_rows < rows.len() => marked_rows,
-            _ => usize::from(starts_with_names(&rows)),
-        };
+    pub fn new(rows: Vec<Vec<String>>, marked_rows: usize) -> Table {
+        let is_marked = (1..=3).contains(&marked_rows) && marked_rows < rows.len();
+        Table::under(rows, if is_marked { marked_rows } else { 0 })
+    }
+
+    /// The first `header_rows` are the header. If that is 0, the first row's words decide.
+    pub fn under(mut rows: Vec<Vec<String>>, header_rows: usize) -> Table {
+        let header_rows = header_rows.max(usize::from(starts_with_names(&rows) || names_figures(&rows)));
         let mut header: Vec<String> = Vec::new();
         for row in rows.drain(..header_rows) {
             header.resize(header.len().max(row.len()), String::new());
             for (name, part) in header.iter_mut().zip(row) {
-                if *name != part {
+                if *name != part && !name.ends_with(&format!(" {part}")) {
                     *name = format!("{name} {part}").trim().to_owned();
                 }
             }
         }
         Table { header, rows }
     }
+}
+
+/// Whether a text is a number, an amount or a date, with at most a short unit.
+pub fn is_figure(text: &str) -> bool {
+    let bare = ["CHF", "Fr.", "EUR", "ca."].iter().find_map(|sign| text.strip_prefix(sign)).unwrap_or(text);
+    let bare = bare.trim_start_matches(|c: char| " $€£<>≤≥~±+-−–(.".contains(c));
+    bare.starts_with(char::is_numeric) && bare.chars().filter(|c| c.is_alphabetic()).nth(6).is_none()
+}
+
+pub fn is_year(text: &str) -> bool {
+    let year = text.split(['/', '-', '–', ' ']).next().unwrap_or_default();
+    year.parse().is_ok_and(|year: u16| (1950..2060).contains(&year)) && text.len() < 10
+}
+
+/// Whether the first row has only words and years, and one of them stands above figures.
+fn names_figures(rows: &[Vec<String>]) -> bool {
+    let [first, body @ ..] = rows else { return false };
+    let is_value = |cell: &String| is_figure(cell) && !is_year(cell);
+    let names = |(at, name): (usize, &String)| {
+        let values = body.iter().filter_map(|row| row.get(at)).filter(|cell| is_value(cell));
+        !name.is_empty() && values.count() * 3 >= (body.len() * 2).max(1)
+    };
+    !first.iter().any(|cell| is_value(cell) || cell.ends_with(':')) && first.iter().enumerate().any(names)
 }
 
 fn starts_with_names(rows: &[Vec<String>]) -> bool {
@@ -84,9 +112,10 @@ fn spread(rows: Vec<Vec<Cell>>) -> Vec<Vec<String>> {
             left += grid[top].iter().skip(left).take_while(|place| place.is_some()).count();
             let right = left + if is_subtitle { 1 } else { cell.columns.clamp(1, WIDEST_SPAN) };
             let text = cell.blocks.into_iter().map(Block::into_text).collect::<Vec<_>>().join(" ");
+            let mut copies = std::iter::repeat_n(text.trim(), 1 + MOST_REPEATED_BYTES / text.len().max(1));
             for row in grid.iter_mut().skip(top).take(cell.rows.max(1)) {
                 row.resize(row.len().max(right), None);
-                row[left..right].fill(Some(text.trim().to_owned()));
+                row[left..right].fill_with(|| Some(copies.next().unwrap_or_default().to_owned()));
             }
             left = right;
         }

@@ -1,8 +1,11 @@
 //! Reading a Word document as it stands once its tracked changes are accepted.
 
+mod equation;
+mod margins;
 mod numbering;
 mod runs;
 mod styles;
+mod unread;
 
 use std::collections::HashMap;
 use std::mem::take;
@@ -35,10 +38,13 @@ pub fn read(archive: &mut Archive, main_part: &str) -> Result<Vec<Block>, String
         is_in_cell: false,
         is_all_bold: true,
     };
-    let mut blocks = Vec::new();
+    let [mut blocks, footers] = margins::read(archive, main_part, &styles)?;
     reader.read_blocks(document.find("body").ok_or(DAMAGED)?, &mut blocks);
     blocks.push(Block::Paragraph(take(&mut reader.unfinished)));
     blocks.append(&mut reader.notes);
+    blocks.extend(footers.into_iter().chain(unread::warnings(&document)));
+    let properties = archive.part("docProps/core.xml")?;
+    blocks.extend(properties.find("title").map(|title| Block::Title(title.text.clone())));
     Ok(blocks)
 }
 

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::styles::Styles;
 use crate::markdown::office::Element;
+use crate::markdown::symbols;
 use crate::markdown::wording::numeral;
 
 const LEVELS: usize = 9;
@@ -60,7 +61,12 @@ impl<'a> Numbering<'a> {
         let own_level = level(depth)?;
         let mut marker = own_level.value("lvlText")?.trim().to_owned();
         if own_level.value("numFmt") == Some("bullet") {
-            return (!marker.is_empty()).then(|| (depth, "-".into()));
+            let font = own_level.find("rPr/rFonts").map_or("", |fonts| fonts.attribute("ascii"));
+            // A list's bullet may be a box, ticked or not.
+            return Some(match symbols::meaning(font, marker.chars().next()?) {
+                tick @ ('☐' | '☑' | '☒' | '✗') => (depth, format!("- {tick}")),
+                _ => (depth, "-".into()),
+            });
         }
         for (outer, counter) in counters.iter().enumerate().take(depth + 1) {
             let format = level(outer).and_then(|level| level.value("numFmt"));

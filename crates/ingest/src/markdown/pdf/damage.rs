@@ -3,38 +3,38 @@
 use std::io::{self, ErrorKind};
 
 use flate2::bufread::{DeflateDecoder, ZlibDecoder};
+use hayro::hayro_syntax::Filter;
+use hayro::hayro_syntax::object::{Object, Stream};
+use hayro::hayro_syntax::page::Page;
 use memchr::memmem;
-use pdf_oxide::PdfDocument;
-use pdf_oxide::object::Object;
 
 pub fn is_cut_off(file: &[u8]) -> bool {
     memmem::rfind(file, b"%%EOF") <= memmem::rfind(file, b" obj")
 }
 
-/// Whether a page's drawing fails its checksum. That of an encrypted page is out of reach.
-pub fn is_corrupt(document: &PdfDocument, index: usize) -> pdf_oxide::Result<bool> {
-    let page = document.get_page(index)?;
-    let contents = page.as_dict().and_then(|page| page.get("Contents"));
-    let Some(contents) = contents.filter(|_| !document.is_encrypted()) else { return Ok(false) };
-    let contents = document.resolve_object(contents)?;
-    let parts = contents.as_array().map_or(std::slice::from_ref(&contents), Vec::as_slice);
-    for part in parts {
-        let Object::Stream { dict, data } = document.resolve_object(part)? else { continue };
-        let filter =
-            dict.get("Filter").and_then(|all| all.as_array().map_or(Some(all), |all| all.first()));
-        if filter.and_then(Object::as_name) != Some("FlateDecode") {
-            continue;
+/// Whether a part of a page's drawing is missing, cannot be unpacked or fails its checksum.
+pub fn is_corrupt(page: &Page) -> bool {
+    match page.raw().get::<Object>("Contents") {
+        Some(Object::Stream(drawing)) => is_broken(&drawing),
+        Some(Object::Array(parts)) => {
+            parts.filter_iter::<Stream>().filter(|part| !is_broken(part)).count()
+                < parts.raw_iter().count()
         }
-        // Some programs leave the checksum out.
-        let lacks_only_checksum = |error: io::Error| {
-            let Some(packed) = data.get(2..) else { return true };
-            error.kind() == ErrorKind::UnexpectedEof
-                && io::copy(&mut DeflateDecoder::new(packed), &mut io::sink()).is_ok()
-        };
-        let unpacked = io::copy(&mut ZlibDecoder::new(&data[..]), &mut io::sink());
-        if unpacked.is_err_and(|error| !lacks_only_checksum(error)) {
-            return Ok(true);
-        }
+        _ => page.raw().get_ref("Contents").is_some(),
     }
-    Ok(false)
+}
+
+fn is_broken(drawing: &Stream) -> bool {
+    let data = drawing.raw_data();
+    if drawing.filters().first() != Some(&Filter::FlateDecode) {
+        return drawing.decoded_data().is_err();
+    }
+    // Some programs leave the checksum out.
+    let lacks_only_checksum = |error: io::Error| {
+        let Some(packed) = data.get(2..) else { return true };
+        error.kind() == ErrorKind::UnexpectedEof
+            && io::copy(&mut DeflateDecoder::new(packed), &mut io::sink()).is_ok()
+    };
+    let unpacked = io::copy(&mut ZlibDecoder::new(&data[..]), &mut io::sink());
+    unpacked.is_err_and(|error| !lacks_only_checksum(error))
 }

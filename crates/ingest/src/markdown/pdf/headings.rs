@@ -13,7 +13,7 @@ const LONGEST_HEADING_BYTES: usize = 400;
 
 /// The blocks, each with the index of its first page.
 pub fn into_blocks(parts: Vec<Part>, body: &Body) -> Vec<(usize, Block)> {
-    let style = |line: &Line| (Reverse(line.size.round() as u32), !line.is_bold, line.font.clone());
+    let style = |line: &Line| (Reverse(line.size.round() as u32), !line.is_bold, line.font);
     let mut counts = BTreeMap::new();
     for part in &parts {
         if let Part::Paragraph(_, paragraph) = part
@@ -27,7 +27,7 @@ pub fn into_blocks(parts: Vec<Part>, body: &Body) -> Vec<(usize, Block)> {
     styles.sort_by_key(|style| (style.0, style.1, counts[*style]));
 
     let block = |part| match part {
-        Part::Table(page, table) => (page, Block::Table(table)),
+        Part::Table(page, placed) => (page, Block::Table(placed.table)),
         Part::Paragraph(page, paragraph) if is_heading(&paragraph.lines, body) => {
             let own = style(&paragraph.lines[0]);
             let level = 1 + styles.iter().take_while(|other| ***other != own).count();

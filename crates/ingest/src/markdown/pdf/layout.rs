@@ -1,150 +1,162 @@
-//! Finding what stands side by side on a page: columns of text, and the cells of tables.
+//! The order of reading: from top to bottom, and one column of text before the next.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::lines::Line;
+use super::grid::Grid;
+use super::lines::{self, Line};
+use crate::markdown::table::is_figure;
 
-/// Text that starts this many font sizes higher up is a new column, and not a row's next cell.
-const TALLEST_CELL: f32 = 16.0;
-/// Lines of one cell are no further apart than this many font sizes.
-const WIDEST_SPACING: f32 = 2.4;
-/// Bytes in an amount or a date.
-const LONGEST_VALUE: usize = 20;
+/// Lines of this many bytes are running text, and not values.
+const PROSE_BYTES: usize = 28;
+/// Columns of text are at least this many font sizes apart.
+const NARROWEST_GUTTER: f32 = 0.6;
+/// A page is cut no more often than this within one cut.
+const DEEPEST_CUT: usize = 12;
 
-/// Lines below each other.
-pub type Cell = Vec<Line>;
-/// Cells from left to right. Running text is a row of one cell.
-pub type Row = Vec<Cell>;
-
-pub fn left(cell: &[Line]) -> f32 {
-    cell.iter().map(|line| line.left).fold(f32::MAX, f32::min)
+pub enum Item {
+    Line(Line),
+    Table(Grid),
 }
 
-pub fn right(cell: &[Line]) -> f32 {
-    cell.iter().map(|line| line.right).fold(f32::MIN, f32::max)
+/// The page in parts, each of which is read from top to bottom.
+pub fn flows(lines: Vec<Line>, grids: Vec<Grid>) -> Vec<Vec<Item>> {
+    let lines = lines.into_iter().map(Item::Line);
+    let mut items: Vec<Item> = lines.chain(grids.into_iter().map(Item::Table)).collect();
+    items.sort_by(|a, b| a.heights().start.total_cmp(&b.heights().start));
+    let mut flows = Vec::new();
+    cut(items, 0, &mut flows);
+    flows
 }
 
-/// Some programs draw a table a column at a time. Its lines are put in the order of its rows.
-pub fn in_rows(mut lines: Vec<Line>) -> Vec<Line> {
-    let is_value = |line: &Line| {
-        line.text.len() < LONGEST_VALUE
-            && line.text.starts_with(char::is_numeric)
-            && !line.starts_raised
-    };
-    let is_above = |a: &Line, b: &Line| {
-        is_value(a)
-            && is_value(b)
-            && a.baseline < b.baseline
-            && a.left < b.right
-            && b.left < a.right
-    };
-    let has_neighbour = |line: &Line| {
-        lines
-            .iter()
-            .filter(|other| (other.baseline - line.baseline).abs() < line.size * 0.2)
-            .count()
-            > 1
-    };
-    let bands: Vec<Range<f32>> = (lines.chunk_by(is_above))
-        .filter(|column| column.len() > 2 && column.iter().all(has_neighbour))
-        // With room for the header.
-        .map(|all| {
-            all[0].baseline - all[0].size * 2.0..all[all.len() - 1].baseline + all[0].size / 2.0
-        })
-        .collect();
-    for band in bands {
-        let first = lines.iter().position(|line| band.contains(&line.baseline)).unwrap_or(0);
-        let mut table: Vec<Line> =
-            lines.extract_if(.., |line| band.contains(&line.baseline)).collect();
-        table.sort_by(|a, b| a.baseline.total_cmp(&b.baseline));
-        for row in table.chunk_by_mut(|a, b| b.baseline - a.baseline < a.size * 0.3) {
-            row.sort_by(|a, b| a.left.total_cmp(&b.left));
+impl Item {
+    fn span(&self) -> Range<f32> {
+        match self {
+            Item::Line(line) => line.span(),
+            Item::Table(grid) => grid.span(),
         }
-        lines.splice(first..first, table);
     }
-    lines
+
+    fn heights(&self) -> Range<f32> {
+        match self {
+            Item::Line(line) => line.baseline - line.size * 0.7..line.baseline,
+            Item::Table(grid) => grid.heights.clone(),
+        }
+    }
+
+    fn line(&self) -> Option<&Line> {
+        if let Item::Line(line) = self { Some(line) } else { None }
+    }
 }
 
-pub fn rows(lines: Vec<Line>) -> Vec<Row> {
-    let mut rows: Vec<Row> = Vec::new();
-    for line in lines {
-        let Some(mut row) = rows.pop() else {
-            rows.push(vec![vec![line]]);
-            continue;
+fn cut(mut items: Vec<Item>, depth: usize, flows: &mut Vec<Vec<Item>>) {
+    let Some((band, edge)) = longest_gutter(&items).filter(|_| depth < DEEPEST_CUT) else {
+        return flows.push(items);
+    };
+    let below = items.split_off(band.end);
+    let (left, right) = items.drain(band.start..).partition(|item| item.span().start < edge);
+    for part in [items, left, right, below] {
+        cut(part, depth + 1, flows);
+    }
+}
+
+/// The items beside a gutter, and where the column to its right starts.
+fn longest_gutter(items: &[Item]) -> Option<(Range<usize>, f32)> {
+    let mut starts: BTreeMap<i32, (usize, f32)> = BTreeMap::new();
+    for line in items.iter().filter_map(Item::line).filter(|line| !is_figure(&line.text)) {
+        let (count, size) = starts.entry((line.left / 2.0).floor() as i32).or_default();
+        (*count, *size) = (*count + 1, line.size);
+    }
+    let mut longest: Option<(Range<usize>, f32)> = None;
+    for (start, (_, size)) in starts.into_iter().filter(|(_, (count, _))| *count > 1) {
+        let edge = start as f32 * 2.0 - 0.5;
+        let crosses = |item: &Item| {
+            let span = item.span();
+            span.start < edge && span.end > edge + 2.0 - size * NARROWEST_GUTTER
         };
-        let beside = lines_beside(&row, &line);
-        if beside > 0 {
-            if let [text] = &mut row[..]
-                && beside < text.len()
+        let mut first = 0;
+        for band in items.split(crosses) {
+            let shortest = longest.as_ref().map_or(3, |(band, _)| band.len());
+            if band.len() > shortest
+                && let Some(found) = columns_within(band, edge, size)
+                && found.len() > shortest
             {
-                let first_cell = text.split_off(text.len() - beside);
-                rows.push(std::mem::replace(&mut row, vec![first_cell]));
+                longest = Some((first + found.start..first + found.end, edge));
             }
-            row.push(vec![line]);
-        } else if continues_cell(&row, &line)
-            && let Some(cell) = row.last_mut()
-        {
-            cell.push(line);
-        } else {
-            rows.push(std::mem::replace(&mut row, vec![vec![line]]));
+            first += band.len() + 1;
         }
-        rows.push(row);
     }
-    rows
+    longest
 }
 
-/// How many of the last cell's lines have `line` as their right neighbour.
-fn lines_beside(row: &Row, line: &Line) -> usize {
-    let Some(cell) = row.last() else { return 0 };
-    let is_left = |other: &Line| other.right <= line.left;
-    let reaches =
-        |other: &&Line| is_left(other) && other.baseline > line.baseline - line.size * 0.7;
-    let mut count = cell.iter().rev().take_while(reaches).count();
-    let rise = cell.last().map_or(0.0, |last| last.baseline - line.baseline);
-    if rise > line.size * TALLEST_CELL {
-        return 0;
+/// Where in `band` the two sides of `edge` are texts of their own. Empty lines may bound that.
+fn columns_within(band: &[Item], edge: f32, size: f32) -> Option<Range<usize>> {
+    let is_right = |item: &Item| item.span().start >= edge;
+    if band.iter().all(is_right) {
+        return None;
     }
-    // A cell that is centred beside a taller one has as many of that one's lines above as below.
-    let below = cell.iter().rev().take_while(|l| l.baseline > line.baseline + l.size * 0.3).count();
-    for _ in 0..below.min(count) {
-        match &cell[..=cell.len() - count] {
-            [.., above, top]
-                if is_left(above) && top.baseline - above.baseline < top.size * 1.3 =>
-            {
-                count += 1
-            }
-            _ => break,
+    let mut sections: Vec<Range<usize>> = Vec::new();
+    let mut bottom = f32::MIN;
+    for (at, item) in band.iter().enumerate() {
+        match sections.last_mut() {
+            Some(section) if item.heights().start - bottom < size * 1.3 => section.end = at + 1,
+            _ => sections.push(at..at + 1),
         }
+        bottom = bottom.max(item.heights().end);
     }
-    count
+    let has_both_sides = |section: &Range<usize>| {
+        let items = &band[section.clone()];
+        items.iter().any(is_right) && !items.iter().all(is_right)
+    };
+    sections.retain(has_both_sides);
+    let whole = sections.first()?.start..sections.last()?.end;
+    let are_columns = |range: &Range<usize>| {
+        let (right, left): (Vec<&Item>, Vec<&Item>) = band[range.clone()].iter().partition(|item| is_right(item));
+        are_apart(&left, &right)
+    };
+    if sections.len() > 1 && are_columns(&whole) {
+        return Some(whole);
+    }
+    sections.into_iter().filter(are_columns).max_by_key(Range::len)
 }
 
-fn continues_cell(row: &Row, line: &Line) -> bool {
-    let Some(last) = row.last().and_then(|cell| cell.last()) else { return false };
-    let drop = (line.baseline - last.baseline) / line.size;
-    match &row[..] {
-        [.., before, _] => {
-            line.left >= right(before)
-                && line.left < last.right
-                && (0.5..WIDEST_SPACING).contains(&drop)
-        }
-        _ => drop > 0.5,
+/// Whether two sides are read one after the other, and not across as the rows of a table are.
+fn are_apart(left: &[&Item], right: &[&Item]) -> bool {
+    let has_table = |side: &[&Item]| side.iter().any(|item| item.line().is_none());
+    let has_tables = [has_table(left), has_table(right)];
+    let [left, right] = [left, right].map(|side| Vec::from_iter(side.iter().filter_map(|item| item.line())));
+    let is_text = |side: &[&Line]| share(side, |line| line.text.len() >= PROSE_BYTES) > 0.6;
+    let runs_on = |side: &[&Line]| {
+        is_text(side) && share(side, |line| line.text.starts_with(char::is_lowercase)) > 0.25
+    };
+    let last_left = left.iter().map(|line| line.order).max().unwrap_or(0);
+    let first_left = left.iter().map(|line| line.order).min().unwrap_or(0);
+    let is_interleaved = share(&right, |line| (first_left..last_left).contains(&line.order)) > 0.3;
+    let is_paired = |line: &Line| {
+        let at = left.partition_point(|other| other.middle() < line.middle() - line.size);
+        left[at..].iter().take(8).any(|other| (other.baseline - line.baseline).abs() < line.size * 0.25)
+    };
+    let is_marks = share(&left, |line| lines::is_marker(&line.text) || line.text.len() < 4) > 0.6;
+    if has_tables.contains(&true) {
+        return (has_tables[0] || left.len() > 2) && (has_tables[1] || right.len() > 2) && !is_marks;
     }
+    if left.len() < 2 || right.len() < 2 || is_marks {
+        return false;
+    }
+    if is_interleaved {
+        // Columns of text that were drawn line by line across the page.
+        return runs_on(&left) && runs_on(&right) && share(&right, is_paired) > 0.8
+            && left.len().min(right.len()) * 5 > left.len().max(right.len()) * 4;
+    }
+    // Some programs draw a table a column at a time, or a form's labels before its values.
+    let is_labels = share(&left, |line| line.text.ends_with(':')) > 0.5;
+    let is_valued = share(&right, |line| is_figure(&line.text)) > 0.3;
+    (is_text(&left) && is_text(&right))
+        || runs_on(&left) && !is_valued
+        || runs_on(&right) && !is_labels && left.len() > 4
+        || (share(&right, is_paired) < 0.5 && !is_valued && !is_labels)
 }
 
-/// The lines of a row that is no part of a table, in reading order.
-pub fn flatten(row: Row) -> Vec<Line> {
-    let mut lines: Vec<Line> = Vec::new();
-    let is_one_line = row.iter().rev().skip(1).all(|cell| cell.len() == 1);
-    let is_pair = row.len() == 2;
-    for line in row.into_iter().flatten() {
-        match lines.last_mut() {
-            Some(last) if is_one_line && last.is_level_with(&line) && last.right <= line.left => {
-                last.hangs |= is_pair && last.text.chars().all(|c| c.is_ascii_digit() || c == '.');
-                last.append(line);
-            }
-            _ => lines.push(line),
-        }
-    }
-    lines
+fn share(lines: &[&Line], is_counted: impl Fn(&Line) -> bool) -> f32 {
+    lines.iter().filter(|line| is_counted(line)).count() as f32 / lines.len().max(1) as f32
 }

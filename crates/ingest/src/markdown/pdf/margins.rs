@@ -3,9 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::mem::take;
 
-use super::Page;
 use super::lines::Line;
+use super::page::Page;
 use super::paragraphs::Body;
+use crate::markdown::wording::without_page_number;
 
 /// The share of a page's height, at either end, in which a header or footer can be.
 const MARGIN: f32 = 0.16;
@@ -17,14 +18,15 @@ const PAGE_WORDS: [&str; 8] = ["seite", "von", "s", "page", "of", "de", "pagina"
 /// A line's height on the page and its text, in which one number may count from the page's own.
 type Pattern = (i32, String);
 
-/// Moves footnotes, and the first of each header and footer, to the notes. Drops the repeats.
+/// Sets footnotes, headers and footers aside. Drops page numbers, and what only repeats.
 pub fn set_aside(pages: &mut [Page], body: &Body) {
     let margins: Vec<HashSet<usize>> = pages.iter().map(|page| margin_lines(page, body)).collect();
     let mut repeats: HashMap<Pattern, usize> = HashMap::new();
     let mut text_areas = Vec::new();
     for (number, (page, margin)) in pages.iter().zip(&margins).enumerate() {
         let text = page.lines.iter().enumerate().filter(|(at, _)| !margin.contains(at));
-        let heights = text.map(|(_, line)| height(line));
+        let tables = page.grids.iter().flat_map(|grid| [grid.heights.start, grid.heights.end]);
+        let heights = text.map(|(_, line)| height(line)).chain(tables.map(|y| (y / 2.0) as i32));
         text_areas
             .extend(heights.clone().min().zip(heights.max()).map(|(top, end)| top - 2..=end + 2));
         let patterns = margin.iter().flat_map(|at| patterns(&page.lines[*at], number));
@@ -38,7 +40,8 @@ pub fn set_aside(pages: &mut [Page], body: &Body) {
         count > 1 && count > text_areas.iter().filter(|area| area.contains(&pattern.0)).count()
     };
 
-    let mut seen = HashSet::new();
+    // The texts in the margins of each page so far.
+    let mut earlier: Vec<HashSet<String>> = Vec::new();
     for (number, (page, margin)) in pages.iter_mut().zip(margins).enumerate() {
         let is_running = |line: &&Line| {
             is_page_number(&line.text, number) || patterns(line, number).iter().any(recurs)
@@ -47,17 +50,30 @@ pub fn set_aside(pages: &mut [Page], body: &Body) {
         let foot = in_margin.clone().map(|line| line.baseline).filter(|y| *y > page.height * 0.9);
         let foot = foot.fold(f32::MAX, f32::min);
         let running: HashSet<i32> = in_margin.filter(is_running).map(height).collect();
+        // Facing pages may each have their own. Any other text may say whom this page is about.
+        let stood = |back: usize, text: &String| {
+            earlier.len().checked_sub(back).is_some_and(|page| earlier[page].contains(text))
+        };
+        let is_repeat = |text: &String| stood(1, text) || (stood(2, text) && !text.contains(char::is_numeric)) || (stood(2, text) && stood(4, text));
+        let mut texts = HashSet::new();
         for (at, line) in take(&mut page.lines).into_iter().enumerate() {
-            let is_aside = margin.contains(&at) && running.contains(&height(&line));
-            if is_aside || line.is_furniture {
-                let words = line.text.replace(char::is_numeric, "");
-                if has_own_words(&words) && seen.insert(words) {
-                    page.notes.push(line);
-                }
-            } else {
+            if !(line.is_furniture || margin.contains(&at) && running.contains(&height(&line))) {
                 page.lines.push(line);
+                continue;
             }
+            let text = without_page_number(&line.text);
+            let is_counter = !has_own_words(&line.text) && patterns(&line, number).iter().any(recurs) && is_count(&line.text);
+            let is_title = line.is_bold || line.size > body.size * 1.12;
+            match line.baseline < page.height / 2.0 {
+                _ if text.is_empty() || is_counter || is_page_number(&line.text, number) => {}
+                _ if is_repeat(&text) => {}
+                true if number == 0 || is_title => page.lines.push(line),
+                true => page.heads.push(line),
+                false => page.notes.push(line),
+            }
+            texts.insert(text);
         }
+        earlier.push(texts);
         set_footnotes_aside(page, body);
         let is_small_print = |line: &mut Line| line.baseline >= foot && body.is_larger_than(line);
         page.notes.extend(page.lines.extract_if(.., is_small_print));
@@ -84,7 +100,12 @@ fn margin_lines(page: &Page, body: &Body) -> HashSet<usize> {
         let last = (0..near.take(MOST_MARGIN_LINES).count()).rfind(is_last);
         let margin = &lines[..last.map_or(0, |last| last + 1)];
         // More pieces side by side than left, centre and right are a table, or small print.
-        let is_row = |line: &Line| margin.iter().filter(|(_, l)| l.is_level_with(line)).count() > 3;
+        let pieces = |line: &Line| lines.iter().filter(|(_, l)| l.is_level_with(line)).count();
+        let next_pieces = lines.get(margin.len()).map_or(0, |(_, next)| pieces(next));
+        let is_beside_text = |line: &Line| {
+            lines.get(margin.len()).is_some_and(|(_, next)| distance(next) - distance(line) < line.size * 3.0)
+        };
+        let is_row = |line: &Line| pieces(line) > 3 || (next_pieces > 1 && pieces(line) == next_pieces && is_beside_text(line));
         found.extend(
             margin
                 .iter()
@@ -113,9 +134,14 @@ fn has_own_words(text: &str) -> bool {
         .any(|word| !word.is_empty() && !PAGE_WORDS.contains(&word.to_lowercase().as_str()))
 }
 
-fn is_page_number(text: &str, page: usize) -> bool {
+/// Whether a text without words could count pages, as `- 3 -` and `3/12` do, and no amount does.
+fn is_count(text: &str) -> bool {
     let is_amount = text.contains(['.', ',']) && !text.contains(char::is_alphabetic);
-    !has_own_words(text) && !is_amount && numbers(text).next() == Some(&(page + 1).to_string())
+    !is_amount && numbers(text).count() <= 2 && numbers(text).all(|number| number.len() <= 4)
+}
+
+fn is_page_number(text: &str, page: usize) -> bool {
+    !has_own_words(text) && is_count(text) && numbers(text).next() == Some(&(page + 1).to_string())
 }
 
 /// Footnotes start with their number, and no running text stands below them.

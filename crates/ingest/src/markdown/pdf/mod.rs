@@ -1,130 +1,100 @@
-//! Reading a PDF, which knows only where each piece of text is drawn.
+//! Reading a PDF, which knows only where each glyph and each line is drawn.
 //!
-//! Pieces are taken in the order in which they are drawn: programs draw a column, a cell or a
-//! sidebar to its end before they start the next. Position then tells what belongs together.
+//! Glyphs become words and lines. Rules, and then gaps, tell tables from text. Position gives the
+//! order of reading, and the order of drawing only helps to tell two columns from a table.
 
+mod cells;
 mod damage;
+mod drawing;
+mod flow;
+mod fonts;
 mod forms;
+mod grid;
 mod headings;
 mod layout;
 mod lines;
 mod margins;
+mod page;
 mod paragraphs;
+mod ruled;
+mod rules;
+mod scans;
+mod strings;
 mod tables;
+mod words;
 mod wrapping;
 
-use pdf_oxide::{PdfDocument, ReadingOrder};
+use hayro::hayro_interpret::InterpreterCache;
+use hayro::hayro_syntax::object::Dict;
+use hayro::hayro_syntax::{LoadPdfError, Pdf};
 
 use super::blocks::Block;
+use super::picture::Allowance;
 use super::{DAMAGED, ENCRYPTED};
-use lines::Line;
-use paragraphs::{Body, Part};
+use fonts::Fonts;
+pub use lines::Line;
+use page::Page;
+use scans::Legibility;
 
-/// A scanner's stamp or a page number does not make a scan readable.
-const LONGEST_STAMP_CHARS: usize = 100;
-/// A page without text whose drawing takes more bytes than this has its letters as outlines.
-const EMPTY_PAGE_BYTES: usize = 20_000;
-const USE_OCR: &str = "Run text recognition (OCR) on it, and send the result.";
-
-#[derive(Default)]
-struct Page {
-    /// In the order of drawing.
-    lines: Vec<Line>,
-    /// What is kept out of the running text: footnotes, letterheads and stamps.
-    notes: Vec<Line>,
-    height: f32,
-    is_unreadable: bool,
-}
-
-pub fn read(file: Vec<u8>) -> Result<Vec<Block>, String> {
+pub fn read(file: Vec<u8>, allowance: &mut Allowance) -> Result<Vec<Block>, String> {
     if damage::is_cut_off(&file) {
         return Err(DAMAGED.into());
     }
-    let document = PdfDocument::from_bytes(file).map_err(|_| DAMAGED)?;
-    if !document.is_authenticated() {
-        return Err(ENCRYPTED.into());
-    }
-    let count = document.page_count().map_err(|_| DAMAGED)?;
-    if (0..count).any(|index| damage::is_corrupt(&document, index).unwrap_or(true)) {
+    let document = Pdf::new(file).map_err(|error| match error {
+        LoadPdfError::Decryption(_) => ENCRYPTED,
+        LoadPdfError::Invalid => DAMAGED,
+    })?;
+    if document.pages().iter().any(damage::is_corrupt) {
         return Err(DAMAGED.into());
     }
-    let pages = (0..count).map(|index| read_page(&document, index));
-    let mut pages = pages.collect::<Result<Vec<_>, _>>().map_err(|_| DAMAGED)?;
-    refuse_scans(&pages)?;
-
-    let body = Body::of(pages.iter().flat_map(|page| &page.lines));
-    margins::set_aside(&mut pages, &body);
-    let mut parts: Vec<Part> = Vec::new();
-    let mut notes = Vec::new();
-    for (index, page) in pages.into_iter().enumerate() {
-        paragraphs::add_page(&mut parts, page.lines, index, &body);
-        notes.push(match page.is_unreadable {
-            true => vec![Block::Remark("This page is a picture, and was not read.")],
-            false => paragraphs::notes(page.notes, &body),
-        });
+    let (cache, mut fonts) = (InterpreterCache::new(), Fonts::default());
+    let (mut pages, mut with_pictures, mut with_unknown_signs) = (Vec::new(), Vec::new(), Vec::new());
+    for (number, source) in (1_usize..).zip(document.pages().iter()) {
+        let drawing = drawing::of(source, &cache, &mut fonts);
+        let mut page = Page::new(&drawing, forms::fields(source), &fonts);
+        let mut extras = Vec::new();
+        match scans::legibility(&drawing) {
+            Legibility::Whole => {}
+            Legibility::ButForPicture => with_pictures.push(number.to_string()),
+            Legibility::ButForSigns => with_unknown_signs.push(number.to_string()),
+            legibility @ (Legibility::Scan | Legibility::Garbled) => {
+                let stamp = flow_of(std::mem::take(&mut page)).into_iter();
+                let stamp = stamp.filter(|_| legibility == Legibility::Scan).collect();
+                extras.push(allowance.take(format!("Page {number}"), stamp, || scans::render(source)));
+            }
+        }
+        pages.push((page, extras));
     }
-    Ok(paginate(headings::into_blocks(parts, &body), notes))
+    let mut blocks = flow::blocks(pages);
+    for (what, pages) in [("A large picture", with_pictures), ("Some characters", with_unknown_signs)] {
+        if !pages.is_empty() {
+            blocks.push(Block::Unread(format!("{what} on page {} could not be read.", pages.join(", "))));
+        }
+    }
+    blocks.extend(beyond_pages(&document));
+    Ok(blocks)
 }
 
-fn read_page(document: &PdfDocument, index: usize) -> pdf_oxide::Result<Page> {
-    // Asked for first, since a page that cannot be unpacked would pass for an empty one.
-    let drawing_bytes = document.get_page_content_data(index)?.len();
-    let spans = document.extract_spans_with_reading_order(index, ReadingOrder::TopToBottom)?;
-    let bounds = document.get_page_media_box(index)?;
-    let fields = document.get_annotations(index).unwrap_or_default();
-    let page = lines::page_of(spans, &fields, bounds);
-
-    let characters = || page.lines.iter().flat_map(|line| line.text.chars());
-    let count = characters().count();
-    let is_unknown = |c: &char| c.is_control() || matches!(c, '\u{e000}'..='\u{f8ff}' | '\u{fffd}');
-    let is_picture = || {
-        let images = document.page_image_handles(index).unwrap_or_default();
-        let covered: f32 = images.iter().map(|image| image.bbox.width * image.bbox.height).sum();
-        let share = covered / ((bounds.2 - bounds.0) * (bounds.3 - bounds.1)).abs();
-        share > 0.4 || (count == 0 && (share > 0.1 || drawing_bytes > EMPTY_PAGE_BYTES))
-    };
-    // A font that does not say which letters it draws.
-    if characters().filter(is_unknown).count() * 3 > count {
-        return Ok(Page { is_unreadable: true, ..Page::default() });
-    }
-    let is_unreadable = count <= LONGEST_STAMP_CHARS && is_picture();
-    Ok(Page { is_unreadable, ..page })
+/// The blocks of one page whose words were recognised in a picture.
+pub fn lay_out(words: Vec<Line>, height: f32) -> Vec<Block> {
+    flow_of(Page { lines: lines::assemble(words), height, ..Page::default() })
 }
 
-fn refuse_scans(pages: &[Page]) -> Result<(), String> {
-    let unread = pages.iter().filter(|page| page.is_unreadable).count();
-    let read = pages.iter().filter(|page| !page.is_unreadable && !page.lines.is_empty()).count();
-    match (unread, read) {
-        (0, _) => Ok(()),
-        (_, 0) => Err(format!("This PDF is a scan without readable text. {USE_OCR}")),
-        _ if unread > read => Err(format!(
-            "{unread} of this PDF's {} pages are scans without readable text. {USE_OCR}",
-            pages.len()
-        )),
-        _ => Ok(()),
-    }
+fn flow_of(page: Page) -> Vec<Block> {
+    let mut blocks = flow::blocks(vec![(page, Vec::new())]);
+    blocks.retain(|block| !matches!(block, Block::Page));
+    blocks
 }
 
-/// Puts each block on the page where it starts, with that page's notes.
-fn paginate(blocks: Vec<(usize, Block)>, notes: Vec<Vec<Block>>) -> Vec<Block> {
-    let is_item = |block: &Block| matches!(block, Block::Item { .. });
-    let mut paginated = Vec::new();
-    let mut blocks = blocks.into_iter().peekable();
-    for (page, notes) in notes.into_iter().enumerate() {
-        paginated.push(Block::Page);
-        let first = paginated.len();
-        while let Some((_, block)) = blocks.next_if(|(start, _)| *start == page) {
-            paginated.push(block);
-        }
-        // Notes part no list from its lead-in, and no heading from its text.
-        let mut at = paginated.len();
-        if blocks.peek().is_some_and(|(_, next)| is_item(next)) {
-            at = paginated[first..].iter().rposition(|b| !is_item(b)).map_or(at, |own| first + own);
-        }
-        while at > first && matches!(paginated[at - 1], Block::Heading { .. }) {
-            at -= 1;
-        }
-        paginated.splice(at..at, notes);
-    }
-    paginated
+/// What the file holds beside its pages.
+fn beyond_pages(document: &Pdf) -> impl Iterator<Item = Block> {
+    let catalogue = document.xref().get::<Dict>(document.xref().root_id()).unwrap_or_default();
+    let files = catalogue.get::<Dict>("Names").and_then(|names| names.get::<Dict>("EmbeddedFiles"));
+    let title = document.metadata().title.as_ref().map(|title| Block::Title(strings::decode(title)));
+    let unread = [
+        files.map(|_| "The files that are attached to the PDF were not read."),
+        (catalogue.get::<bool>("NeedsRendering") == Some(true))
+            .then_some("The form is an XFA form, and was not read. Print it to a new PDF."),
+    ];
+    unread.into_iter().flatten().map(|warning| Block::Unread(warning.into())).chain(title)
 }

@@ -1,11 +1,14 @@
 //! Joining lines into paragraphs, over the ends of columns and pages.
 
+use std::mem::take;
+
+use super::grid::PlacedTable;
 use super::layout;
-use super::lines::{Line, most_usual};
+use super::lines::{self, Line, most_usual};
+use super::page::Page;
 use super::tables::{self, Region};
 use super::wrapping::{self, ends_sentence};
 use crate::markdown::blocks::Block;
-use crate::markdown::table::Table;
 
 /// So many lines before and after one show where its column ends.
 const NEIGHBOURS: usize = 6;
@@ -14,7 +17,7 @@ const NARROWEST_COLUMN: usize = 25;
 
 /// The type of the running text.
 pub struct Body {
-    pub font: String,
+    pub font: usize,
     pub size: f32,
     pub is_bold: bool,
     /// From one baseline to the next, in font sizes.
@@ -24,7 +27,7 @@ pub struct Body {
 /// Each has the index of the page on which it starts.
 pub enum Part {
     Paragraph(usize, Paragraph),
-    Table(usize, Table),
+    Table(usize, PlacedTable),
 }
 
 pub struct Paragraph {
@@ -35,7 +38,7 @@ pub struct Paragraph {
 
 impl Body {
     pub fn of<'a>(lines: impl Iterator<Item = &'a Line> + Clone) -> Body {
-        let style = |line: &'a Line| ((line.size * 10.0).round() as u32, &line.font, line.is_bold);
+        let style = |line: &'a Line| ((line.size * 10.0).round() as u32, line.font, line.is_bold);
         let usual = most_usual(lines.clone().map(|line| (style(line), line.text.len())));
         let wrapped = (lines.clone().zip(lines.skip(1)))
             .filter(|(a, b)| {
@@ -44,8 +47,8 @@ impl Body {
             .filter(|(a, _)| !ends_sentence(&a.text))
             .map(|(a, b)| (((b.baseline - a.baseline) / a.size * 10.0).round() as u32, 1));
         let spacing = most_usual(wrapped).map_or(1.2, |tenths| tenths as f32 / 10.0).min(2.4);
-        let (tenths, font, is_bold) = usual.map_or((100, "", false), |(a, b, c)| (a, b, c));
-        Body { font: font.to_owned(), size: tenths as f32 / 10.0, is_bold, spacing }
+        let (tenths, font, is_bold) = usual.unwrap_or((100, 0, false));
+        Body { font, size: tenths as f32 / 10.0, is_bold, spacing }
     }
 
     pub fn is_larger_than(&self, line: &Line) -> bool {
@@ -53,36 +56,53 @@ impl Body {
     }
 }
 
-pub fn add_page(parts: &mut Vec<Part>, lines: Vec<Line>, page: usize, body: &Body) {
-    for region in tables::regions(lines) {
-        match region {
-            Region::Text(lines) => add_text(parts, lines, page, body),
-            Region::Table(grid) => {
-                // A page's end or a wide subtitle cuts a table in two.
-                let before = match &parts[..] {
-                    [.., Part::Table(_, table)] => Some(table),
-                    [.., Part::Table(_, table), Part::Paragraph(_, between)]
-                        if between.lines.len() == 1
-                            && between.lines[0].size <= body.size * 1.05
-                            && !ends_sentence(&between.lines[0].text) =>
-                    {
-                        Some(table)
-                    }
-                    _ => None,
+pub fn add_page(parts: &mut Vec<Part>, page: &mut Page, number: usize, body: &Body) {
+    let flows = layout::flows(take(&mut page.lines), take(&mut page.grids));
+    let mut text = Vec::new();
+    for region in flows.into_iter().flat_map(|flow| tables::regions(flow, &page.rules)) {
+        let rows = match region {
+            Region::Text(rows) => rows,
+            Region::Table(grid, rows) => {
+                // A row alone is a table only as the rest of one.
+                let is_rest = || {
+                    let before = continued_table(parts, body).filter(|_| text.is_empty());
+                    before.is_some_and(|before| grid.places_in(before).is_some())
                 };
-                parts.push(Part::Table(page, grid.into_table(before)));
+                if grid.rows.len() > 1 || is_rest() {
+                    add_text(parts, take(&mut text), number, body);
+                    parts.push(Part::Table(number, grid.into_table(continued_table(parts, body))));
+                    continue;
+                }
+                rows
             }
-        }
+        };
+        text.extend(rows.into_iter().filter_map(lines::flatten));
+    }
+    add_text(parts, text, number, body);
+}
+
+/// The table that a page's end or a wide subtitle may have cut in two.
+fn continued_table<'a>(parts: &'a [Part], body: &Body) -> Option<&'a PlacedTable> {
+    let is_subtitle = |part: &&Part| {
+        matches!(part, Part::Paragraph(_, between) if between.lines.len() == 1
+            && between.lines[0].size <= body.size * 1.3
+            && !between.lines[0].text.ends_with(['.', '!', '?']))
+    };
+    let between = parts.iter().rev().take(2).take_while(is_subtitle).count();
+    match parts[..parts.len() - between].last()? {
+        Part::Table(_, table) => Some(table),
+        Part::Paragraph(..) => None,
     }
 }
 
+/// The paragraphs of lines that were set aside, in the order in which they were drawn.
 pub fn notes(lines: Vec<Line>, body: &Body) -> Vec<Block> {
+    let rows = lines.chunk_by(|a, b| a.is_level_with(b) && a.right <= b.left);
     let mut parts = Vec::new();
-    let lines = layout::rows(lines).into_iter().flat_map(layout::flatten);
-    add_text(&mut parts, lines.collect(), 0, body);
+    add_text(&mut parts, rows.filter_map(|row| lines::flatten(row.to_vec())).collect(), 0, body);
     let block = |part| match part {
         Part::Paragraph(_, paragraph) => Block::Paragraph(wrapping::join(&paragraph.lines)),
-        Part::Table(_, table) => Block::Table(table),
+        Part::Table(_, placed) => Block::Table(placed.table),
     };
     parts.into_iter().map(block).collect()
 }

@@ -1,173 +1,166 @@
-//! Telling tables from running text: their rows leave the same gaps.
+//! Telling tables without enclosing rules from running text: their rows leave the same gaps.
 
-use std::ops::Range;
+use std::mem::take;
 
-use super::layout::{self, Cell, Row};
-use super::lines::Line;
-use super::wrapping;
-use crate::markdown::table::Table;
+use super::cells;
+use super::grid::{Grid, overlap};
+use super::layout::Item;
+use super::lines::{self, Line, Row};
+use super::rules::Rules;
+use crate::markdown::table::{is_figure, is_year};
 
-/// Lines of this many characters are running text, and not values.
-const PROSE_CHARS: usize = 30;
 /// Rows of one table are no further apart than this many font sizes.
 const WIDEST_ROW_GAP: f32 = 4.0;
+/// No more lines than this stand alone between two rows of a table.
+const MOST_LINES_BETWEEN: usize = 5;
+/// A row is compared with so many of those above it.
+const ROWS_COMPARED: usize = 6;
 
 pub enum Region {
-    Text(Vec<Line>),
-    Table(Grid),
+    Text(Vec<Row>),
+    /// With its rows, which are text if it is no table after all.
+    Table(Grid, Vec<Row>),
 }
 
-pub struct Grid {
-    /// From left to right, with gaps between them.
-    columns: Vec<Range<f32>>,
-    rows: Vec<Row>,
-}
-
-pub fn regions(lines: Vec<Line>) -> Vec<Region> {
-    let mut grids: Vec<Grid> = Vec::new();
-    let mut rows = layout::rows(layout::in_rows(lines)).into_iter().peekable();
-    while let Some(row) = rows.next() {
-        // A row with one short cell belongs to a table only if the table goes on after it.
-        let mut may_join = |grid: &Grid| {
-            row.len() > 1
-                || (row[0].len() <= 2
-                    && rows.peek().is_some_and(|next| next.len() > 1 && !is_bold(next))
-                    && rows.peek().and_then(|next| grid.widened(next)).is_some())
-        };
-        let grid = grids.last_mut().filter(|grid| grid.columns.len() > 1 && grid.is_near(&row));
-        if let Some(grid) = grid
-            && may_join(grid)
-            && let Some(columns) = grid.widened(&row)
-        {
-            grid.columns = columns;
-            grid.rows.push(row);
-        } else {
-            grids.push(Grid { columns: row.iter().map(extent).collect(), rows: vec![row] });
+pub fn regions(flow: Vec<Item>, rules: &Rules) -> Vec<Region> {
+    let (mut regions, mut lines) = (Vec::new(), Vec::new());
+    for item in flow {
+        match item {
+            Item::Line(line) => lines.push(line),
+            Item::Table(grid) => {
+                add_lines(take(&mut lines), rules, &mut regions);
+                let rows = grid.rows.iter().flatten().flatten().map(|line| vec![line.clone()]);
+                let rows = if grid.rows.len() == 1 { rows.collect() } else { Vec::new() };
+                regions.push(Region::Table(grid, rows));
+            }
         }
     }
-    let mut regions = Vec::new();
-    for region in grids.into_iter().map(Grid::into_region) {
-        match (regions.last_mut(), region) {
-            (Some(Region::Text(text)), Region::Text(more)) => text.extend(more),
-            (_, region) => regions.push(region),
-        }
-    }
+    add_lines(lines, rules, &mut regions);
     regions
 }
 
-fn extent(cell: &Cell) -> Range<f32> {
-    layout::left(cell)..layout::right(cell)
-}
-
-fn overlap(a: &Range<f32>, b: &Range<f32>) -> bool {
-    a.start < b.end && b.start < a.end
-}
-
-fn is_bold(row: &Row) -> bool {
-    row.iter().flatten().all(|line| line.is_bold)
-}
-
-fn is_prose<'a>(lines: impl Iterator<Item = &'a Line> + Clone) -> bool {
-    lines.clone().filter(|line| line.text.len() >= PROSE_CHARS).count() * 3 > lines.count() * 2
-}
-
-impl Grid {
-    fn is_near(&self, row: &Row) -> bool {
-        let baselines = |row: &Row| row.iter().flatten().map(|l| l.baseline).collect::<Vec<_>>();
-        let bottom = self.rows.last().map(baselines).into_iter().flatten().fold(f32::MIN, f32::max);
-        let top = baselines(row).into_iter().fold(f32::MAX, f32::min);
-        (0.0..row[0][0].size * WIDEST_ROW_GAP).contains(&(top - bottom))
+fn add_lines(lines: Vec<Line>, rules: &Rules, regions: &mut Vec<Region>) {
+    let rows: Vec<Row> = lines::rows(lines).into_iter().map(with_marks_joined).collect();
+    let mut rest = &rows[..];
+    while !rest.is_empty() {
+        let start = rest.iter().position(|row| row.len() > 1).unwrap_or(rest.len());
+        let end = start + table_length(&rest[start..]);
+        let start = start - lines_of_header(&rest[..start], &rest[start..end]);
+        regions.push(Region::Text(rest[..start].to_vec()));
+        let table = rest[start..end].to_vec();
+        regions.push(match cells::grid(&table, rules).filter(|grid| !is_text(grid)) {
+            Some(grid) => Region::Table(grid, table),
+            None => Region::Text(table),
+        });
+        rest = &rest[end..];
     }
+}
 
-    /// The columns with a further row, unless that would close a gap or crowd a column.
-    fn widened(&self, row: &Row) -> Option<Vec<Range<f32>>> {
-        let mut columns = self.columns.clone();
-        let mut used = Vec::new();
-        for cell in row.iter().map(extent) {
-            let mut touched = (0..columns.len()).filter(|at| overlap(&columns[*at], &cell));
-            // A name at a column's left need not overlap the figures at its right.
-            let first = touched.next();
-            let by_position = (row.len() == self.columns.len()).then_some(used.len());
-            let at = match (first, touched.next()) {
-                (_, Some(_)) => return None,
-                (at, None) => at.or(by_position),
-            };
-            match at {
-                Some(at) if used.contains(&at) => return None,
-                Some(at) => {
-                    columns[at] = columns[at].start.min(cell.start)..columns[at].end.max(cell.end);
-                    used.push(at);
-                }
-                None => columns.push(cell),
-            }
-        }
-        columns.sort_by(|a, b| a.start.total_cmp(&b.start));
-        let keeps_gaps = columns.windows(2).all(|pair| pair[0].end <= pair[1].start);
-        (keeps_gaps && used.len() >= row.len().min(2)).then_some(columns)
-    }
-
-    fn into_region(self) -> Region {
-        let is_numbered = |row: &Row| {
-            let number = &row[0][0].text;
-            number.len() <= 6 && number.chars().all(|c| c.is_ascii_digit() || c == '.')
+/// A bullet, a box to tick or a currency sign is no cell of its own.
+fn with_marks_joined(row: Row) -> Row {
+    let (is_pair, mut joined) = (row.len() == 2, Row::new());
+    for line in row {
+        let is_first = joined.len() == 1;
+        let is_marked = |mark: &Line| {
+            let gap = (line.left - mark.right) / line.size;
+            let is_listed = lines::is_marker(&mark.text) && (is_pair || lines::is_bullet(&mark.text));
+            (is_first && is_listed && gap < 3.5)
+                || (mark.is_tick() && !line.is_tick() && gap < 1.5)
+                || (matches!(&*mark.text, "$" | "€" | "£") && is_figure(&line.text))
         };
-        // Clauses whose numbers hang in the margin.
-        let is_list = self.columns.len() == 2
-            && self.rows.iter().all(|row| row.len() == 2 && is_numbered(row))
-            && self.rows.iter().any(|row| row[1].len() > 1);
-        if self.rows.len() == 1 || is_list {
-            return Region::Text(self.rows.into_iter().flat_map(layout::flatten).collect());
-        }
-        let column = |range: &Range<f32>| -> Vec<Line> {
-            let cells = self.rows.iter().flatten().filter(|cell| overlap(&extent(cell), range));
-            cells.flatten().cloned().collect()
-        };
-        // Columns of text that were drawn line by line across the page.
-        let runs_on = |lines: &Vec<Line>| {
-            let wrapped = lines.iter().filter(|line| line.text.starts_with(char::is_lowercase));
-            is_prose(lines.iter()) && wrapped.count() * 4 > lines.len()
-        };
-        let cells = || self.rows.iter().flatten();
-        if cells().filter(|cell| cell.len() > 1).count() * 8 <= cells().count() {
-            let columns: Vec<Vec<Line>> = self.columns.iter().map(column).collect();
-            if columns.iter().all(runs_on) {
-                return Region::Text(columns.concat());
-            }
-        }
-        Region::Table(self)
-    }
-
-    /// `before` is a table that this one may continue, and whose header it then needs.
-    pub fn into_table(self, before: Option<&Table>) -> Table {
-        let texts = |row: &Row| -> Vec<String> {
-            let cell = |column| row.iter().find(|cell| overlap(&extent(cell), column));
-            let text = |column| cell(column).map(|cell| wrapping::join(cell)).unwrap_or_default();
-            self.columns.iter().map(text).collect()
-        };
-        let mut rows: Vec<Vec<String>> = self.rows.iter().map(texts).collect();
-        join_staggered_columns(&mut rows);
-        let bold_rows = self.rows.iter().take_while(|row| row.len() > 1 && is_bold(row)).count();
-        let has_figures = |row: &Vec<String>| row.concat().contains(char::is_numeric);
-        let has_own_header = bold_rows > 0 || (!has_figures(&rows[0]) && has_figures(&rows[1]));
-        match before.filter(|table| !has_own_header && table.rows[0].len() == rows[0].len()) {
-            Some(Table { header, .. }) => {
-                rows.drain(..usize::from(rows[0] == *header));
-                Table { header: header.clone(), rows }
-            }
-            None => Table::new(rows, bold_rows),
+        match joined.last_mut() {
+            Some(mark) if is_marked(mark) => mark.append(line),
+            _ => joined.push(line),
         }
     }
+    joined
 }
 
-/// A name at the left of its column and figures at the right look like two columns.
-fn join_staggered_columns(rows: &mut [Vec<String>]) {
-    for right in (1..rows[0].len()).rev() {
-        let is_only_name = |at: usize| rows[1..].iter().all(|row| row[at].is_empty());
-        if is_only_name(right - 1) && rows[0][right].is_empty() {
-            for row in rows.iter_mut() {
-                let value = row.remove(right);
-                row[right - 1].push_str(&value);
-            }
+/// From one row to the next, in font sizes.
+pub fn drop(above: &Row, row: &Row) -> f32 {
+    (row[0].baseline - above[0].baseline) / row[0].size.max(above[0].size)
+}
+
+fn has_values(row: &Row) -> bool {
+    row.iter().any(|line| is_figure(&line.text) && !is_year(&line.text))
+}
+
+/// How many lines of `row` reach over a gap of `other`.
+fn bridges(row: &Row, other: &Row) -> usize {
+    let touched = |line: &Line| other.iter().filter(|it| overlap(&it.span(), &line.span()) > 0.0).count();
+    row.iter().filter(|line| touched(line) > 1).count()
+}
+
+/// How many of the rows, the first of which has gaps, belong together.
+fn table_length(rows: &[Row]) -> usize {
+    let mut full: Vec<&Row> = Vec::from_iter(rows.first());
+    let (mut length, mut usual_drop, mut is_in_body) = (full.len(), 0.0_f32, false);
+    for (at, row) in rows.iter().enumerate().skip(1) {
+        let (drop, last) = (drop(&rows[at - 1], row), full[full.len() - 1]);
+        is_in_body |= has_values(last);
+        let recent = &full[full.len().saturating_sub(ROWS_COMPARED)..];
+        let widest = recent.iter().max_by_key(|row| row.len()).unwrap_or(&last);
+        let is_set_off = drop > (usual_drop * 1.25).max(1.7) || at > length;
+        if drop > WIDEST_ROW_GAP || at - length > MOST_LINES_BETWEEN {
+            break;
         }
+        if let [line] = &row[..] {
+            let is_close = drop < 1.6 && !is_in_body && line.left > widest[0].right;
+            if (bridges(row, widest) > 0 && !is_close) || line.size > last[0].size * 1.15 {
+                break;
+            }
+            // The last row's wrapped cell.
+            let is_wrapped = line.left > widest[0].right || line.text.starts_with(char::is_lowercase);
+            if at == length && drop < 1.45 && (is_wrapped || drop < usual_drop * 0.87) {
+                length = at + 1;
+            }
+            continue;
+        }
+        let clashes = bridges(row, widest) + bridges(widest, row);
+        let is_bold = |row: &Row| row.iter().all(|line| line.is_bold);
+        let is_names = is_in_body && !has_values(row) && row.len() * 2 > widest.len();
+        let is_header = is_names && ((is_bold(row) && !is_bold(last)) || (is_set_off && drop > 2.2));
+        let is_tier = !is_in_body && full.len() < 4 && drop < 2.6 && at == length && row.len().max(widest.len()) > 2;
+        let allowed = if is_set_off { row.len().min(widest.len()) / 4 } else { row.len().max(widest.len()) / 2 };
+        if is_header || (clashes > allowed && !is_tier) || (clashes > 0 && widest.len() == 2 && !is_tier) {
+            break;
+        }
+        if at == length {
+            usual_drop = drop;
+        }
+        full.push(row);
+        length = at + 1;
     }
+    length
+}
+
+/// How many of the lines above a table are the top of a name in its header.
+fn lines_of_header(above: &[Row], table: &[Row]) -> usize {
+    let [first, _, ..] = table else { return 0 };
+    let is_name = |(at, row): &(usize, &Row)| {
+        drop(row, above.get(at + 1).unwrap_or(first)) < 1.5
+            && row[0].left > first[0].right
+            && row[0].size < first[0].size * 1.05
+            && bridges(row, first) == 0
+    };
+    above.iter().enumerate().rev().take(2).take_while(is_name).count() * usize::from(!has_values(first))
+}
+
+/// Labels with their values, clauses whose numbers hang in the margin, or justified lines.
+fn is_text(grid: &Grid) -> bool {
+    let starts = || grid.rows.iter().filter_map(|row| row[0].last());
+    let is_number = |line: &Line| {
+        line.text.len() <= 6 && line.text.chars().all(|c| c.is_ascii_digit() || c == '.')
+    };
+    let is_label = |line: &Line| line.text.ends_with(':');
+    let is_clause = |line: &Line| is_number(line) || line.text.starts_with("Art. ") || line.starts_raised;
+    let is_list = grid.columns.len() == 2
+        && starts().all(is_clause)
+        && !grid.rows.iter().any(|row| row[1].iter().any(|line| is_figure(&line.text)));
+    let lines = || grid.rows.iter().flatten().flatten();
+    let is_prose = |line: &&Line| line.text.starts_with(char::is_lowercase);
+    let is_justified = grid.rows.len() < 4
+        && lines().filter(is_prose).count() * 2 > lines().count()
+        && !lines().any(|line| is_figure(&line.text) || line.is_bold);
+    is_list || starts().all(is_label) || is_justified
 }

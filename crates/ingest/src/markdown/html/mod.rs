@@ -1,5 +1,8 @@
 //! Reading a web page: its content, without what only steers or decorates it.
 
+mod controls;
+mod unread;
+
 use std::mem::take;
 
 use encoding_rs::Encoding;
@@ -10,14 +13,10 @@ use senn_core::text::is_one_of;
 use super::blocks::Block;
 use super::table::{self, Cell};
 use super::{DAMAGED, wording};
+use unread::Unread;
 
 /// How far into a file its charset may be declared.
 const DECLARATION_BYTES: usize = 8192;
-const UNREAD_TAGS: &str = "head script style noscript template nav menu dialog button select \
-                           svg canvas iframe object audio video del s strike";
-const UNREAD_ROLES: &str = "navigation banner contentinfo search menu menubar dialog alertdialog";
-const UNREAD_NAMES: &str =
-    "nav navbar navigation menu breadcrumb breadcrumbs cookie-banner sr-only";
 const BLOCK_TAGS: &str = "p div section article main header footer aside address blockquote pre \
                           figure figcaption caption details summary dd fieldset legend form \
                           center hr";
@@ -25,20 +24,26 @@ const BLOCK_TAGS: &str = "p div section article main header footer aside address
 pub fn read(file: &[u8]) -> Result<Vec<Block>, String> {
     let tree = HtmlToMarkdown::new().html_to_tree(&decode(file)).map_err(|_| DAMAGED)?;
     let root = tree.root();
-    let is_main =
-        |node: &Node| (is(node, "main") || attribute(node, "role") == "main") && !is_unread(node);
-    let mut blocks = blocks_of(&root.find(is_main).unwrap_or_else(|| tree.root()));
+    let unread = Unread::of(&root);
+    let is_main = |node: &Node| (is(node, "main") || attribute(node, "role") == "main") && !unread.has(node);
+    let mut blocks = blocks_of(&root.find(is_main).unwrap_or_else(|| tree.root()), &unread);
     if !blocks.is_empty()
         && !blocks.iter().any(|block| matches!(block, Block::Heading { level: 1, .. }))
-        && let Some(title) = root.find(|node| is(node, "head")).as_ref().and_then(title)
+        && let Some(title) = root.find(|node| is(node, "head")).and_then(|head| title(&head, &unread))
     {
         blocks.insert(0, Block::Heading { level: 1, text: title });
     }
     Ok(blocks)
 }
 
-fn title(head: &Node) -> Option<String> {
-    Some(text_of(&head.find(|node| is(node, "title"))?)).filter(|text| !text.is_empty())
+/// The body of a mail, whose title is its subject.
+pub fn read_mail(html: &str) -> Result<Vec<Block>, String> {
+    let tree = HtmlToMarkdown::new().html_to_tree(html).map_err(|_| DAMAGED)?;
+    Ok(blocks_of(&tree.root(), &Unread::of(&tree.root())))
+}
+
+fn title(head: &Node, unread: &Unread) -> Option<String> {
+    Some(text_of(&head.find(|node| is(node, "title"))?, unread)).filter(|text| !text.is_empty())
 }
 
 fn decode(file: &[u8]) -> String {
@@ -68,35 +73,19 @@ fn attribute(node: &Node, name: &str) -> String {
     node.attr(name).map(|value| value.to_string()).unwrap_or_default()
 }
 
-fn is_unread(node: &Node) -> bool {
-    let style = attribute(node, "style").replace(' ', "").to_lowercase();
-    let names = format!("{} {}", attribute(node, "id"), attribute(node, "class"));
-    let is_in_content = || {
-        std::iter::successors(node.parent(), Node::parent)
-            .any(|outer| is(&outer, "main article section blockquote figure"))
-    };
-    is(node, UNREAD_TAGS)
-        || is_one_of(UNREAD_ROLES, &attribute(node, "role"))
-        || node.attr("hidden").is_some_and(|value| &*value != "until-found")
-        || ["display:none", "visibility:hidden"].iter().any(|rule| style.contains(rule))
-        || (is(node, "footer") && !is_in_content())
-        || (is(node, "div ul ol span")
-            && names.split_whitespace().any(|name| is_one_of(UNREAD_NAMES, name)))
-}
-
-fn blocks_of(node: &Node) -> Vec<Block> {
-    let mut reader = Reader::default();
+fn blocks_of(node: &Node, unread: &Unread) -> Vec<Block> {
+    let mut reader = Reader::new(unread);
     reader.read_children(node);
     reader.end_term();
     reader.blocks
 }
 
-fn text_of(node: &Node) -> String {
-    blocks_of(node).into_iter().map(Block::into_text).collect::<Vec<_>>().join(" ")
+fn text_of(node: &Node, unread: &Unread) -> String {
+    blocks_of(node, unread).into_iter().map(Block::into_text).collect::<Vec<_>>().join(" ")
 }
 
-#[derive(Default)]
-struct Reader {
+struct Reader<'a> {
+    unread: &'a Unread,
     blocks: Vec<Block>,
     /// The text since the last block ended.
     text: String,
@@ -108,12 +97,17 @@ struct Reader {
     keeps_lines: bool,
 }
 
-impl Reader {
+impl<'a> Reader<'a> {
+    fn new(unread: &'a Unread) -> Self {
+        let (blocks, text) = (Vec::new(), String::new());
+        Reader { unread, blocks, text, marker: None, term: None, list_depth: 0, keeps_lines: false }
+    }
+
     fn read_children(&mut self, node: &Node) {
         for child in node.children().iter() {
             match child.node_type() {
                 NodeType::Text => self.push_text(child.text().as_deref().unwrap_or_default()),
-                NodeType::Element if !is_unread(&child) => self.read_element(&child),
+                NodeType::Element if !self.unread.has(&child) => self.read_element(&child),
                 _ => {}
             }
         }
@@ -125,10 +119,15 @@ impl Reader {
     }
 
     fn read_element(&mut self, node: &Node) {
+        if let Some(shown) = controls::shown(node) {
+            return self.text.extend([" ", &shown, " "]);
+        }
         match node.tag_name().unwrap_or_default() {
             "br" if self.text.trim_end_matches(' ').ends_with('\n') => self.end_paragraph(),
             "br" => self.text.push('\n'),
-            "sup" => wording::push_raised(&mut self.text, &text_of(node)),
+            "sup" => wording::push_raised(&mut self.text, &text_of(node, self.unread)),
+            "sub" => wording::push_lowered(&mut self.text, &text_of(node, self.unread)),
+            "mfrac" | "msup" | "msub" => self.read_formula(node),
             "ul" | "ol" => self.read_list(node),
             "table" => {
                 self.end_term();
@@ -139,12 +138,12 @@ impl Reader {
             tag @ ("h1" | "h2" | "h3" | "h4" | "h5" | "h6") => {
                 self.end_term();
                 let level = tag[1..].parse().unwrap_or(1);
-                self.blocks.push(Block::Heading { level, text: text_of(node) });
+                self.blocks.push(Block::Heading { level, text: text_of(node, self.unread) });
             }
             // A term stays with its definition, as the letter of a legal clause with its text.
             "dt" => {
                 self.end_term();
-                let term = text_of(node);
+                let term = text_of(node, self.unread);
                 let colon = if term.ends_with(char::is_alphanumeric) { ":" } else { "" };
                 self.term = Some(term + colon);
             }
@@ -165,11 +164,23 @@ impl Reader {
         }
     }
 
+    fn read_formula(&mut self, node: &Node) {
+        let parts = node.children();
+        let mut parts = parts.iter().filter(|part| part.tag_name().is_some());
+        let mut next = || parts.next().map(|part| text_of(&part, self.unread)).unwrap_or_default();
+        let (first, second) = (next(), next());
+        match node.tag_name() {
+            Some("mfrac") => wording::push_fraction(&mut self.text, &first, &second),
+            Some("msup") => self.text.extend([first, wording::power(&second)]),
+            _ => self.text.extend([first, wording::index(&second)]),
+        }
+    }
+
     fn read_list(&mut self, list: &Node) {
         self.end_term();
         self.list_depth += 1;
         let mut number = attribute(list, "start").parse().unwrap_or(1);
-        for child in list.children().iter().filter(|child| !is_unread(child)) {
+        for child in list.children().iter().filter(|child| !self.unread.has(child)) {
             if is(&child, "li") {
                 number = attribute(&child, "value").parse().unwrap_or(number);
                 let numeral = wording::numeral(number, &attribute(list, "type"));
@@ -186,13 +197,13 @@ impl Reader {
     }
 
     fn read_rows(&mut self, node: &Node, rows: &mut Vec<Vec<Cell>>) {
-        for child in node.children().iter().filter(|child| !is_unread(child)) {
+        for child in node.children().iter().filter(|child| !self.unread.has(child)) {
             match child.tag_name().unwrap_or_default() {
-                "caption" => self.blocks.extend(blocks_of(&child)),
+                "caption" => self.blocks.extend(blocks_of(&child, self.unread)),
                 "tr" => {
                     let cells = child.children();
-                    let cells = cells.iter().filter(|cell| is(cell, "td th") && !is_unread(cell));
-                    rows.push(cells.map(|cell| read_cell(&cell, is(node, "thead"))).collect());
+                    let cells = cells.iter().filter(|cell| is(cell, "td th") && !self.unread.has(cell));
+                    rows.push(cells.map(|cell| read_cell(&cell, is(node, "thead"), self.unread)).collect());
                 }
                 _ => self.read_rows(&child, rows),
             }
@@ -217,11 +228,17 @@ impl Reader {
     }
 }
 
-fn read_cell(cell: &Node, is_in_head: bool) -> Cell {
+fn is_bold(cell: &Node) -> bool {
+    let children = cell.children();
+    let mut shown = children.iter().filter(|child| child.text().is_none_or(|text| !text.trim().is_empty())).peekable();
+    shown.peek().is_some() && shown.all(|child| is(&child, "b strong") || (is(&child, "p span") && is_bold(&child)))
+}
+
+fn read_cell(cell: &Node, is_in_head: bool, unread: &Unread) -> Cell {
     Cell {
-        blocks: blocks_of(cell),
+        blocks: blocks_of(cell, unread),
         columns: attribute(cell, "colspan").parse().unwrap_or(1),
         rows: attribute(cell, "rowspan").parse().unwrap_or(1),
-        stands_out: is_in_head || is(cell, "th"),
+        stands_out: is_in_head || is(cell, "th") || is_bold(cell),
     }
 }

@@ -1,0 +1,22 @@
+//! What a Word document shows that is not text of its own.
+
+use crate::markdown::blocks::Block;
+use crate::markdown::office::Element;
+
+/// A smaller picture is a logo or an illustration. This is 100 cm², at 360,000 units to a cm.
+const LARGE_PICTURE: f64 = 100.0 * 360_000.0 * 360_000.0;
+
+pub fn warnings(document: &Element) -> impl Iterator<Item = Block> {
+    let parts = [
+        (document.holds(&is_large_picture), "Large pictures were not read. If one is a paper, send it as a file of its own."),
+        (document.holds(&|it| matches!(it.name.as_str(), "chart" | "relIds")), "Charts and diagrams were not read."),
+        (document.holds(&|it| matches!(it.name.as_str(), "object" | "altChunk")), "Embedded files and controls were not read."),
+    ];
+    parts.into_iter().filter(|(is_there, _)| *is_there).map(|(_, warning)| Block::Unread(warning.into()))
+}
+
+fn is_large_picture(element: &Element) -> bool {
+    let Some(extent) = element.find("extent") else { return false };
+    let [width, height] = ["cx", "cy"].map(|side| extent.attribute(side).parse().unwrap_or(0.0));
+    width * height > LARGE_PICTURE && element.holds(&|inner| inner.name == "blip")
+}

@@ -1,0 +1,129 @@
+//! Reading a mail: who wrote it and when, its text, and each attachment under its name.
+
+use jiff::civil::Date;
+use mail_parser::{Address, Message, MessageParser, MessagePart, MimeHeaders, PartType};
+use senn_records::german;
+
+use super::blocks::Block;
+use super::picture::Allowance;
+use super::{DAMAGED, Format, html, plain_text, recognise};
+
+/// Mails that are attached to mails are followed this deep.
+const DEEPEST_FORWARD: usize = 8;
+/// A picture within the text that has fewer bytes than this is a logo.
+const LARGEST_LOGO_BYTES: usize = 30_000;
+const ENCRYPTED: &str = "This mail is encrypted. Open it, print it to a PDF, and send that.";
+
+pub fn read(file: &[u8], allowance: &mut Allowance) -> Result<Vec<Block>, String> {
+    read_message(&MessageParser::new().parse(file).ok_or(DAMAGED)?, 0, allowance)
+}
+
+fn read_message(mail: &Message, depth: usize, allowance: &mut Allowance) -> Result<Vec<Block>, String> {
+    if has_subtype(mail.root_part(), &["encrypted", "pkcs7-mime", "x-pkcs7-mime"]) {
+        return Err(ENCRYPTED.into());
+    }
+    let mut blocks = head(mail);
+    let is_text = |part: &&MessagePart| part.is_text();
+    // The HTML form has the tables, which the plain one runs together.
+    for part in mail.html_bodies().filter(is_text) {
+        let text = part.text_contents().unwrap_or_default();
+        let body = if part.is_text_html() { html::read_mail(text)? } else { paragraphs(&unwrapped(part, text)) };
+        blocks.extend(body.into_iter().filter_map(|block| nested(block, "the mail")));
+        if part.is_encoding_problem {
+            blocks.push(Block::Unread("The mail is cut off or damaged, so some of its text may be missing.".into()));
+        }
+    }
+    for (number, part) in (1..).zip(mail.attachments().filter(|part| !is_decoration(part))) {
+        let name = part.attachment_name().map_or_else(|| number.to_string(), Into::into);
+        let place = format!("the attachment {name}");
+        match read_attachment(part, &name, depth, allowance) {
+            Ok(inner) => {
+                blocks.push(Block::Heading { level: 2, text: format!("Anhang {name}") });
+                blocks.extend(inner.into_iter().filter_map(|block| nested(block, &place)));
+            }
+            Err(reason) => blocks.push(Block::Unread(format!("The attachment {name} was not read. {reason}"))),
+        }
+    }
+    Ok(blocks)
+}
+
+fn head(mail: &Message) -> Vec<Block> {
+    let date = mail.date().and_then(|sent| {
+        Date::new(sent.year.try_into().ok()?, sent.month.try_into().ok()?, sent.day.try_into().ok()?).ok()
+    });
+    let people = |label: &str, list: Option<&Address>| {
+        let person = |person: &mail_parser::Addr| match (person.name(), person.address()) {
+            (Some(name), Some(address)) => format!("{name} ({address})"),
+            (name, address) => name.or(address).unwrap_or_default().into(),
+        };
+        Some(format!("{label}: {}", list?.iter().map(person).collect::<Vec<_>>().join(", ")))
+    };
+    let sent = date.map(|date| format!("Datum: {}", german::day(date)));
+    let lines = [people("Von", mail.from()), people("An", mail.to()), people("Kopie", mail.cc()), sent];
+    let subject = mail.subject().into_iter().flat_map(|subject| {
+        [Block::Title(subject.into()), Block::Heading { level: 1, text: subject.into() }]
+    });
+    let lines = Block::Paragraph(lines.into_iter().flatten().collect::<Vec<_>>().join("\n"));
+    subject.chain(date.map(Block::Date)).chain([lines]).collect()
+}
+
+fn read_attachment(part: &MessagePart, name: &str, depth: usize, allowance: &mut Allowance) -> Result<Vec<Block>, String> {
+    let mut forwarded = |mail: &Message| match depth {
+        DEEPEST_FORWARD => Err("It is forwarded too many times. Save it, and send it alone.".into()),
+        _ => read_message(mail, depth + 1, allowance),
+    };
+    let file = part.contents();
+    match &part.body {
+        _ if part.is_encoding_problem => Err(DAMAGED.into()),
+        PartType::Message(mail) => forwarded(mail),
+        PartType::Html(_) => html::read(file),
+        _ => match recognise(name, file)? {
+            Some(Format::Mail) => forwarded(&MessageParser::new().parse(file).ok_or(DAMAGED)?),
+            Some(format) => super::read(format, file.into(), allowance),
+            None => Ok(paragraphs(&plain_text(file))),
+        },
+    }
+}
+
+fn has_subtype(part: &MessagePart, subtypes: &[&str]) -> bool {
+    part.content_type().and_then(|kind| kind.subtype()).is_some_and(|it| subtypes.contains(&it))
+}
+
+/// A logo or a signature, which the sender did not mean as an attachment.
+fn is_decoration(part: &MessagePart) -> bool {
+    let is_image = part.content_type().is_some_and(|kind| kind.ctype() == "image");
+    let is_attached = part.content_disposition().is_some_and(|it| it.is_attachment());
+    (is_image && !is_attached && part.content_id().is_some() && part.len() < LARGEST_LOGO_BYTES)
+        || has_subtype(part, &["pkcs7-signature", "x-pkcs7-signature", "pgp-signature"])
+}
+
+/// In flowed text, a line that ends with a space goes on in the next.
+fn unwrapped(part: &MessagePart, text: &str) -> String {
+    let is = |name, value: &str| {
+        part.content_type().and_then(|kind| kind.attribute(name)).is_some_and(|it| it.eq_ignore_ascii_case(value))
+    };
+    let text = text.replace("\r\n", "\n");
+    match is("format", "flowed") {
+        true => text.replace("\n-- \n", "\n--\n").replace(" \n", if is("delsp", "yes") { "" } else { " " }),
+        false => text,
+    }
+}
+
+fn paragraphs(text: &str) -> Vec<Block> {
+    let lines: Vec<&str> = text.lines().collect();
+    lines.split(|line| line.trim().is_empty()).map(|lines| Block::Paragraph(lines.join("\n"))).collect()
+}
+
+/// A block of what stands at `place`, as a part of the mail. Its pages are not the mail's.
+fn nested(block: Block, place: &str) -> Option<Block> {
+    Some(match block {
+        Block::Page | Block::Title(_) | Block::Date(_) | Block::Workbook => return None,
+        Block::Heading { level, text } => Block::Heading { level: level + 2, text },
+        Block::Unread(warning) => Block::Unread(format!("In {place}: {warning}")),
+        Block::Picture(mut picture) => {
+            picture.place = format!("{} of {place}", picture.place);
+            Block::Picture(picture)
+        }
+        other => other,
+    })
+}

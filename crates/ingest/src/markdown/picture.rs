@@ -1,0 +1,162 @@
+//! Scans and photos, made ready for a recogniser: upright, grey, evenly lit and of a bounded size.
+
+use std::io::Cursor;
+
+use image::codecs::jpeg::JpegEncoder;
+use image::imageops::FilterType;
+use image::{DynamicImage, GrayImage, ImageDecoder, ImageError, ImageReader};
+use serde::{Deserialize, Serialize};
+use tiff::decoder::Decoder;
+use tiff::tags::ByteOrder;
+
+use super::DAMAGED;
+use super::blocks::{self, Block};
+
+/// In pixels: that of A4 at 300 to the inch.
+pub const LONGEST_SIDE: u32 = 3508;
+const JPEG_QUALITY: u8 = 88;
+/// One file gets no more than this recognised.
+const MOST_PICTURES: usize = 100;
+const MOST_BYTES: usize = 60 << 20;
+/// The light is measured in this many patches along the longer side.
+const PATCHES: u32 = 24;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Picture {
+    /// What a warning calls it.
+    pub place: String,
+    #[serde(with = "base64_text")]
+    pub jpeg: Vec<u8>,
+    /// Markdown of the little text that is printed on it, to keep if it is not read.
+    pub stamp: String,
+}
+
+/// How much of one file has gone to the recogniser.
+#[derive(Default)]
+pub struct Allowance {
+    pictures: usize,
+    bytes: usize,
+}
+
+impl Allowance {
+    /// The picture that `draw` gives, or why there is none.
+    pub fn take(&mut self, place: String, stamp: Vec<Block>, draw: impl FnOnce() -> Option<DynamicImage>) -> Block {
+        if self.pictures == MOST_PICTURES || self.bytes > MOST_BYTES {
+            let reason = "The file has too many scanned pages. Split it into smaller ones.";
+            return Block::Unread(format!("{place} was not read. {reason}"));
+        }
+        let Some(jpeg) = draw().and_then(prepared) else {
+            return Block::Unread(format!("{place} was not read. It is damaged."));
+        };
+        (self.pictures, self.bytes) = (self.pictures + 1, self.bytes + jpeg.len());
+        Block::Picture(Picture { place, jpeg, stamp: blocks::to_markdown(&stamp) })
+    }
+}
+
+/// A JPEG, a PNG, or a TIFF with all its pages.
+pub fn read(mut file: Vec<u8>, allowance: &mut Allowance) -> Result<Vec<Block>, String> {
+    let starts = tiff_pages(&file);
+    if starts.len() < 2 {
+        let image = decode(&file)?;
+        return Ok(vec![allowance.take("The picture".into(), Vec::new(), || Some(image))]);
+    }
+    let mut blocks = Vec::new();
+    for (number, start) in (1..).zip(starts) {
+        // The decoder reads only the page to which the header points.
+        file[4..8].copy_from_slice(&start);
+        let page = allowance.take(format!("Page {number}"), Vec::new(), || decode(&file).ok());
+        blocks.extend([Block::Page, page]);
+    }
+    Ok(blocks)
+}
+
+/// Where each page of a TIFF starts, as its header would say it.
+fn tiff_pages(file: &[u8]) -> Vec<[u8; 4]> {
+    let Ok(mut decoder) = Decoder::new(Cursor::new(file)) else { return Vec::new() };
+    let mut starts = Vec::new();
+    while let Some(start) = decoder.ifd_pointer().and_then(|start| u32::try_from(start.0).ok()) {
+        let is_big_endian = decoder.byte_order() == ByteOrder::BigEndian;
+        starts.push(if is_big_endian { start.to_be_bytes() } else { start.to_le_bytes() });
+        if !decoder.more_images() {
+            break;
+        }
+        if decoder.next_image().is_err() {
+            // A page that starts nowhere is reported as damaged.
+            starts.push([0; 4]);
+            break;
+        }
+    }
+    starts
+}
+
+fn decode(file: &[u8]) -> Result<DynamicImage, String> {
+    let decode = || {
+        let mut decoder = ImageReader::new(Cursor::new(file)).with_guessed_format()?.into_decoder()?;
+        let orientation = decoder.orientation()?;
+        let mut image = DynamicImage::from_decoder(decoder)?;
+        image.apply_orientation(orientation);
+        Ok(image)
+    };
+    decode().map_err(|error| match error {
+        ImageError::Limits(_) => "This picture is too large. Send it with fewer pixels.".into(),
+        ImageError::Unsupported(_) => "This picture is of a rare kind. Save it as a JPEG or PNG.".into(),
+        _ => DAMAGED.into(),
+    })
+}
+
+fn prepared(image: DynamicImage) -> Option<Vec<u8>> {
+    let mut grey = DynamicImage::from(on_white(&image)?);
+    if grey.width().max(grey.height()) > LONGEST_SIDE {
+        grey = grey.resize(LONGEST_SIDE, LONGEST_SIDE, FilterType::Triangle);
+    }
+    let mut jpeg = Vec::new();
+    JpegEncoder::new_with_quality(&mut jpeg, JPEG_QUALITY).encode_image(&evenly_lit(grey.into_luma8())?).ok()?;
+    Some(jpeg)
+}
+
+/// In grey. What is transparent is paper.
+fn on_white(image: &DynamicImage) -> Option<GrayImage> {
+    if !image.has_alpha() {
+        return Some(image.to_luma8());
+    }
+    let pixels = image.to_luma_alpha8();
+    let blend = |[grey, alpha]: &[u8; 2]| 255 - (u32::from(255 - grey) * u32::from(*alpha) / 255) as u8;
+    GrayImage::from_raw(image.width(), image.height(), pixels.as_chunks().0.iter().map(blend).collect())
+}
+
+/// Lifts shadows, in which a recogniser would take the paper for ink.
+fn evenly_lit(mut grey: GrayImage) -> Option<GrayImage> {
+    let (width, height) = grey.dimensions();
+    let patch = width.max(height).div_ceil(PATCHES).max(32) as usize;
+    let across = (width as usize).div_ceil(patch);
+    let mut lightest = vec![0_u8; across * (height as usize).div_ceil(patch)];
+    for (y, row) in grey.chunks(width.max(1) as usize).enumerate().step_by(2) {
+        for (paper, pixels) in lightest[y / patch * across..].iter_mut().zip(row.chunks(patch)) {
+            *paper = pixels.iter().fold(*paper, |lightest, pixel| lightest.max(*pixel));
+        }
+    }
+    if lightest.iter().all(|paper| *paper > 230) {
+        return Some(grey);
+    }
+    let light = GrayImage::from_raw(across as u32, (lightest.len() / across) as u32, lightest)?;
+    let light = DynamicImage::from(light).resize_exact(width, height, FilterType::Triangle);
+    for (pixel, paper) in grey.iter_mut().zip(light.as_bytes()) {
+        *pixel = (u32::from(*pixel) * 255 / u32::from(*paper).max(48)).min(255) as u8;
+    }
+    Some(grey)
+}
+
+mod base64_text {
+    use base64::Engine;
+    use base64::prelude::BASE64_STANDARD;
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&BASE64_STANDARD.encode(bytes))
+    }
+
+    pub fn deserialize<'a, D: Deserializer<'a>>(deserializer: D) -> Result<Vec<u8>, D::Error> {
+        BASE64_STANDARD.decode(<&str>::deserialize(deserializer)?).map_err(Error::custom)
+    }
+}

@@ -1,0 +1,83 @@
+//! Filling a draft with the text of its pictures. This runs in the parent, which may reach a model.
+
+use futures_util::future::BoxFuture;
+use senn_core::text::shorten;
+use senn_store::Result;
+use tokio::time::{Instant, timeout_at};
+
+use super::blocks::{Block, to_markdown};
+use super::{Draft, Reading, about, plain_text};
+
+const NOT_READ: Block = Block::Remark("This page is a picture, and was not read.");
+const TOO_LATE: &str = "There was no time left. Split the file into smaller ones.";
+const NO_TEXT: &str = "No text was recognised in it. If it has some, send a sharper picture.";
+const MOST_WARNINGS: usize = 20;
+const LONGEST_WARNING_CHARS: usize = 400;
+
+/// Reads the text in a picture.
+pub trait Recogniser: Sync {
+    /// The Markdown of a grey JPEG of one page, or a reason for the file's sender. It is empty if
+    /// the page has no text. An outer error is worth another attempt.
+    fn read<'a>(&'a self, jpeg: &'a [u8]) -> BoxFuture<'a, Result<Result<String, String>>>;
+}
+
+pub async fn complete(
+    draft: Draft,
+    recogniser: &dyn Recogniser,
+    deadline: Instant,
+) -> Result<Result<Reading, String>> {
+    let mut reading = Reading { is_mail: draft.is_mail, ..Reading::default() };
+    let (mut written, mut failures) = (0, Vec::new());
+    for (at, picture) in &draft.pictures {
+        reading.markdown += draft.markdown.get(written..*at).unwrap_or_default();
+        written = *at;
+        let outcome = match timeout_at(deadline, recogniser.read(&picture.jpeg)).await {
+            Ok(outcome) => outcome?,
+            Err(_) => Err(TOO_LATE.into()),
+        };
+        let reason = match outcome {
+            Ok(text) if text.contains(char::is_alphanumeric) => {
+                reading.markdown.extend([plain_text(text.as_bytes()).trim(), "\n\n"]);
+                reading.is_recognised = true;
+                continue;
+            }
+            Ok(_) => NO_TEXT.into(),
+            Err(reason) => reason,
+        };
+        reading.markdown.extend([&to_markdown(&[NOT_READ]), picture.stamp.as_str()]);
+        reading.warnings.push(format!("{} was not read. {reason}", picture.place));
+        failures.push(reason);
+    }
+    reading.markdown += draft.markdown.get(written..).unwrap_or_default();
+
+    let pages = reading.markdown.matches('\u{c}').count().max(1);
+    if let Some(reason) = failures.first().filter(|_| !reading.is_recognised && !draft.is_mail) {
+        // Photos among pages of text fail no file, but a missing recogniser does.
+        let unread = failures.len();
+        if unread == pages {
+            return Ok(Err(format!("This file is a scan or a photo. {reason}")));
+        } else if unread * 2 > pages && reason != NO_TEXT {
+            return Ok(Err(format!("{unread} of this file's {pages} pages are scans. {reason}")));
+        }
+    }
+    reading.warnings = abridged(reading.warnings.into_iter().chain(draft.warnings).collect());
+    reading.title = match draft.title {
+        subject if draft.is_mail => subject.as_deref().and_then(about::tidy),
+        // Its headings are only the names of its sheets.
+        _ if draft.is_workbook => None,
+        stated => about::title(&reading.markdown, stated.as_deref()),
+    };
+    reading.date = if draft.is_mail { draft.date } else { about::date(&reading.markdown) };
+    Ok(Ok(reading))
+}
+
+/// Few and short enough to be stored with the document. Names in them are the sender's text.
+fn abridged(mut warnings: Vec<String>) -> Vec<String> {
+    warnings.dedup();
+    if warnings.len() > MOST_WARNINGS {
+        let more = warnings.split_off(MOST_WARNINGS - 1).len();
+        warnings.push(format!("{more} more parts were not read."));
+    }
+    let tidy = |warning: &String| shorten(&warning.replace(char::is_control, " "), LONGEST_WARNING_CHARS);
+    warnings.iter().map(tidy).collect()
+}
