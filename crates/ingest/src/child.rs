@@ -48,10 +48,7 @@ pub(crate) enum Parse {
     /// The child becomes this program, which so runs under the same limits.
     Program { program: PathBuf, arguments: Vec<String> },
     /// Gives the sheets of a file of records, as JSON.
-    Sheets {
-        collection: Collection,
-        sheet: Option<String>,
-    },
+    Sheets { collection: Collection, sheet: Option<String> },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -108,7 +105,8 @@ impl Parser {
     fn start(&self, parse: Parse) -> io::Result<Child> {
         let seconds = self.deadline.as_secs() + 1;
         let is_program = matches!(parse, Parse::Program { .. });
-        let is_passed_on = |name: &OsString| is_program && PROGRAM_SETTINGS.iter().any(|it| name == it);
+        let is_passed_on =
+            |name: &OsString| is_program && PROGRAM_SETTINGS.iter().any(|it| name == it);
         let order = Order { parse, memory_bytes: self.memory_bytes, seconds };
         Command::new(&self.program)
             .args([FLAG, &serde_json::to_string(&order)?])

@@ -73,7 +73,9 @@ async fn rebuild(
         return Ok(Err("Its original in the bucket is damaged.".into()));
     }
     match markdown::from_file(parser, record.document.file_name.as_str(), original).await? {
-        Ok(reading) => Ok(index_text(record, reading.markdown).await?.map(|(segment, _)| segment.bytes.into())),
+        Ok(reading) => {
+            Ok(index_text(record, reading.markdown).await?.map(|(segment, _)| segment.bytes.into()))
+        }
         Err(reason) => Ok(Err(reason)),
     }
 }

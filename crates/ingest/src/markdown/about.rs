@@ -10,7 +10,7 @@ const LONGEST_LINE_BYTES: usize = 2000;
 const LONGEST_TITLE_CHARS: usize = 160;
 /// Words before a document's own date, folded. Other dates are those of births and deadlines.
 const DATE_LABELS: &str = "datum date data stand rechnungsdatum lieferdatum belegdatum briefdatum \
-                           ausstellungsdatum abrechnungsdatum berichtsdatum ausgestellt erstellt";
+                           ausstellungsdatum abrechnungsdatum berichtsdatum ausgestellt erstellt bericht";
 const OTHER_MONTHS: [&str; 12] = [
     "janvier gennaio january",
     "février febbraio february",
@@ -27,12 +27,16 @@ const OTHER_MONTHS: [&str; 12] = [
 ];
 
 fn lines(markdown: &str) -> impl DoubleEndedIterator<Item = &str> {
-    markdown.lines().map(str::trim).filter(|line| !line.is_empty() && line.len() < LONGEST_LINE_BYTES)
+    markdown
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && line.len() < LONGEST_LINE_BYTES)
 }
 
 /// One short line, if the text has words.
 pub fn tidy(text: &str) -> Option<String> {
-    let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|it| !it.is_empty());
+    let words =
+        text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|it| !it.is_empty());
     let line = shorten(&words.collect::<Vec<_>>().join(" "), LONGEST_TITLE_CHARS);
     line.contains(char::is_alphanumeric).then_some(line)
 }
@@ -48,17 +52,26 @@ pub fn title(markdown: &str, stated: Option<&str>) -> Option<String> {
     let stated = stated.and_then(tidy);
     let is_text = |line: &&str| line.ends_with('.') && line.len() > 60 && !line.starts_with('#');
     let opening = || lines(markdown).take(OPENING_LINES).take_while(move |line| !is_text(line));
-    let heading = |line: &str| {
-        let text = line.strip_prefix('#')?.trim_start_matches('#').strip_prefix(' ')?;
-        tidy(&text.replace('\\', ""))
-    };
-    // A heading that an address follows is a letterhead, and the subject comes after that.
-
-    let subject = opening().skip_while(|line| !has_address(line)).find_map(heading);
-    let is_first = |line: &&str| heading(line).is_some();
-    let is_letter = opening().skip_while(|line| !is_first(line)).skip(1).take(4).take_while(|line| !is_first(line)).any(has_address);
-    let own = subject.filter(|_| is_letter).or_else(|| opening().find_map(heading));
+    let opening: Vec<&str> = opening().collect();
+    let mut headings = (0..opening.len()).filter_map(|at| Some((at, heading(opening[at])?)));
+    let own = headings.next().map(|(start, (level, first))| {
+        // A heading that an address follows is a letterhead, and the subject comes after that.
+        let is_subject = |(at, (next_level, text)): &(usize, (usize, String))| {
+            let between = &opening[start + 1..*at];
+            between.iter().take(3).any(|line| has_address(line) && !line.contains(": "))
+                && *next_level <= level + 2
+                && !text.starts_with(char::is_numeric)
+        };
+        headings.next().filter(is_subject).map_or(first, |(_, (_, subject))| subject)
+    });
     own.or(stated.filter(|title| !is_file_name(title)))
+}
+
+/// The level and the text, if the line is a heading.
+fn heading(line: &str) -> Option<(usize, String)> {
+    let text = line.trim_start_matches('#');
+    let level = line.len() - text.len();
+    Some((level, tidy(&text.strip_prefix(' ').filter(|_| level > 0)?.replace('\\', ""))?))
 }
 
 /// Whether a postcode stands before a place.
@@ -67,7 +80,9 @@ fn has_address(line: &str) -> bool {
     !line.starts_with('#')
         && words.windows(2).any(|pair| {
             let code = pair[0].trim_start_matches("CH-");
-            (4..=5).contains(&code.len()) && code.parse::<u32>().is_ok() && pair[1].starts_with(char::is_uppercase)
+            (4..=5).contains(&code.len())
+                && code.parse::<u32>().is_ok()
+                && pair[1].starts_with(char::is_uppercase)
         })
 }
 
@@ -77,22 +92,36 @@ pub fn date(markdown: &str) -> Option<Date> {
     let closing = || lines(markdown).rev().take(OPENING_LINES / 4);
     let find = |line: &str, is_own: fn(&[&str], &[&str]) -> bool| {
         line.split('|').chain([line]).find_map(|part| {
-            let words: Vec<&str> = part.split([' ', '|', '(', ')']).filter(|word| !word.is_empty()).collect();
+            let words: Vec<&str> =
+                part.split([' ', '|', '(', ')']).filter(|word| !word.is_empty()).collect();
             (0..words.len()).find_map(|at| {
                 let (date, length) = date_at(&words[at..])?;
                 is_own(&words[..at], &words[at + length..]).then_some(date)
             })
         })
     };
+    // A receipt's lines make a table too, but one without a header.
+    let is_receipt = opening()
+        .find(|line| line.starts_with('|'))
+        .is_some_and(|header| !header.contains(char::is_alphanumeric));
     let is_running = |line: &&str| !line.starts_with('|');
-    (opening().find_map(|line| find(line, is_labelled).or_else(|| find(line, follows_place).filter(|_| is_running(&line)))))
-        .or_else(|| closing().filter(is_running).find_map(|line| find(line, follows_place)))
-        .or_else(|| opening().take(OPENING_LINES / 4).find_map(|line| find(line, heads_paper).filter(|_| is_running(&line))))
+    (opening().find_map(|line| {
+        find(line, is_labelled).or_else(|| find(line, follows_place).filter(|_| is_running(&line)))
+    }))
+    .or_else(|| closing().filter(is_running).find_map(|line| find(line, follows_place)))
+    .or_else(|| {
+        opening().take(OPENING_LINES / 4).find_map(|line| {
+            find(line, heads_paper)
+                .filter(|_| is_running(&line) || (is_receipt && line.contains(':')))
+        })
+    })
 }
 
 fn is_labelled(before: &[&str], _: &[&str]) -> bool {
     let mut words = before.iter().rev().map(|word| fold(word.trim_matches([':', '*'])));
-    words.find(|word| !is_one_of("am vom per", word)).is_some_and(|label| is_one_of(DATE_LABELS, &label))
+    words
+        .find(|word| !is_one_of("am vom per", word))
+        .is_some_and(|label| is_one_of(DATE_LABELS, &label))
 }
 
 /// As in `Sursee, den 3. Mai 2026`.
@@ -106,15 +135,15 @@ fn follows_place(before: &[&str], after: &[&str]) -> bool {
         && place[0].starts_with(char::is_uppercase)
         && place[place.len() - 1].ends_with(',')
         && !place.iter().any(is_weekday)
-        && after.first().is_none_or(|word| word.starts_with(char::is_uppercase))
+        && after.first().is_none_or(|word| word.starts_with(char::is_uppercase) || *word == "gez.")
 }
 
-/// A date alone or with a time, as a receipt has it, or one that ends a title with `vom`.
+/// A date alone or with a time, as a receipt has it, or one that ends a title.
 fn heads_paper(before: &[&str], after: &[&str]) -> bool {
     let is_time = |word: &&str| word.contains(':') && word.starts_with(char::is_numeric);
     match before {
         [] => after.first().is_none_or(is_time),
-        [first, .., "vom"] => first.starts_with('#'),
+        [first, .., last] => first.starts_with('#') && (*last == "vom" || last.ends_with(',')),
         ["Vom" | "vom"] => true,
         _ => false,
     }
@@ -124,7 +153,9 @@ fn heads_paper(before: &[&str], after: &[&str]) -> bool {
 fn date_at(words: &[&str]) -> Option<(Date, usize)> {
     let first = words.first()?.trim_end_matches([',', '.']);
     let year = |year: &str| match year.trim_end_matches([',', '.']) {
-        year if year.len() == 2 => year.parse::<i16>().ok().map(|it| it + if it < 70 { 2000 } else { 1900 }),
+        year if year.len() == 2 => {
+            year.parse::<i16>().ok().map(|it| it + if it < 70 { 2000 } else { 1900 })
+        }
         year => year.parse().ok().filter(|year| (1900..2200).contains(year)),
     };
     if let [day, month, last] = first.split('.').collect::<Vec<_>>()[..] {
@@ -137,6 +168,10 @@ fn date_at(words: &[&str]) -> Option<(Date, usize)> {
     let day = first.trim_end_matches("er").parse().ok()?;
     let name = name.trim_end_matches('.').to_lowercase();
     let other = || (1..).zip(OTHER_MONTHS).find(|it| is_one_of(it.1, &name)).map(|it| it.0);
-    let date = Date::new(year(last).filter(|_| last.len() > 3)?, german::month(&name).or_else(other)?, day);
+    let date = Date::new(
+        year(last).filter(|_| last.len() > 3)?,
+        german::month(&name).or_else(other)?,
+        day,
+    );
     Some((date.ok()?, 3))
 }

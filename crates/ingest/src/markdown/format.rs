@@ -65,7 +65,9 @@ pub fn recognise(name: &str, file: &[u8]) -> Result<Option<Format>, String> {
     let text = senn_core::text::decode(start);
     let is_binary = file.contains(&0) && !reads_as_text(&text);
     match extension.as_str() {
-        "pdf" | "docx" | "xlsx" | "xls" | "odt" | "ods" | "jpg" | "jpeg" | "png" if is_binary => Err(DAMAGED.into()),
+        "pdf" | "docx" | "xlsx" | "xls" | "odt" | "ods" | "jpg" | "jpeg" | "png" if is_binary => {
+            Err(DAMAGED.into())
+        }
         _ if is_binary => Err(unsupported("not text")),
         "html" | "htm" | "xhtml" => Ok(Some(Format::Html)),
         _ if starts_as_mail(&text, extension == "eml") => Ok(Some(Format::Mail)),
@@ -83,9 +85,12 @@ fn reads_as_text(text: &str) -> bool {
 
 /// A note may start with `From:` too, but has none of the fields that only programs write.
 fn starts_as_mail(text: &str, is_named_so: bool) -> bool {
-    let head = text.lines().skip_while(|line| line.starts_with("From ")).take_while(|it| !it.is_empty());
-    let name = |line: &str| Some(line.split_once(':')?.0.to_lowercase()).filter(|it| !it.contains(' '));
-    let names: Vec<String> = head.filter(|line| !line.starts_with([' ', '\t'])).map_while(name).collect();
+    let head =
+        text.lines().skip_while(|line| line.starts_with("From ")).take_while(|it| !it.is_empty());
+    let name =
+        |line: &str| Some(line.split_once(':')?.0.to_lowercase()).filter(|it| !it.contains(' '));
+    let names: Vec<String> =
+        head.filter(|line| !line.starts_with([' ', '\t'])).map_while(name).collect();
     let has = |listed: &str| names.iter().any(|name| is_one_of(listed, name));
     (is_named_so && !names.is_empty())
         || (names.len() > 2 && has("mime-version message-id received return-path"))
@@ -107,7 +112,8 @@ fn compound_format(file: &[u8]) -> Result<Format, String> {
         Err("This file is an Outlook message (.msg). Save it as .eml, or print it to a PDF.".into())
     } else if has_stream("WordDocument") {
         Err(unsupported("an old Word document (.doc)"))
-    } else if !has_stream("PowerPoint Document") && (has_stream("Workbook") || has_stream("Book\0")) {
+    } else if !has_stream("PowerPoint Document") && (has_stream("Workbook") || has_stream("Book\0"))
+    {
         Ok(Format::Xls)
     } else {
         Err(unsupported("in an old Office format, such as .ppt"))

@@ -4,7 +4,7 @@ use super::blocks::Block;
 use super::office::{self, Element};
 use super::pdf::{self, Line};
 
-/// Of 100. Below the first, a word without digits is a speck, a rule or a signature.
+/// Of 100. A short word that is less sure than the first is a speck, a rule or a signature.
 const LEAST_CONFIDENCE: f32 = 35.0;
 const SURE: f32 = 75.0;
 /// The size that the usual type is scaled to, as the layout reckons in points.
@@ -66,12 +66,19 @@ impl Sheet {
         self.sure_letters() * 2 > self.words.iter().map(|word| word.text.len()).sum()
     }
 
-    /// Adds the sure words of a second look that stand where this one found none.
-    pub fn add_missed_words(&mut self, mut second: Sheet) {
+    /// Takes the sure words of a second look where this one found none, or only guessed.
+    pub fn improve_with(&mut self, mut second: Sheet) {
         self.words.retain(Word::is_text);
-        let is_found = |word: &Word| self.words.iter().any(|own| own.overlaps(word));
-        let is_sure = |word: &Word| word.confidence >= SURE && word.text.contains(char::is_alphanumeric);
-        second.words.retain(|word| is_sure(word) && !is_found(word));
+        let is_rival =
+            |own: &Word, word: &Word| own.overlaps(word) && own.confidence + 10.0 > word.confidence;
+        second.words.retain(|word| {
+            let is_sure = word.confidence >= SURE
+                || (word.confidence >= LEAST_CONFIDENCE && word.text.len() > 3);
+            is_sure
+                && word.text.contains(char::is_alphanumeric)
+                && !self.words.iter().any(|own| is_rival(own, word))
+        });
+        self.words.retain(|own| !second.words.iter().any(|word| own.overlaps(word)));
         self.words.append(&mut second.words);
     }
 
@@ -95,8 +102,9 @@ impl Sheet {
             let shift = skew * word.baseline;
             let size = if SIZE_NOISE.contains(&(word.size / usual)) { usual } else { word.size };
             let span = (left + shift) * scale..(right + shift) * scale;
-            let mut line = Line::new(format!("{} ", word.text), span, baseline * scale, size * scale);
-            line.reach = 0.9;
+            let mut line =
+                Line::new(format!("{} ", word.text), span, baseline * scale, size * scale);
+            line.reach = 0.8;
             line
         };
         pdf::lay_out(self.words.iter().map(line).collect(), self.height * scale)
@@ -106,7 +114,8 @@ impl Sheet {
 impl Word {
     /// A line that runs up or down the page has no baseline, and so no words.
     fn new(word: &Element, line: &Element) -> Option<Word> {
-        let (area, [line_left, _, _, line_bottom]) = (property(word, "bbox")?, property(line, "bbox")?);
+        let (area, [line_left, _, _, line_bottom]) =
+            (property(word, "bbox")?, property(line, "bbox")?);
         let [slope, offset] = property(line, "baseline")?;
         let baseline = line_bottom + offset + slope * ((area[0] + area[2]) / 2.0 - line_left);
         let ([confidence], [size]) = (property(word, "x_wconf")?, property(line, "x_size")?);
@@ -116,12 +125,20 @@ impl Word {
     }
 
     fn is_text(&self) -> bool {
-        self.confidence >= LEAST_CONFIDENCE || self.text.contains(char::is_numeric) || self.text.len() > 5
+        let is_speck = matches!(&*self.text, "." | "," | "'" | "‘" | "‚" | "´" | "`" | "\"" | "·");
+        let least = match self.text.chars().count() {
+            ..=2 if !self.text.contains(char::is_numeric) => SURE,
+            _ if self.text.len() > 1 && self.text.contains(char::is_numeric) => 0.0,
+            ..=5 => LEAST_CONFIDENCE,
+            _ => 0.0,
+        };
+        !is_speck && self.confidence >= least
     }
 
     fn overlaps(&self, other: &Word) -> bool {
-        let ([left, top, right, bottom], other) = (self.area, other.area);
-        left < other[2] && other[0] < right && (top..=bottom).contains(&((other[1] + other[3]) / 2.0))
-            || (other[0]..=other[2]).contains(&((left + right) / 2.0)) && (other[1]..=other[3]).contains(&((top + bottom) / 2.0))
+        let (own, other) = (self.area, other.area);
+        let shared =
+            |start: usize| own[start + 2].min(other[start + 2]) - own[start].max(other[start]);
+        shared(0) > 0.0 && shared(1) * 2.0 > (own[3] - own[1]).min(other[3] - other[1])
     }
 }

@@ -18,7 +18,11 @@ pub fn read(file: &[u8], allowance: &mut Allowance) -> Result<Vec<Block>, String
     read_message(&MessageParser::new().parse(file).ok_or(DAMAGED)?, 0, allowance)
 }
 
-fn read_message(mail: &Message, depth: usize, allowance: &mut Allowance) -> Result<Vec<Block>, String> {
+fn read_message(
+    mail: &Message,
+    depth: usize,
+    allowance: &mut Allowance,
+) -> Result<Vec<Block>, String> {
     if has_subtype(mail.root_part(), &["encrypted", "pkcs7-mime", "x-pkcs7-mime"]) {
         return Err(ENCRYPTED.into());
     }
@@ -27,10 +31,16 @@ fn read_message(mail: &Message, depth: usize, allowance: &mut Allowance) -> Resu
     // The HTML form has the tables, which the plain one runs together.
     for part in mail.html_bodies().filter(is_text) {
         let text = part.text_contents().unwrap_or_default();
-        let body = if part.is_text_html() { html::read_mail(text)? } else { paragraphs(&unwrapped(part, text)) };
+        let body = if part.is_text_html() {
+            html::read_mail(text)?
+        } else {
+            paragraphs(&unwrapped(part, text))
+        };
         blocks.extend(body.into_iter().filter_map(|block| nested(block, "the mail")));
         if part.is_encoding_problem {
-            blocks.push(Block::Unread("The mail is cut off or damaged, so some of its text may be missing.".into()));
+            blocks.push(Block::Unread(
+                "The mail is cut off or damaged, so some of its text may be missing.".into(),
+            ));
         }
     }
     for (number, part) in (1..).zip(mail.attachments().filter(|part| !is_decoration(part))) {
@@ -41,7 +51,9 @@ fn read_message(mail: &Message, depth: usize, allowance: &mut Allowance) -> Resu
                 blocks.push(Block::Heading { level: 2, text: format!("Anhang {name}") });
                 blocks.extend(inner.into_iter().filter_map(|block| nested(block, &place)));
             }
-            Err(reason) => blocks.push(Block::Unread(format!("The attachment {name} was not read. {reason}"))),
+            Err(reason) => {
+                blocks.push(Block::Unread(format!("The attachment {name} was not read. {reason}")))
+            }
         }
     }
     Ok(blocks)
@@ -49,7 +61,12 @@ fn read_message(mail: &Message, depth: usize, allowance: &mut Allowance) -> Resu
 
 fn head(mail: &Message) -> Vec<Block> {
     let date = mail.date().and_then(|sent| {
-        Date::new(sent.year.try_into().ok()?, sent.month.try_into().ok()?, sent.day.try_into().ok()?).ok()
+        Date::new(
+            sent.year.try_into().ok()?,
+            sent.month.try_into().ok()?,
+            sent.day.try_into().ok()?,
+        )
+        .ok()
     });
     let people = |label: &str, list: Option<&Address>| {
         let person = |person: &mail_parser::Addr| match (person.name(), person.address()) {
@@ -59,7 +76,8 @@ fn head(mail: &Message) -> Vec<Block> {
         Some(format!("{label}: {}", list?.iter().map(person).collect::<Vec<_>>().join(", ")))
     };
     let sent = date.map(|date| format!("Datum: {}", german::day(date)));
-    let lines = [people("Von", mail.from()), people("An", mail.to()), people("Kopie", mail.cc()), sent];
+    let lines =
+        [people("Von", mail.from()), people("An", mail.to()), people("Kopie", mail.cc()), sent];
     let subject = mail.subject().into_iter().flat_map(|subject| {
         [Block::Title(subject.into()), Block::Heading { level: 1, text: subject.into() }]
     });
@@ -67,9 +85,16 @@ fn head(mail: &Message) -> Vec<Block> {
     subject.chain(date.map(Block::Date)).chain([lines]).collect()
 }
 
-fn read_attachment(part: &MessagePart, name: &str, depth: usize, allowance: &mut Allowance) -> Result<Vec<Block>, String> {
+fn read_attachment(
+    part: &MessagePart,
+    name: &str,
+    depth: usize,
+    allowance: &mut Allowance,
+) -> Result<Vec<Block>, String> {
     let mut forwarded = |mail: &Message| match depth {
-        DEEPEST_FORWARD => Err("It is forwarded too many times. Save it, and send it alone.".into()),
+        DEEPEST_FORWARD => {
+            Err("It is forwarded too many times. Save it, and send it alone.".into())
+        }
         _ => read_message(mail, depth + 1, allowance),
     };
     let file = part.contents();
@@ -100,18 +125,25 @@ fn is_decoration(part: &MessagePart) -> bool {
 /// In flowed text, a line that ends with a space goes on in the next.
 fn unwrapped(part: &MessagePart, text: &str) -> String {
     let is = |name, value: &str| {
-        part.content_type().and_then(|kind| kind.attribute(name)).is_some_and(|it| it.eq_ignore_ascii_case(value))
+        part.content_type()
+            .and_then(|kind| kind.attribute(name))
+            .is_some_and(|it| it.eq_ignore_ascii_case(value))
     };
     let text = text.replace("\r\n", "\n");
     match is("format", "flowed") {
-        true => text.replace("\n-- \n", "\n--\n").replace(" \n", if is("delsp", "yes") { "" } else { " " }),
+        true => text
+            .replace("\n-- \n", "\n--\n")
+            .replace(" \n", if is("delsp", "yes") { "" } else { " " }),
         false => text,
     }
 }
 
 fn paragraphs(text: &str) -> Vec<Block> {
     let lines: Vec<&str> = text.lines().collect();
-    lines.split(|line| line.trim().is_empty()).map(|lines| Block::Paragraph(lines.join("\n"))).collect()
+    lines
+        .split(|line| line.trim().is_empty())
+        .map(|lines| Block::Paragraph(lines.join("\n")))
+        .collect()
 }
 
 /// A block of what stands at `place`, as a part of the mail. Its pages are not the mail's.

@@ -58,7 +58,11 @@ pub struct Reading {
 }
 
 /// What a file says, or a reason for its sender. Pictures are read by `tesseract`.
-pub async fn from_file(parser: &Parser, name: &str, file: Bytes) -> Result<Result<Reading, String>> {
+pub async fn from_file(
+    parser: &Parser,
+    name: &str,
+    file: Bytes,
+) -> Result<Result<Reading, String>> {
     from_file_with(parser, &tesseract::Tesseract::new(parser), name, file).await
 }
 

@@ -41,7 +41,9 @@ pub fn read(file: &[u8]) -> Result<Vec<Block>, String> {
         main if main.starts_with("word/") => docx::read(&mut archive, main),
         "xl/workbook.xml" => read_workbook(file),
         main if main.starts_with("ppt/") => Err(unsupported("a PowerPoint presentation")),
-        _ if archive.0.index_for_name("META-INF/manifest.xml").is_some() => read_open_document(&mut archive, file),
+        _ if archive.0.index_for_name("META-INF/manifest.xml").is_some() => {
+            read_open_document(&mut archive, file)
+        }
         _ => Err(unsupported("a ZIP archive, and no document")),
     }
 }

@@ -18,8 +18,9 @@ const JPEG_QUALITY: u8 = 88;
 /// One file gets no more than this recognised.
 const MOST_PICTURES: usize = 100;
 const MOST_BYTES: usize = 60 << 20;
-/// The light is measured in this many patches along the longer side.
-const PATCHES: u32 = 24;
+/// No stroke of a letter is wider than twice this share of the longer side.
+const STROKES_ALONG_SIDE: usize = 150;
+const DARK: usize = 80;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Picture {
@@ -40,7 +41,12 @@ pub struct Allowance {
 
 impl Allowance {
     /// The picture that `draw` gives, or why there is none.
-    pub fn take(&mut self, place: String, stamp: Vec<Block>, draw: impl FnOnce() -> Option<DynamicImage>) -> Block {
+    pub fn take(
+        &mut self,
+        place: String,
+        stamp: Vec<Block>,
+        draw: impl FnOnce() -> Option<DynamicImage>,
+    ) -> Block {
         if self.pictures == MOST_PICTURES || self.bytes > MOST_BYTES {
             let reason = "The file has too many scanned pages. Split it into smaller ones.";
             return Block::Unread(format!("{place} was not read. {reason}"));
@@ -91,7 +97,8 @@ fn tiff_pages(file: &[u8]) -> Vec<[u8; 4]> {
 
 fn decode(file: &[u8]) -> Result<DynamicImage, String> {
     let decode = || {
-        let mut decoder = ImageReader::new(Cursor::new(file)).with_guessed_format()?.into_decoder()?;
+        let mut decoder =
+            ImageReader::new(Cursor::new(file)).with_guessed_format()?.into_decoder()?;
         let orientation = decoder.orientation()?;
         let mut image = DynamicImage::from_decoder(decoder)?;
         image.apply_orientation(orientation);
@@ -99,7 +106,9 @@ fn decode(file: &[u8]) -> Result<DynamicImage, String> {
     };
     decode().map_err(|error| match error {
         ImageError::Limits(_) => "This picture is too large. Send it with fewer pixels.".into(),
-        ImageError::Unsupported(_) => "This picture is of a rare kind. Save it as a JPEG or PNG.".into(),
+        ImageError::Unsupported(_) => {
+            "This picture is of a rare kind. Save it as a JPEG or PNG.".into()
+        }
         _ => DAMAGED.into(),
     })
 }
@@ -110,7 +119,9 @@ fn prepared(image: DynamicImage) -> Option<Vec<u8>> {
         grey = grey.resize(LONGEST_SIDE, LONGEST_SIDE, FilterType::Triangle);
     }
     let mut jpeg = Vec::new();
-    JpegEncoder::new_with_quality(&mut jpeg, JPEG_QUALITY).encode_image(&evenly_lit(grey.into_luma8())?).ok()?;
+    JpegEncoder::new_with_quality(&mut jpeg, JPEG_QUALITY)
+        .encode_image(&evenly_lit(grey.into_luma8()))
+        .ok()?;
     Some(jpeg)
 }
 
@@ -120,30 +131,49 @@ fn on_white(image: &DynamicImage) -> Option<GrayImage> {
         return Some(image.to_luma8());
     }
     let pixels = image.to_luma_alpha8();
-    let blend = |[grey, alpha]: &[u8; 2]| 255 - (u32::from(255 - grey) * u32::from(*alpha) / 255) as u8;
-    GrayImage::from_raw(image.width(), image.height(), pixels.as_chunks().0.iter().map(blend).collect())
+    let blend =
+        |[grey, alpha]: &[u8; 2]| 255 - (u32::from(255 - grey) * u32::from(*alpha) / 255) as u8;
+    GrayImage::from_raw(
+        image.width(),
+        image.height(),
+        pixels.as_chunks().0.iter().map(blend).collect(),
+    )
 }
 
-/// Lifts shadows, in which a recogniser would take the paper for ink.
-fn evenly_lit(mut grey: GrayImage) -> Option<GrayImage> {
-    let (width, height) = grey.dimensions();
-    let patch = width.max(height).div_ceil(PATCHES).max(32) as usize;
-    let across = (width as usize).div_ceil(patch);
-    let mut lightest = vec![0_u8; across * (height as usize).div_ceil(patch)];
-    for (y, row) in grey.chunks(width.max(1) as usize).enumerate().step_by(2) {
-        for (paper, pixels) in lightest[y / patch * across..].iter_mut().zip(row.chunks(patch)) {
-            *paper = pixels.iter().fold(*paper, |lightest, pixel| lightest.max(*pixel));
+/// Lifts shadows, and the desk around the paper, which a recogniser would take for ink.
+fn evenly_lit(mut grey: GrayImage) -> GrayImage {
+    // A screen in dark mode has light type on one flat colour.
+    let mut counts = [0; 256];
+    grey.iter().for_each(|pixel| counts[usize::from(*pixel)] += 1);
+    if counts[..DARK].iter().any(|count| count * 2 > grey.len()) {
+        image::imageops::invert(&mut grey);
+    }
+    let (width, height) = (grey.width() as usize, grey.height() as usize);
+    let reach = (width.max(height) / STROKES_ALONG_SIDE).max(4);
+    // Light spreads over all that is as thin as a stroke, and then draws back from what is wider.
+    let mut paper = grey.to_vec();
+    spread(&mut paper, width, reach, u8::max);
+    spread(&mut paper, width, reach, u8::min);
+    for (pixel, paper) in grey.iter_mut().zip(paper) {
+        *pixel = ((u32::from(*pixel) + 1) * 255 / (u32::from(paper) + 1)) as u8;
+    }
+    grey
+}
+
+/// Gives each pixel what `choose` prefers of those that are at most `reach` away.
+fn spread(pixels: &mut [u8], width: usize, reach: usize, choose: impl Fn(u8, u8) -> u8) {
+    let mut reached = 0;
+    while reached < reach {
+        let step = (reached * 2 + 1).min(reach - reached);
+        for distance in [step, step * width] {
+            let before = pixels.to_vec();
+            let shifted = before.get(distance..).unwrap_or_default();
+            pixels.iter_mut().zip(shifted).for_each(|(own, other)| *own = choose(*own, *other));
+            let rest = pixels.get_mut(distance..).unwrap_or_default();
+            rest.iter_mut().zip(&before).for_each(|(own, other)| *own = choose(*own, *other));
         }
+        reached += step;
     }
-    if lightest.iter().all(|paper| *paper > 230) {
-        return Some(grey);
-    }
-    let light = GrayImage::from_raw(across as u32, (lightest.len() / across) as u32, lightest)?;
-    let light = DynamicImage::from(light).resize_exact(width, height, FilterType::Triangle);
-    for (pixel, paper) in grey.iter_mut().zip(light.as_bytes()) {
-        *pixel = (u32::from(*pixel) * 255 / u32::from(*paper).max(48)).min(255) as u8;
-    }
-    Some(grey)
 }
 
 mod base64_text {

@@ -78,6 +78,7 @@ fn abridged(mut warnings: Vec<String>) -> Vec<String> {
         let more = warnings.split_off(MOST_WARNINGS - 1).len();
         warnings.push(format!("{more} more parts were not read."));
     }
-    let tidy = |warning: &String| shorten(&warning.replace(char::is_control, " "), LONGEST_WARNING_CHARS);
+    let tidy =
+        |warning: &String| shorten(&warning.replace(char::is_control, " "), LONGEST_WARNING_CHARS);
     warnings.iter().map(tidy).collect()
 }

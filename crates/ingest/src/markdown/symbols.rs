@@ -38,7 +38,8 @@ pub fn meaning(font: &str, character: char) -> char {
         return character;
     }
     let code = character as u8;
-    let listed = |signs: &[(char, &[u8])]| signs.iter().find(|it| it.1.contains(&code)).map(|it| it.0);
+    let listed =
+        |signs: &[(char, &[u8])]| signs.iter().find(|it| it.1.contains(&code)).map(|it| it.0);
     let symbol = || match code {
         0xa0.. => SYMBOL_HIGH.chars().nth(usize::from(code - 0xa0)),
         _ => SYMBOL_LOW.chars().nth(usize::from(code - 0x20)),

@@ -35,7 +35,8 @@ impl Table {
 
     /// The first `header_rows` are the header. If that is 0, the first row's words decide.
     pub fn under(mut rows: Vec<Vec<String>>, header_rows: usize) -> Table {
-        let header_rows = header_rows.max(usize::from(starts_with_names(&rows) || names_figures(&rows)));
+        let header_rows =
+            header_rows.max(usize::from(starts_with_names(&rows) || names_figures(&rows)));
         let mut header: Vec<String> = Vec::new();
         for row in rows.drain(..header_rows) {
             header.resize(header.len().max(row.len()), String::new());
@@ -51,14 +52,19 @@ impl Table {
 
 /// Whether a text is a number, an amount or a date, with at most a short unit.
 pub fn is_figure(text: &str) -> bool {
-    let bare = ["CHF", "Fr.", "EUR", "ca."].iter().find_map(|sign| text.strip_prefix(sign)).unwrap_or(text);
+    let bare = ["CHF", "Fr.", "EUR", "ca."]
+        .iter()
+        .find_map(|sign| text.strip_prefix(sign))
+        .unwrap_or(text);
     let bare = bare.trim_start_matches(|c: char| " $€£<>≤≥~±+-−–(.".contains(c));
-    bare.starts_with(char::is_numeric) && bare.chars().filter(|c| c.is_alphabetic()).nth(6).is_none()
+    bare.starts_with(char::is_numeric)
+        && bare.chars().filter(|c| c.is_alphabetic()).nth(6).is_none()
 }
 
 pub fn is_year(text: &str) -> bool {
-    let year = text.split(['/', '-', '–', ' ']).next().unwrap_or_default();
-    year.parse().is_ok_and(|year: u16| (1950..2060).contains(&year)) && text.len() < 10
+    let year = text.split(['/', '-', '–']).next().unwrap_or_default();
+    year.parse().is_ok_and(|year: u16| (1950..2060).contains(&year))
+        && text.matches('-').count() < 2
 }
 
 /// Whether the first row has only words and years, and one of them stands above figures.
@@ -69,7 +75,8 @@ fn names_figures(rows: &[Vec<String>]) -> bool {
         let values = body.iter().filter_map(|row| row.get(at)).filter(|cell| is_value(cell));
         !name.is_empty() && values.count() * 3 >= (body.len() * 2).max(1)
     };
-    !first.iter().any(|cell| is_value(cell) || cell.ends_with(':')) && first.iter().enumerate().any(names)
+    !first.iter().any(|cell| is_value(cell) || cell.ends_with(':'))
+        && first.iter().enumerate().any(names)
 }
 
 fn starts_with_names(rows: &[Vec<String>]) -> bool {
@@ -112,7 +119,8 @@ fn spread(rows: Vec<Vec<Cell>>) -> Vec<Vec<String>> {
             left += grid[top].iter().skip(left).take_while(|place| place.is_some()).count();
             let right = left + if is_subtitle { 1 } else { cell.columns.clamp(1, WIDEST_SPAN) };
             let text = cell.blocks.into_iter().map(Block::into_text).collect::<Vec<_>>().join(" ");
-            let mut copies = std::iter::repeat_n(text.trim(), 1 + MOST_REPEATED_BYTES / text.len().max(1));
+            let mut copies =
+                std::iter::repeat_n(text.trim(), 1 + MOST_REPEATED_BYTES / text.len().max(1));
             for row in grid.iter_mut().skip(top).take(cell.rows.max(1)) {
                 row.resize(row.len().max(right), None);
                 row[left..right].fill_with(|| Some(copies.next().unwrap_or_default().to_owned()));

@@ -76,14 +76,16 @@ impl<'a> Tesseract<'a> {
         // By blocks, a narrow column of figures is often taken for a picture and passed over.
         let (mut sheet, image) = best;
         match self.scan(&image, ACROSS).await? {
-            Ok(second) => sheet.add_missed_words(second),
+            Ok(second) => sheet.improve_with(second),
             Err(reason) => return Ok(Err(reason)),
         }
         compute(move || Ok(Ok(blocks::to_markdown(&sheet.into_blocks())))).await
     }
 
     async fn scan(&self, image: &[u8], layout: &str) -> Result<Result<Sheet, String>> {
-        let list = async || tesseract_languages(&self.parser.tesseract).await.unwrap_or_default().join("+");
+        let list = async || {
+            tesseract_languages(&self.parser.tesseract).await.unwrap_or_default().join("+")
+        };
         let languages = self.languages.get_or_init(list).await;
         if languages.is_empty() {
             return Ok(Err(format!(
@@ -91,7 +93,8 @@ impl<'a> Tesseract<'a> {
                  Install it where Senn runs, and send the file again: {INSTALL_TESSERACT}"
             )));
         }
-        let arguments = ["-", "-", "-l", languages, "--psm", layout, "-c", "tessedit_create_hocr=1"];
+        let arguments =
+            ["-", "-", "-l", languages, "--psm", layout, "-c", "tessedit_create_hocr=1"];
         let program = self.parser.tesseract.clone();
         let order = Parse::Program { program, arguments: arguments.map(Into::into).into() };
         let output = self.parser.run(order, image).await?;

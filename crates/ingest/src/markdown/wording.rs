@@ -107,7 +107,12 @@ pub fn power(exponent: &str) -> String {
 /// A subscript, as it follows its base.
 pub fn index(index: &str) -> String {
     let lower = |digit: char| Some(LOWERED_DIGITS[digit.to_digit(10)? as usize]);
-    index.trim().chars().map(lower).collect::<Option<_>>().unwrap_or_else(|| format!("_({})", index.trim()))
+    index
+        .trim()
+        .chars()
+        .map(lower)
+        .collect::<Option<_>>()
+        .unwrap_or_else(|| format!("_({})", index.trim()))
 }
 
 /// Whether a line that only its type sets apart is a heading, and not a warning or a value.
@@ -146,12 +151,19 @@ pub fn numeral(number: usize, style: &str) -> String {
 /// The text without `Seite 3 von 12` and its like.
 pub fn without_page_number(text: &str) -> String {
     let words: Vec<&str> = text.split_whitespace().collect();
-    let is_count = |word: &str| word.len() < 8 && word.split('/').all(|it| it.parse::<u16>().is_ok());
-    let names_page = |pair: &[&str]| is_one_of("seite page pagina", &pair[0].to_lowercase()) && is_count(pair[1]);
+    let is_count =
+        |word: &str| word.len() < 8 && word.split('/').all(|it| it.parse::<u16>().is_ok());
+    let names_page = |pair: &[&str]| {
+        is_one_of("seite page pagina", &pair[0].to_lowercase()) && is_count(pair[1])
+    };
     let Some(start) = words.windows(2).position(names_page) else { return words.join(" ") };
     let end = match words[start + 2..] {
         [link, total, ..] if is_one_of("von of de sur di /", link) && is_count(total) => start + 4,
         _ => start + 2,
     };
-    [&words[..start], &words[end..]].concat().join(" ").trim_matches([' ', '-', '–', '|', '·']).into()
+    [&words[..start], &words[end..]]
+        .concat()
+        .join(" ")
+        .trim_matches([' ', '-', '–', '|', '·'])
+        .into()
 }

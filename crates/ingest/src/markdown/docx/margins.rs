@@ -6,8 +6,13 @@ use crate::markdown::blocks::Block;
 use crate::markdown::office::{Archive, Element};
 
 /// Each text of the headers, and of the footers, once.
-pub fn read(archive: &mut Archive, main_part: &str, styles: &Styles) -> Result<[Vec<Block>; 2], String> {
-    let links = archive.part(&format!("word/_rels/{}.rels", main_part.trim_start_matches("word/")))?;
+pub fn read(
+    archive: &mut Archive,
+    main_part: &str,
+    styles: &Styles,
+) -> Result<[Vec<Block>; 2], String> {
+    let links =
+        archive.part(&format!("word/_rels/{}.rels", main_part.trim_start_matches("word/")))?;
     let mut margins = [Vec::new(), Vec::new()];
     for (kind, texts) in ["/header", "/footer"].into_iter().zip(&mut margins) {
         for link in links.children.iter().filter(|link| link.attribute("Type").ends_with(kind)) {
@@ -27,7 +32,8 @@ fn add_texts(outer: &Element, styles: &Styles, texts: &mut Vec<String>) {
         let mut runs = Runs::new(styles, String::new(), 0);
         runs.read(element, element);
         let counts_pages = |field: &Element| {
-            field.attribute("instr").contains("PAGE") || (field.name == "instrText" && field.text.contains("PAGE"))
+            field.attribute("instr").contains("PAGE")
+                || (field.name == "instrText" && field.text.contains("PAGE"))
         };
         // The number is that of the page on which the file was last saved.
         let text = match element.holds(&counts_pages) {

@@ -145,6 +145,7 @@ impl Reader<'_> {
         let mut rows: Vec<Vec<Cell>> = Vec::new();
         // The cell that last began in each column, which a merged cell below repeats.
         let mut above: HashMap<usize, Cell> = HashMap::new();
+        let has_styled_header = self.styles.sets_first_row_apart(table);
         for row in within(table, "tr").into_iter().filter(|row| row.find("trPr/del").is_none()) {
             let count = |element: &Element, path| element.value(path)?.parse::<u8>().ok();
             let mut column = usize::from(count(row, "trPr/gridBefore").unwrap_or(0));
@@ -156,7 +157,12 @@ impl Reader<'_> {
                     self.is_all_bold = true;
                     self.read_blocks(element, &mut cell.blocks);
                     cell.columns = count(element, "tcPr/gridSpan").unwrap_or(1).into();
-                    cell.stands_out = self.is_all_bold || row.is_on("trPr/tblHeader");
+                    let fill =
+                        element.find("tcPr/shd").map_or("", |shading| shading.attribute("fill"));
+                    let is_shaded = !matches!(fill, "" | "auto" | "FFFFFF");
+                    cell.stands_out = self.is_all_bold
+                        || row.is_on("trPr/tblHeader")
+                        || (rows.is_empty() && (has_styled_header || is_shaded));
                     above.insert(column, cell);
                 }
                 let cell = above.get(&column).unwrap_or(&empty);

@@ -30,7 +30,16 @@ pub fn is_left_out(element: &Element) -> bool {
 impl<'a> Runs<'a> {
     pub fn new(styles: &'a Styles<'a>, text: String, earlier_notes: usize) -> Self {
         let (notes, text_boxes, raised) = (Vec::new(), Vec::new(), String::new());
-        Runs { styles, earlier_notes, raised, lowered: String::new(), text, is_all_bold: true, notes, text_boxes }
+        Runs {
+            styles,
+            earlier_notes,
+            raised,
+            lowered: String::new(),
+            text,
+            is_all_bold: true,
+            notes,
+            text_boxes,
+        }
     }
 
     pub fn read(&mut self, paragraph: &Element, outer: &'a Element) {
@@ -51,11 +60,15 @@ impl<'a> Runs<'a> {
                     // Either form of the code means the same sign.
                     let code = code.map(|code| if code < 0x100 { code + 0xf000 } else { code });
                     let sign = code.and_then(char::from_u32);
-                    self.push(&String::from_iter(sign.map(|it| symbols::meaning(element.attribute("font"), it))));
+                    self.push(&String::from_iter(
+                        sign.map(|it| symbols::meaning(element.attribute("font"), it)),
+                    ));
                 }
                 "ddList" => {
                     let chosen = element.value("result").or(element.value("default"));
-                    let entry = element.all("listEntry").nth(chosen.and_then(|it| it.parse().ok()).unwrap_or(0));
+                    let entry = element
+                        .all("listEntry")
+                        .nth(chosen.and_then(|it| it.parse().ok()).unwrap_or(0));
                     self.push(entry.map_or("", |entry| entry.attribute("val")));
                 }
                 "oMath" | "oMathPara" => {
@@ -88,10 +101,12 @@ impl<'a> Runs<'a> {
         self.is_all_bold &= text.trim().is_empty() || self.styles.is_on(paragraph, run, "rPr/b");
         let property = |path| self.styles.holder(paragraph, run, path)?.find(path);
         let font = property("rPr/rFonts").map_or("", |fonts| fonts.attribute("ascii"));
-        let shown = |character| if character == '\n' { ' ' } else { symbols::meaning(font, character) };
+        let shown =
+            |character| if character == '\n' { ' ' } else { symbols::meaning(font, character) };
         let text: String = text.chars().map(shown).collect();
         // A digit may also be raised by hand, in half points.
-        let rise = property("rPr/position").and_then(|it| it.attribute("val").parse().ok()).unwrap_or(0);
+        let rise =
+            property("rPr/position").and_then(|it| it.attribute("val").parse().ok()).unwrap_or(0);
         let is_raised = rise > 3 && text.len() < 3 && self.text.ends_with(char::is_alphanumeric);
         match property("rPr/vertAlign").map(|position| position.attribute("val")) {
             Some("subscript") => self.lowered.push_str(&text),

@@ -44,6 +44,19 @@ impl<'a> Styles<'a> {
         }
     }
 
+    /// Whether a table's style has a look for a header row, and the table uses it.
+    pub fn sets_first_row_apart(&self, table: &Element) -> bool {
+        const FIRST_ROW: u16 = 0x20;
+        let is_used = table.find("tblPr/tblLook").is_some_and(|look| {
+            matches!(look.attribute("firstRow"), "1" | "true")
+                || u16::from_str_radix(look.attribute("val"), 16)
+                    .is_ok_and(|it| it & FIRST_ROW != 0)
+        });
+        let mut looks =
+            self.chain(table.value("tblPr/tblStyle")).flat_map(|it| it.all("tblStylePr"));
+        is_used && looks.any(|look| look.attribute("type") == "firstRow")
+    }
+
     /// The run itself or the nearest style that sets a property of it.
     pub fn holder<'b>(
         &self,

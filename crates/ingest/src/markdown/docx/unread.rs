@@ -8,11 +8,23 @@ const LARGE_PICTURE: f64 = 100.0 * 360_000.0 * 360_000.0;
 
 pub fn warnings(document: &Element) -> impl Iterator<Item = Block> {
     let parts = [
-        (document.holds(&is_large_picture), "Large pictures were not read. If one is a paper, send it as a file of its own."),
-        (document.holds(&|it| matches!(it.name.as_str(), "chart" | "relIds")), "Charts and diagrams were not read."),
-        (document.holds(&|it| matches!(it.name.as_str(), "object" | "altChunk")), "Embedded files and controls were not read."),
+        (
+            document.holds(&is_large_picture),
+            "Large pictures were not read. If one is a paper, send it as a file of its own.",
+        ),
+        (
+            document.holds(&|it| matches!(it.name.as_str(), "chart" | "relIds")),
+            "Charts and diagrams were not read.",
+        ),
+        (
+            document.holds(&|it| matches!(it.name.as_str(), "object" | "altChunk")),
+            "Embedded files and controls were not read.",
+        ),
     ];
-    parts.into_iter().filter(|(is_there, _)| *is_there).map(|(_, warning)| Block::Unread(warning.into()))
+    parts
+        .into_iter()
+        .filter(|(is_there, _)| *is_there)
+        .map(|(_, warning)| Block::Unread(warning.into()))
 }
 
 fn is_large_picture(element: &Element) -> bool {

@@ -15,7 +15,9 @@ pub fn shown(node: &Node) -> Option<String> {
     match node.tag_name()? {
         "input" => Some(match attribute(node, "type").to_lowercase().as_str() {
             "checkbox" | "radio" => if node.attr("checked").is_some() { "☒" } else { "☐" }.into(),
-            kind if is_one_of("hidden password submit button reset image file search", kind) => String::new(),
+            kind if is_one_of("hidden password submit button reset image file search", kind) => {
+                String::new()
+            }
             _ => attribute(node, "value"),
         }),
         "select" => {
@@ -37,11 +39,16 @@ pub fn shown(node: &Node) -> Option<String> {
 fn icon(node: &Node) -> Option<String> {
     let mut around = std::iter::successors(node.parent(), Node::parent).take(DEEPEST_WRAPPING);
     around.find(|outer| is(outer, "td th li dd"))?;
-    let title = node.find(|inner| is(inner, "title")).and_then(|title| Some(title.first_child()?.text()?.to_string()));
+    let title = node
+        .find(|inner| is(inner, "title"))
+        .and_then(|title| Some(title.first_child()?.text()?.to_string()));
     let labels = ["alt", "aria-label", "title"].map(|name| attribute(node, name));
-    let is_label = |label: &String| (1..=LONGEST_ICON_CHARS).contains(&label.trim().chars().count());
+    let is_label =
+        |label: &String| (1..=LONGEST_ICON_CHARS).contains(&label.trim().chars().count());
     let names = attribute(node, "class");
     let is_named = |listed| names.split([' ', '-', '_']).any(|part| is_one_of(listed, part));
-    let sign = [("times xmark cross close x", "✗"), ("check checkmark tick", "✓")].into_iter().find(|it| is_named(it.0));
+    let sign = [("times xmark cross close x", "✗"), ("check checkmark tick", "✓")]
+        .into_iter()
+        .find(|it| is_named(it.0));
     labels.into_iter().chain(title).find(is_label).or(sign.map(|it| it.1.into()))
 }

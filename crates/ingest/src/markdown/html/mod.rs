@@ -25,11 +25,13 @@ pub fn read(file: &[u8]) -> Result<Vec<Block>, String> {
     let tree = HtmlToMarkdown::new().html_to_tree(&decode(file)).map_err(|_| DAMAGED)?;
     let root = tree.root();
     let unread = Unread::of(&root);
-    let is_main = |node: &Node| (is(node, "main") || attribute(node, "role") == "main") && !unread.has(node);
+    let is_main =
+        |node: &Node| (is(node, "main") || attribute(node, "role") == "main") && !unread.has(node);
     let mut blocks = blocks_of(&root.find(is_main).unwrap_or_else(|| tree.root()), &unread);
     if !blocks.is_empty()
         && !blocks.iter().any(|block| matches!(block, Block::Heading { level: 1, .. }))
-        && let Some(title) = root.find(|node| is(node, "head")).and_then(|head| title(&head, &unread))
+        && let Some(title) =
+            root.find(|node| is(node, "head")).and_then(|head| title(&head, &unread))
     {
         blocks.insert(0, Block::Heading { level: 1, text: title });
     }
@@ -202,8 +204,13 @@ impl<'a> Reader<'a> {
                 "caption" => self.blocks.extend(blocks_of(&child, self.unread)),
                 "tr" => {
                     let cells = child.children();
-                    let cells = cells.iter().filter(|cell| is(cell, "td th") && !self.unread.has(cell));
-                    rows.push(cells.map(|cell| read_cell(&cell, is(node, "thead"), self.unread)).collect());
+                    let cells =
+                        cells.iter().filter(|cell| is(cell, "td th") && !self.unread.has(cell));
+                    rows.push(
+                        cells
+                            .map(|cell| read_cell(&cell, is(node, "thead"), self.unread))
+                            .collect(),
+                    );
                 }
                 _ => self.read_rows(&child, rows),
             }
@@ -230,8 +237,12 @@ impl<'a> Reader<'a> {
 
 fn is_bold(cell: &Node) -> bool {
     let children = cell.children();
-    let mut shown = children.iter().filter(|child| child.text().is_none_or(|text| !text.trim().is_empty())).peekable();
-    shown.peek().is_some() && shown.all(|child| is(&child, "b strong") || (is(&child, "p span") && is_bold(&child)))
+    let mut shown = children
+        .iter()
+        .filter(|child| child.text().is_none_or(|text| !text.trim().is_empty()))
+        .peekable();
+    shown.peek().is_some()
+        && shown.all(|child| is(&child, "b strong") || (is(&child, "p span") && is_bold(&child)))
 }
 
 fn read_cell(cell: &Node, is_in_head: bool, unread: &Unread) -> Cell {

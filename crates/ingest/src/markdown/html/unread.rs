@@ -26,7 +26,8 @@ impl Unread {
         let mut folded = HashSet::new();
         root.find(|node| {
             for ids in POINTERS.iter().filter_map(|pointer| node.attr(pointer)) {
-                folded.extend(ids.split_whitespace().map(|id| id.trim_start_matches('#').to_owned()));
+                folded
+                    .extend(ids.split_whitespace().map(|id| id.trim_start_matches('#').to_owned()));
             }
             false
         });
@@ -36,7 +37,8 @@ impl Unread {
     pub fn has(&self, node: &Node) -> bool {
         let names = format!("{} {}", attribute(node, "id"), attribute(node, "class"));
         let is_named = |listed| names.split_whitespace().any(|name| is_one_of(listed, name));
-        let is_in = |tags| std::iter::successors(node.parent(), Node::parent).any(|outer| is(&outer, tags));
+        let is_in =
+            |tags| std::iter::successors(node.parent(), Node::parent).any(|outer| is(&outer, tags));
         is(node, TAGS)
             || is_one_of(ROLES, &attribute(node, "role"))
             || (is(node, "button") && !self.unfolds(node))
@@ -49,25 +51,38 @@ impl Unread {
 
     /// Whether a button is the title of a section.
     fn unfolds(&self, button: &Node) -> bool {
-        let is_menu = button.attr("aria-haspopup").is_some() || attribute(button, "class").contains("nav");
-        let is_heading = button.parent().is_some_and(|outer| is(&outer, "h1 h2 h3 h4 h5 h6 dt summary"));
-        is_heading || (!is_menu && (button.attr("aria-expanded").is_some() || has_fold_name(button) || attribute(button, "role") == "tab"))
+        let is_menu =
+            button.attr("aria-haspopup").is_some() || attribute(button, "class").contains("nav");
+        let is_heading =
+            button.parent().is_some_and(|outer| is(&outer, "h1 h2 h3 h4 h5 h6 dt summary"));
+        is_heading
+            || (!is_menu
+                && (button.attr("aria-expanded").is_some()
+                    || has_fold_name(button)
+                    || attribute(button, "role") == "tab"))
     }
 
     fn is_folded(&self, node: &Node) -> bool {
         let mut before = std::iter::successors(node.prev_sibling(), Node::prev_sibling);
-        let is_switch = |node: &Node| node.attr("aria-expanded").is_some() || node.attr("onclick").is_some() || has_fold_name(node);
+        let is_switch = |node: &Node| {
+            node.attr("aria-expanded").is_some()
+                || node.attr("onclick").is_some()
+                || has_fold_name(node)
+        };
         self.folded.contains(&attribute(node, "id"))
             || attribute(node, "hidden") == "until-found"
             || attribute(node, "role") == "tabpanel"
             || has_fold_name(node)
-            || before.find(|node| node.tag_name().is_some()).is_some_and(|title| is_switch(&title) || title.children().iter().any(|it| is_switch(&it)))
+            || before.find(|node| node.tag_name().is_some()).is_some_and(|title| {
+                is_switch(&title) || title.children().iter().any(|it| is_switch(&it))
+            })
     }
 }
 
 fn is_hidden(node: &Node) -> bool {
     let style = attribute(node, "style").replace(' ', "").to_lowercase();
-    node.attr("hidden").is_some() || ["display:none", "visibility:hidden"].iter().any(|rule| style.contains(rule))
+    node.attr("hidden").is_some()
+        || ["display:none", "visibility:hidden"].iter().any(|rule| style.contains(rule))
 }
 
 fn has_fold_name(node: &Node) -> bool {

@@ -6,6 +6,7 @@ use super::grid::{self, Cells, Grid, TALLEST_HEADER, has_values, holds_figure, o
 use super::lines::{Line, Row};
 use super::rules::{self, Rules};
 use super::{tables, wrapping};
+use crate::markdown::table::is_figure;
 
 /// The rows as a table, if they have several columns.
 pub fn grid(rows: &[Row], rules: &Rules) -> Option<Grid> {
@@ -18,14 +19,29 @@ pub fn grid(rows: &[Row], rules: &Rules) -> Option<Grid> {
         let crosses = |line: &&Line| {
             rules::crosses(&rules.level, between.clone(), (line.left + line.right) / 2.0)
         };
-        let middles = [&columns[0], &columns[columns.len() - 1]].map(|it| (it.start + it.end) / 2.0);
+        let middles =
+            [&columns[0], &columns[columns.len() - 1]].map(|it| (it.start + it.end) / 2.0);
         middles.iter().all(|x| rules::crosses(&rules.level, between.clone(), *x))
-            || (rows[at].len() > 1 && rows[at].iter().filter(crosses).count() == rows[at].len() && rows[at][0].left < columns[0].end)
+            || (rows[at].len() > 1
+                && rows[at].iter().filter(crosses).count() == rows[at].len()
+                && rows[at][0].left < columns[0].end)
     };
     let ruled: Vec<bool> = (0..rows.len()).map(|at| at > 0 && is_ruled_off(at)).collect();
     let mut strips: Vec<Cells> = rows.iter().map(|row| placed(row, &columns, false)).collect();
     let first_rule = ruled.iter().position(|is_ruled| *is_ruled).unwrap_or(0);
-    let ruled_off = first_rule * usize::from(strips[1.min(first_rule)..first_rule].iter().all(|it| !has_values(it)));
+    // Where every row has a rule, the first says nothing. Nor does one below several rows of figures.
+    let is_rare = ruled.iter().filter(|is_ruled| **is_ruled).count() * 3 <= rows.len();
+    let figure_rows = strips[..first_rule].iter().filter(|strip| has_values(strip)).count();
+    let is_header = match figure_rows {
+        0 => first_rule > 1 || is_rare,
+        _ => {
+            is_rare
+                && figure_rows == 1
+                && rows.len() - first_rule > 2
+                && !holds_figure(&strips[0][0])
+        }
+    };
+    let ruled_off = if is_header { first_rule } else { 0 };
     let header = grid::header_rows(&strips, ruled_off).min(TALLEST_HEADER);
 
     let mut cells: Vec<Cells> = Vec::new();
@@ -35,7 +51,11 @@ pub fn grid(rows: &[Row], rules: &Rules) -> Option<Grid> {
     for (at, strip) in (header..).zip(body) {
         let is_wrapped = at > header
             && !ruled[at]
-            && spacing.wraps(&cells[cells.len() - 1], &strip, tables::drop(&rows[at - 1], &rows[at]));
+            && spacing.wraps(
+                &cells[cells.len() - 1],
+                &strip,
+                tables::drop(&rows[at - 1], &rows[at]),
+            );
         match cells.pop_if(|_| is_wrapped) {
             Some(above) => cells.push(joined(above, strip)),
             None => cells.push(strip),
@@ -77,16 +97,19 @@ fn staggered_pair(rows: &[Row], columns: &[Range<f32>]) -> Option<usize> {
             is_bridged[place.start..place.end - 1].fill(true);
             filled[place.clone()].iter_mut().for_each(|rows| *rows = (rows.0.min(number), number));
         }
-        for pair in places.windows(2).filter(|pair| pair[0].end == pair[1].start && pair[0].end > 0) {
+        for pair in places.windows(2).filter(|pair| pair[0].end == pair[1].start && pair[0].end > 0)
+        {
             if let Some(is_parted) = is_parted.get_mut(pair[0].end - 1) {
                 *is_parted = true;
             }
         }
     }
-    let is_named_by = |name: usize, figures: usize| filled[name].1 < filled[figures].0 && filled[name].1 < 3;
+    let is_named_by =
+        |name: usize, figures: usize| filled[name].1 < filled[figures].0 && filled[name].1 < 3;
     let gap = |left: &usize| columns[left + 1].start - columns[*left].end;
     let is_one = |left: &usize| {
-        !is_parted[*left] && (is_bridged[*left] || is_named_by(*left, left + 1) || is_named_by(left + 1, *left))
+        !is_parted[*left]
+            && (is_bridged[*left] || is_named_by(*left, left + 1) || is_named_by(left + 1, *left))
     };
     (0..pairs).filter(is_one).min_by(|a, b| gap(a).total_cmp(&gap(b)))
 }
@@ -102,11 +125,22 @@ fn placed(row: &Row, columns: &[Range<f32>], is_header: bool) -> Cells {
     for line in row {
         let shared = |at: &usize| overlap(&columns[*at], &line.span());
         let touched = touched(columns, line);
-        let nearest = || (0..columns.len()).max_by(|a, b| shared(a).total_cmp(&shared(b))).unwrap_or(0);
+        let nearest =
+            || (0..columns.len()).max_by(|a, b| shared(a).total_cmp(&shared(b))).unwrap_or(0);
+        // In a typewritten table, one space may part two figures.
+        if touched.len() > 1
+            && line.text.split(' ').count() == touched.len()
+            && line.text.split(' ').all(is_figure)
+        {
+            for (at, figure) in touched.zip(line.text.split(' ')) {
+                cells[at].push(Line { text: figure.into(), ..line.clone() });
+            }
+            continue;
+        }
         let places = match touched.len() {
             0 => nearest()..nearest() + 1,
             _ if is_header => touched,
-            _ if holds_figure(std::slice::from_ref(line)) => nearest()..nearest() + 1,
+            _ if is_figure(&line.text) => nearest()..nearest() + 1,
             _ => touched.start..touched.start + 1,
         };
         for cell in &mut cells[places] {
@@ -152,15 +186,18 @@ impl Spacing {
         }
         let goes_on = |(cell, below): (&Vec<Line>, &Vec<Line>)| {
             cell.last().is_some_and(|last| {
-                wrapping::ends_hyphenated(&last.text) || below[0].text.starts_with(char::is_lowercase)
+                wrapping::ends_hyphenated(&last.text)
+                    || below[0].text.starts_with(char::is_lowercase)
             })
         };
         let is_partial = pairs().count() < above.iter().filter(|cell| !cell.is_empty()).count();
         // A long name whose figures stand on its last line.
         let ends_name = above[1..].iter().all(Vec::is_empty) && pairs().take(1).all(goes_on);
-        let is_rest = !has_values(strip) && is_partial && (strip[0].is_empty() || pairs().any(goes_on));
+        let is_rest =
+            !has_values(strip) && is_partial && (strip[0].is_empty() || pairs().any(goes_on));
         self.has_rule_for_each_row
             || drop < 0.85
-            || (drop < 1.5 && (is_rest || ends_name || (drop < self.drop * 0.85 && !has_values(strip))))
+            || (drop < 1.5
+                && (is_rest || ends_name || (drop < self.drop * 0.85 && !has_values(strip))))
     }
 }

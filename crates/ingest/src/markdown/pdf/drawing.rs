@@ -7,12 +7,14 @@ use hayro::hayro_interpret::{
 };
 use hayro::hayro_syntax::object::{Dict, Name};
 use hayro::hayro_syntax::page::Page;
-use hayro::kurbo::{Affine, BezPath, PathEl, PathSeg, Point, Rect, Vec2};
+use hayro::kurbo::{Affine, BezPath, PathEl, PathSeg, Point, Rect, Shape, Vec2};
 
 use super::fonts::Fonts;
 
 /// A filled shape that is no thicker than this is a line.
 const THICKEST_RULE: f64 = 3.0;
+/// The sides of a box to tick.
+const BOX_SIDES: std::ops::Range<f64> = 5.0..15.0;
 /// The units of a glyph's own space.
 const EM: f64 = 1000.0;
 
@@ -23,6 +25,9 @@ pub struct Drawing {
     /// Each has no width or no height.
     pub rules: Vec<Rect>,
     pub pictures: Vec<Rect>,
+    /// Outlines of the size of a letter, and other small shapes, which may tick them.
+    pub squares: Vec<Rect>,
+    pub marks: Vec<Rect>,
     /// Many of these and no glyphs are letters that were turned into shapes.
     pub curves: usize,
     pub bounds: Rect,
@@ -56,7 +61,7 @@ pub fn of<'a>(page: &Page<'a>, cache: &InterpreterCache<'a>, fonts: &mut Fonts) 
     let settings = InterpreterSettings { render_content: RenderContent::PAGE, ..<_>::default() };
     let mut context = Context::new(transform, bounds, cache, page.xref(), settings);
     let drawing = Drawing { bounds, transform, ..Drawing::default() };
-    let mut recorder = Recorder { drawing, fonts, marks: Vec::new() };
+    let mut recorder = Recorder { drawing, fonts, open_marks: Vec::new() };
     interpret_page(page, &mut context, &mut recorder);
     recorder.drawing
 }
@@ -65,10 +70,30 @@ struct Recorder<'a> {
     drawing: Drawing,
     fonts: &'a mut Fonts,
     /// For each open mark, whether it marks furniture.
-    marks: Vec<bool>,
+    open_marks: Vec<bool>,
 }
 
 impl Recorder<'_> {
+    fn add_small_shape(&mut self, path: &BezPath, transform: Affine, is_stroked: bool) {
+        let bounds = transform.transform_rect_bbox(path.control_box());
+        let (width, height) = (bounds.width(), bounds.height());
+        if width.max(height) > BOX_SIDES.end || width.min(height) < 2.0 {
+            return;
+        }
+        let is_straight = path.segments().all(|segment| {
+            let side = segment.bounding_box();
+            side.width().min(side.height()) * 20.0 <= side.width().max(side.height())
+        });
+        let is_square = BOX_SIDES.contains(&width)
+            && (width - height).abs() < 1.0
+            && path.segments().count() > 3;
+        match is_straight {
+            true if is_stroked && is_square => self.drawing.squares.push(bounds),
+            true => {}
+            false => self.drawing.marks.push(bounds),
+        }
+    }
+
     fn add_rule(&mut self, shape: Rect, thickest: f64) {
         let (width, height, middle) = (shape.width(), shape.height(), shape.center());
         if height <= thickest && width > height {
@@ -90,10 +115,14 @@ impl<'a> Device<'a> for Recorder<'_> {
         }
         let angle = ((along.angle().to_degrees() / 5.0).round() as i32 * 5).rem_euclid(360);
         let (font, number) = (self.fonts.id(first), self.drawing.glyphs.len());
+        let mut last_stretch = None;
         for drawn in run.glyphs() {
             let [a, b, _, _, x, y] = (props.transform * drawn.transform()).as_coeffs();
             let stretch = (Vec2::new(a, b).length() * EM / size) as f32;
-            let (text, advance) = self.fonts.read(font, drawn, stretch);
+            if let Some(last) = last_stretch.replace(stretch) {
+                self.fonts.note_stretches(font, last, stretch);
+            }
+            let (text, advance) = self.fonts.read(font, drawn);
             // The letters of a ligature share its width.
             let advance = advance / text.chars().count() as f32;
             let step = Vec2::new(a, b) * f64::from(advance);
@@ -109,7 +138,7 @@ impl<'a> Device<'a> for Recorder<'_> {
                     font,
                     run: number,
                     is_stroked: matches!(mode, DrawMode::Stroke(_)),
-                    is_furniture: self.marks.last() == Some(&true),
+                    is_furniture: self.open_marks.last() == Some(&true),
                 });
                 origin += step;
             }
@@ -119,10 +148,12 @@ impl<'a> Device<'a> for Recorder<'_> {
     fn draw_path(&mut self, path: &BezPath, props: DrawProps<'a>, mode: &DrawMode) {
         let is_curve = |part: &&PathEl| matches!(part, PathEl::CurveTo(..) | PathEl::QuadTo(..));
         self.drawing.curves += path.elements().iter().filter(is_curve).count();
+        self.add_small_shape(path, props.transform, !matches!(mode, DrawMode::Fill(_)));
         if let DrawMode::Fill(_) = mode {
             for shape in path.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_))) {
                 let corners = shape.iter().filter_map(PathEl::end_point);
-                let corners = corners.map(|at| Rect::from_origin_size(props.transform * at, (0., 0.)));
+                let corners =
+                    corners.map(|at| Rect::from_origin_size(props.transform * at, (0., 0.)));
                 if let Some(bounds) = corners.reduce(|all, corner| all.union(corner)) {
                     self.add_rule(bounds, THICKEST_RULE);
                 }
@@ -145,16 +176,24 @@ impl<'a> Device<'a> for Recorder<'_> {
     fn begin_marked_content(&mut self, tag: &[u8], properties: Option<&Dict<'_>>) {
         let kind = properties.and_then(|properties| properties.get::<Name>("Type"));
         let is_furniture = tag == b"Artifact" && kind.is_some_and(|k| k.as_str() == "Pagination");
-        self.marks.push(is_furniture || self.marks.last() == Some(&true));
+        self.open_marks.push(is_furniture || self.open_marks.last() == Some(&true));
     }
 
     fn end_marked_content(&mut self) {
-        self.marks.pop();
+        self.open_marks.pop();
     }
 
     fn push_clip_path(&mut self, _: &ClipPath) {}
     fn push_clip_rect(&mut self, _: &Rect) {}
     fn pop_clip(&mut self) {}
-    fn push_transparency_group(&mut self, _: f32, _: Option<SoftMask<'a>>, _: BlendMode, _: bool, _: bool) {}
+    fn push_transparency_group(
+        &mut self,
+        _: f32,
+        _: Option<SoftMask<'a>>,
+        _: BlendMode,
+        _: bool,
+        _: bool,
+    ) {
+    }
     fn pop_transparency_group(&mut self) {}
 }

@@ -28,9 +28,7 @@ struct Font {
     stems: Vec<(char, f64)>,
     is_bold: bool,
     text: String,
-    last_stretch: f32,
-    glyphs: usize,
-    changes_of_stretch: usize,
+    is_substitute: bool,
 }
 
 impl Fonts {
@@ -45,11 +43,8 @@ impl Fonts {
     }
 
     /// A glyph's text and its width. The text is U+FFFD if the font does not say.
-    pub fn read(&mut self, id: usize, glyph: &Glyph, stretch: f32) -> (&str, f32) {
+    pub fn read(&mut self, id: usize, glyph: &Glyph) -> (&str, f32) {
         let font = &mut self.fonts[id];
-        font.glyphs += 1;
-        font.changes_of_stretch += usize::from((stretch - font.last_stretch).abs() > 0.002);
-        font.last_stretch = stretch;
         font.text.clear();
         match glyph.as_unicode() {
             Some(BfString::Char(character)) => font.push(character),
@@ -70,10 +65,14 @@ impl Fonts {
         self.fonts[id].is_bold
     }
 
-    /// A font that the file lacks is replaced by one whose glyphs are each stretched to fit.
+    /// Of two glyphs of one run. They differ only if the file lacks the font, and the library
+    /// stretches each glyph of a substitute to fit.
+    pub fn note_stretches(&mut self, id: usize, first: f32, second: f32) {
+        self.fonts[id].is_substitute |= (first - second).abs() > 0.002;
+    }
+
     pub fn is_substitute(&self, id: usize) -> bool {
-        let font = &self.fonts[id];
-        font.changes_of_stretch > 1 && font.changes_of_stretch * 4 > font.glyphs
+        self.fonts[id].is_substitute
     }
 }
 

@@ -15,7 +15,7 @@ const PUSH_BUTTON: u32 = 1 << 16;
 const MOST_ANCESTORS: usize = 16;
 
 pub struct Field {
-    text: String,
+    pub text: String,
     /// In the file's own positions.
     pub area: Rect,
 }
@@ -36,13 +36,14 @@ impl Field {
     pub fn into_line(self, area: Rect, lines: &[Line]) -> Line {
         let [left, top, right, bottom] = [area.x0, area.y0, area.x1, area.y1].map(|at| at as f32);
         let distance = |line: &&Line| (left - line.right).max(line.left - right).max(0.0) as u32;
-        let beside = lines.iter().filter(|line| (top..bottom.min(top + 24.0)).contains(&line.middle()));
+        let beside =
+            lines.iter().filter(|line| (top..bottom.min(top + 24.0)).contains(&line.middle()));
         let size = (bottom - top).clamp(6.0, 10.0);
         let (baseline, size, order) = match beside.min_by_key(distance) {
             Some(label) => (label.baseline, label.size, label.order),
             None => (bottom.min(top + size * 1.2), size, lines.len()),
         };
-        let width = (self.text.chars().count() as f32 * size * 0.5).min(right - left);
+        let width = (self.text.chars().count().max(2) as f32 * size * 0.5).min(right - left);
         let line = Line::new(self.text, left..left + width, baseline, size);
         Line { order, is_spread: true, has_one_font: false, ..line }
     }

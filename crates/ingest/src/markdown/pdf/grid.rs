@@ -7,7 +7,7 @@ use super::wrapping;
 use crate::markdown::table::{Table, is_figure, is_year};
 
 /// A header has no more tiers than this.
-pub const TALLEST_HEADER: usize = 5;
+pub const TALLEST_HEADER: usize = 7;
 
 /// The lines of each cell of a row.
 pub type Cells = Vec<Vec<Line>>;
@@ -51,8 +51,7 @@ pub fn header_rows(rows: &[Cells], ruled_off: usize) -> usize {
     let fits = |count: &usize| (1..=TALLEST_HEADER).contains(count) && *count < rows.len();
     // A bold row of totals may come first, and names such as "1–5" look like figures.
     let bold = if wordy > 0 && bold > 0 && wordy < rows.len() { bold.min(wordy) } else { bold };
-    let is_total = wordy == 0 && holds_figure(&rows[0][0]) && ruled_off == 0;
-    let ruled_off = ruled_off * usize::from(wordy > 0 || rows[0][0].is_empty());
+    let is_total = wordy == 0 && holds_figure(&rows[0][0]);
     // Below the first tier, a row that is as full as those of the body is one of them.
     let is_tier = |row: &&Cells| row[0].is_empty() || rows[0].iter().any(Vec::is_empty);
     let tiers = 1 + rows[1..wordy.max(1)].iter().take_while(is_tier).count();
@@ -60,7 +59,7 @@ pub fn header_rows(rows: &[Cells], ruled_off: usize) -> usize {
     let counts = [ruled_off, if is_total { 0 } else { bold }, by_words];
     let count = counts.into_iter().find(fits).unwrap_or(0);
     let count = count - rows[..count].iter().rev().take_while(|row| is_subtitle(row)).count();
-    let is_form = bold == 0 && rows[0][0].iter().any(is_label);
+    let is_form = bold == 0 && ruled_off == 0 && rows[0][0].iter().any(is_label);
     if is_form { 0 } else { count }
 }
 
@@ -95,17 +94,21 @@ impl Grid {
         let repeats_header = |row: &[String]| {
             row.iter().zip(&places).all(|(name, at)| before.table.header[*at].contains(name))
         };
-        let is_figures = |at: &usize| before.table.rows.iter().any(|row| is_figure(&row[*at]));
-        let names_figures =
-            rows[0].iter().zip(&places).any(|(name, at)| is_figures(at) && name.contains(char::is_alphabetic));
+        let has_figures =
+            |rows: &[Vec<String>], at: usize| rows.iter().any(|row| is_figure(&row[at]));
+        let names_figures = |(own, at): (usize, &usize)| {
+            rows[0][own].contains(char::is_alphabetic)
+                && (has_figures(&rows[1..], own) || has_figures(&before.table.rows, *at))
+        };
         let is_marked = self.rows[0].iter().flatten().all(|line| line.is_bold);
-        if header_rows > 0 && !repeats_header(&rows[0]) && (is_marked || names_figures) {
+        let is_new = !rows[..header_rows].iter().all(|row| repeats_header(row));
+        if is_new && (is_marked || header_rows > 1 || places.iter().enumerate().any(names_figures))
+        {
             return PlacedTable { table: Table::under(rows, header_rows), columns: self.columns };
         }
-        if header_rows > 1 && !rows[..header_rows].iter().all(|row| repeats_header(row)) && repeats_header(&rows[0]) {
-            return PlacedTable { table: Table::under(rows, header_rows), columns: self.columns };
-        }
-        let repeats = rows.iter().take(header_rows.max(1)).take_while(|row| repeats_header(row));
+        let repeats = rows.iter().take(header_rows.max(1)).take_while(|row| {
+            repeats_header(row) && row.iter().filter(|name| !name.is_empty()).count() > 1
+        });
         rows.drain(..repeats.count());
         let widen = |row: Vec<String>| {
             let mut wide = vec![String::new(); before.columns.len()];

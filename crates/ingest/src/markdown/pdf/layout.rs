@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::grid::Grid;
+use super::grid::{Grid, overlap};
 use super::lines::{self, Line};
 use crate::markdown::table::is_figure;
 
@@ -74,16 +74,24 @@ fn longest_gutter(items: &[Item]) -> Option<(Range<usize>, f32)> {
             let span = item.span();
             span.start < edge && span.end > edge + 2.0 - size * NARROWEST_GUTTER
         };
-        let mut first = 0;
+        let mut start = 0;
         for band in items.split(crosses) {
+            // What stands beside a line that crosses is no part of the columns either.
+            let (above, below) = (items[..start].last(), items.get(start + band.len()));
+            let is_beside = |item: &Item, other: Option<&Item>| {
+                other.is_some_and(|other| overlap(&item.heights(), &other.heights()) > 0.0)
+            };
+            let first = start + band.iter().take_while(|item| is_beside(item, above)).count();
+            let end = start + band.len()
+                - band.iter().rev().take_while(|item| is_beside(item, below)).count();
             let shortest = longest.as_ref().map_or(3, |(band, _)| band.len());
-            if band.len() > shortest
-                && let Some(found) = columns_within(band, edge, size)
+            if end > first + shortest
+                && let Some(found) = columns_within(&items[first..end], edge, size)
                 && found.len() > shortest
             {
                 longest = Some((first + found.start..first + found.end, edge));
             }
-            first += band.len() + 1;
+            start += band.len() + 1;
         }
     }
     longest
@@ -111,7 +119,8 @@ fn columns_within(band: &[Item], edge: f32, size: f32) -> Option<Range<usize>> {
     sections.retain(has_both_sides);
     let whole = sections.first()?.start..sections.last()?.end;
     let are_columns = |range: &Range<usize>| {
-        let (right, left): (Vec<&Item>, Vec<&Item>) = band[range.clone()].iter().partition(|item| is_right(item));
+        let (right, left): (Vec<&Item>, Vec<&Item>) =
+            band[range.clone()].iter().partition(|item| is_right(item));
         are_apart(&left, &right)
     };
     if sections.len() > 1 && are_columns(&whole) {
@@ -124,7 +133,8 @@ fn columns_within(band: &[Item], edge: f32, size: f32) -> Option<Range<usize>> {
 fn are_apart(left: &[&Item], right: &[&Item]) -> bool {
     let has_table = |side: &[&Item]| side.iter().any(|item| item.line().is_none());
     let has_tables = [has_table(left), has_table(right)];
-    let [left, right] = [left, right].map(|side| Vec::from_iter(side.iter().filter_map(|item| item.line())));
+    let [left, right] =
+        [left, right].map(|side| Vec::from_iter(side.iter().filter_map(|item| item.line())));
     let is_text = |side: &[&Line]| share(side, |line| line.text.len() >= PROSE_BYTES) > 0.6;
     let runs_on = |side: &[&Line]| {
         is_text(side) && share(side, |line| line.text.starts_with(char::is_lowercase)) > 0.25
@@ -134,18 +144,25 @@ fn are_apart(left: &[&Item], right: &[&Item]) -> bool {
     let is_interleaved = share(&right, |line| (first_left..last_left).contains(&line.order)) > 0.3;
     let is_paired = |line: &Line| {
         let at = left.partition_point(|other| other.middle() < line.middle() - line.size);
-        left[at..].iter().take(8).any(|other| (other.baseline - line.baseline).abs() < line.size * 0.25)
+        left[at..]
+            .iter()
+            .take(8)
+            .any(|other| (other.baseline - line.baseline).abs() < line.size * 0.25)
     };
     let is_marks = share(&left, |line| lines::is_marker(&line.text) || line.text.len() < 4) > 0.6;
     if has_tables.contains(&true) {
-        return (has_tables[0] || left.len() > 2) && (has_tables[1] || right.len() > 2) && !is_marks;
+        return (has_tables[0] || left.len() > 2)
+            && (has_tables[1] || right.len() > 2)
+            && !is_marks;
     }
     if left.len() < 2 || right.len() < 2 || is_marks {
         return false;
     }
     if is_interleaved {
         // Columns of text that were drawn line by line across the page.
-        return runs_on(&left) && runs_on(&right) && share(&right, is_paired) > 0.8
+        return runs_on(&left)
+            && runs_on(&right)
+            && share(&right, is_paired) > 0.8
             && left.len().min(right.len()) * 5 > left.len().max(right.len()) * 4;
     }
     // Some programs draw a table a column at a time, or a form's labels before its values.

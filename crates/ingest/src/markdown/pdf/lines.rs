@@ -68,6 +68,10 @@ pub fn assemble(words: Vec<Line>) -> Vec<Line> {
     lines.sort_by_key(|line| line.order);
     for line in &mut lines {
         line.text.truncate(line.text.trim_end().len());
+        // A soft hyphen that is drawn within a line is a hard one, as in `35-40`.
+        while let Some(at) = line.text.find('\u{ad}').filter(|at| at + 2 < line.text.len()) {
+            line.text.replace_range(at..at + 2, "-");
+        }
     }
     lines
 }
@@ -90,7 +94,8 @@ pub fn rows(mut lines: Vec<Line>) -> Vec<Row> {
     // The largest type of a row says where it is, and not a superscript that comes first.
     let (mut baseline, mut size) = (f32::MIN, 0.0_f32);
     for line in lines {
-        let is_level = line.baseline - baseline < (size.max(line.size) * 0.45).min(size.min(line.size) * 0.8);
+        let is_level =
+            line.baseline - baseline < (size.max(line.size) * 0.45).min(size.min(line.size) * 0.8);
         if !is_level || line.size > size * 1.1 {
             (baseline, size) = (line.baseline, line.size);
         }
@@ -118,7 +123,16 @@ pub fn flatten(row: Row) -> Option<Line> {
 impl Line {
     pub fn new(text: String, span: Range<f32>, baseline: f32, size: f32) -> Line {
         let (left, right, size) = (span.start, span.end, size.max(1.0));
-        Line { text, left, right, baseline, size, has_one_font: true, reach: 0.5, ..Line::default() }
+        Line {
+            text,
+            left,
+            right,
+            baseline,
+            size,
+            has_one_font: true,
+            reach: 0.5,
+            ..Line::default()
+        }
     }
 
     pub fn span(&self) -> Range<f32> {
@@ -158,7 +172,9 @@ impl Line {
             if follows_raised || is_marked {
                 (self.font, self.is_bold) = (piece.font, piece.is_bold);
             }
-            if follows_raised || is_marked || piece.text.len() > self.text.len() {
+            // A line often opens with a word or two in smaller capitals.
+            let is_lead_in = piece.size > self.size && self.text.len() < 40;
+            if follows_raised || is_marked || is_lead_in || piece.text.len() > self.text.len() {
                 (self.size, self.baseline) = (piece.size, piece.baseline);
             }
             if (is_apart || is_numbered) && !self.text.ends_with(' ') {

@@ -6,6 +6,7 @@ use std::mem::take;
 use super::lines::Line;
 use super::page::Page;
 use super::paragraphs::Body;
+use crate::markdown::table::is_figure;
 use crate::markdown::wording::without_page_number;
 
 /// The share of a page's height, at either end, in which a header or footer can be.
@@ -54,7 +55,11 @@ pub fn set_aside(pages: &mut [Page], body: &Body) {
         let stood = |back: usize, text: &String| {
             earlier.len().checked_sub(back).is_some_and(|page| earlier[page].contains(text))
         };
-        let is_repeat = |text: &String| stood(1, text) || (stood(2, text) && !text.contains(char::is_numeric)) || (stood(2, text) && stood(4, text));
+        let is_repeat = |text: &String| {
+            stood(1, text)
+                || (stood(2, text) && !text.contains(char::is_numeric))
+                || (stood(2, text) && stood(4, text))
+        };
         let mut texts = HashSet::new();
         for (at, line) in take(&mut page.lines).into_iter().enumerate() {
             if !(line.is_furniture || margin.contains(&at) && running.contains(&height(&line))) {
@@ -62,7 +67,9 @@ pub fn set_aside(pages: &mut [Page], body: &Body) {
                 continue;
             }
             let text = without_page_number(&line.text);
-            let is_counter = !has_own_words(&line.text) && patterns(&line, number).iter().any(recurs) && is_count(&line.text);
+            let is_counter = !has_own_words(&line.text)
+                && patterns(&line, number).iter().any(recurs)
+                && is_count(&line.text);
             let is_title = line.is_bold || line.size > body.size * 1.12;
             match line.baseline < page.height / 2.0 {
                 _ if text.is_empty() || is_counter || is_page_number(&line.text, number) => {}
@@ -101,15 +108,25 @@ fn margin_lines(page: &Page, body: &Body) -> HashSet<usize> {
         let margin = &lines[..last.map_or(0, |last| last + 1)];
         // More pieces side by side than left, centre and right are a table, or small print.
         let pieces = |line: &Line| lines.iter().filter(|(_, l)| l.is_level_with(line)).count();
+        let figures = |line: &Line| {
+            lines.iter().filter(|(_, l)| l.is_level_with(line) && is_figure(&l.text)).count()
+        };
         let next_pieces = lines.get(margin.len()).map_or(0, |(_, next)| pieces(next));
         let is_beside_text = |line: &Line| {
-            lines.get(margin.len()).is_some_and(|(_, next)| distance(next) - distance(line) < line.size * 3.0)
+            lines
+                .get(margin.len())
+                .is_some_and(|(_, next)| distance(next) - distance(line) < line.size * 3.0)
         };
-        let is_row = |line: &Line| pieces(line) > 3 || (next_pieces > 1 && pieces(line) == next_pieces && is_beside_text(line));
+        let is_row = |line: &Line| {
+            pieces(line) > 3
+                || (next_pieces > 1 && pieces(line) == next_pieces && is_beside_text(line))
+        };
         found.extend(
             margin
                 .iter()
-                .filter(|(_, line)| body.is_larger_than(line) || !is_row(line))
+                .filter(|(_, line)| {
+                    !is_row(line) || (body.is_larger_than(line) && figures(line) < 2)
+                })
                 .map(|(at, _)| *at),
         );
     }
@@ -164,6 +181,15 @@ fn starts_footnotes(first: &Line, page: &Page, body: &Body) -> bool {
     let number = first.text.split(' ').next().unwrap_or_default();
     if first.baseline < page.height / 3.0
         || !(number.parse::<u16>().is_ok() || number.starts_with('*'))
+    {
+        return false;
+    }
+    let is_beside = |line: &&Line| line.is_level_with(first) && line.left > first.right;
+    if page
+        .lines
+        .iter()
+        .filter(is_beside)
+        .any(|line| is_figure(&line.text) && !line.starts_raised && line.text.len() > 2)
     {
         return false;
     }

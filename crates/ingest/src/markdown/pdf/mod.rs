@@ -3,6 +3,7 @@
 //! Glyphs become words and lines. Rules, and then gaps, tell tables from text. Position gives the
 //! order of reading, and the order of drawing only helps to tell two columns from a table.
 
+mod boxes;
 mod cells;
 mod damage;
 mod drawing;
@@ -25,7 +26,7 @@ mod words;
 mod wrapping;
 
 use hayro::hayro_interpret::InterpreterCache;
-use hayro::hayro_syntax::object::Dict;
+use hayro::hayro_syntax::object::{Array, Dict};
 use hayro::hayro_syntax::{LoadPdfError, Pdf};
 
 use super::blocks::Block;
@@ -48,10 +49,13 @@ pub fn read(file: Vec<u8>, allowance: &mut Allowance) -> Result<Vec<Block>, Stri
         return Err(DAMAGED.into());
     }
     let (cache, mut fonts) = (InterpreterCache::new(), Fonts::default());
-    let (mut pages, mut with_pictures, mut with_unknown_signs) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut pages, mut with_pictures, mut with_unknown_signs) =
+        (Vec::new(), Vec::new(), Vec::new());
     for (number, source) in (1_usize..).zip(document.pages().iter()) {
         let drawing = drawing::of(source, &cache, &mut fonts);
-        let mut page = Page::new(&drawing, forms::fields(source), &fonts);
+        let mut fields = forms::fields(source);
+        fields.extend(boxes::ticks(&drawing, &fields));
+        let mut page = Page::new(&drawing, fields, &fonts);
         let mut extras = Vec::new();
         match scans::legibility(&drawing) {
             Legibility::Whole => {}
@@ -60,15 +64,22 @@ pub fn read(file: Vec<u8>, allowance: &mut Allowance) -> Result<Vec<Block>, Stri
             legibility @ (Legibility::Scan | Legibility::Garbled) => {
                 let stamp = flow_of(std::mem::take(&mut page)).into_iter();
                 let stamp = stamp.filter(|_| legibility == Legibility::Scan).collect();
-                extras.push(allowance.take(format!("Page {number}"), stamp, || scans::render(source)));
+                extras.push(
+                    allowance.take(format!("Page {number}"), stamp, || scans::render(source)),
+                );
             }
         }
         pages.push((page, extras));
     }
     let mut blocks = flow::blocks(pages);
-    for (what, pages) in [("A large picture", with_pictures), ("Some characters", with_unknown_signs)] {
+    for (what, pages) in
+        [("A large picture", with_pictures), ("Some characters", with_unknown_signs)]
+    {
         if !pages.is_empty() {
-            blocks.push(Block::Unread(format!("{what} on page {} could not be read.", pages.join(", "))));
+            blocks.push(Block::Unread(format!(
+                "{what} on page {} could not be read.",
+                pages.join(", ")
+            )));
         }
     }
     blocks.extend(beyond_pages(&document));
@@ -90,9 +101,14 @@ fn flow_of(page: Page) -> Vec<Block> {
 fn beyond_pages(document: &Pdf) -> impl Iterator<Item = Block> {
     let catalogue = document.xref().get::<Dict>(document.xref().root_id()).unwrap_or_default();
     let files = catalogue.get::<Dict>("Names").and_then(|names| names.get::<Dict>("EmbeddedFiles"));
-    let title = document.metadata().title.as_ref().map(|title| Block::Title(strings::decode(title)));
+    let title =
+        document.metadata().title.as_ref().map(|title| Block::Title(strings::decode(title)));
     let unread = [
-        files.map(|_| "The files that are attached to the PDF were not read."),
+        files
+            .filter(|files| {
+                files.get::<Array>("Names").is_none_or(|all| all.raw_iter().next().is_some())
+            })
+            .map(|_| "The files that are attached to the PDF were not read."),
         (catalogue.get::<bool>("NeedsRendering") == Some(true))
             .then_some("The form is an XFA form, and was not read. Print it to a new PDF."),
     ];

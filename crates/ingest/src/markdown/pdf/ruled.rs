@@ -1,7 +1,6 @@
 //! Tables whose cells are enclosed by rules.
 
 use std::collections::BTreeMap;
-use std::mem::take;
 use std::ops::Range;
 
 use super::grid::{Cells, Grid, has_values, holds_figure, overlap};
@@ -13,6 +12,8 @@ use crate::markdown::table::is_figure;
 const MOST_CELLS: usize = 20_000;
 /// A cell of more lines than this frames a text.
 const MOST_CELL_LINES: usize = 30;
+/// In points.
+const NARROWEST_COLUMN: f32 = 12.0;
 
 /// A line of turned text, with where its middle is on the page.
 pub type Turned = ((f32, f32), Line);
@@ -27,9 +28,11 @@ struct Lattice<'a> {
 /// Takes out the text that stands in ruled tables, and returns these.
 pub fn take_tables(lines: &mut Vec<Line>, turned: &mut Vec<Turned>, rules: &Rules) -> Vec<Grid> {
     let mut grids = Vec::new();
-    for mut lattice in lattices(rules) {
-        lattice.trim();
-        let place = |line: &Line| lattice.place(line.left + line.size.min(line.right - line.left) / 2.0, line.middle());
+    let parts: Vec<Lattice> = lattices(rules).iter().flat_map(|it| it.parts(lines)).collect();
+    for lattice in parts {
+        let place = |line: &Line| {
+            lattice.place(line.left + line.size.min(line.right - line.left) / 2.0, line.middle())
+        };
         let mut bands = vec![Vec::new(); lattice.rows.len() - 1];
         for line in lines.iter() {
             if let Some((row, _)) = place(line) {
@@ -77,14 +80,16 @@ fn lattices(rules: &Rules) -> Vec<Lattice<'_>> {
         let kind = usize::from(number >= rules.level.len());
         groups.entry(root(&mut parents, number)).or_default()[kind].push(rule);
     }
-    let groups = groups.values().filter(|[level, upright]| !level.is_empty() && !upright.is_empty());
+    let groups =
+        groups.values().filter(|[level, upright]| !level.is_empty() && !upright.is_empty());
     let lattice = |[level, upright]: &[Vec<&Rule>; 2]| Lattice {
         rules,
         columns: edges(upright, level),
         rows: edges(level, upright),
     };
     let cells = |lattice: &Lattice| lattice.columns.len() * lattice.rows.len();
-    let is_table = |it: &Lattice| it.columns.len() > 2 && it.rows.len() > 1 && cells(it) < MOST_CELLS;
+    let is_table =
+        |it: &Lattice| it.columns.len() > 2 && it.rows.len() > 1 && cells(it) < MOST_CELLS;
     let mut lattices: Vec<Lattice> = groups.map(lattice).filter(is_table).collect();
     lattices.sort_by_key(|it| (it.rows[it.rows.len() - 1] - it.rows[0]) as u32);
     lattices
@@ -104,11 +109,14 @@ fn middle(edges: &[f32], at: usize) -> f32 {
     (edges[at] + edges[at + 1]) / 2.0
 }
 
-impl Lattice<'_> {
+impl<'a> Lattice<'a> {
     /// The row and column of a point.
     fn place(&self, x: f32, y: f32) -> Option<(usize, usize)> {
         let between = |edges: &[f32], at: f32| {
-            edges.partition_point(|edge| *edge <= at).checked_sub(1).filter(|it| it + 1 < edges.len())
+            edges
+                .partition_point(|edge| *edge <= at)
+                .checked_sub(1)
+                .filter(|it| it + 1 < edges.len())
         };
         between(&self.rows, y).zip(between(&self.columns, x))
     }
@@ -120,7 +128,11 @@ impl Lattice<'_> {
 
     fn has_top_edge(&self, row: usize, column: usize) -> bool {
         let edge = self.rows[row];
-        rules::crosses(&self.rules.level, edge - 0.1..edge + SLACK * 2.0, middle(&self.columns, column))
+        rules::crosses(
+            &self.rules.level,
+            edge - 0.1..edge + SLACK * 2.0,
+            middle(&self.columns, column),
+        )
     }
 
     /// The columns of the cell at a place.
@@ -129,15 +141,32 @@ impl Lattice<'_> {
         (1..=column).rfind(is_edge).unwrap_or(0)..(column + 1..count).find(is_edge).unwrap_or(count)
     }
 
-    /// A title or a note that spans the table, at its top or bottom, is left to the text.
-    fn trim(&mut self) {
-        let is_one_cell = |it: &Self, row| it.merged_columns(row, 0).len() == it.columns.len() - 1;
-        while self.rows.len() > 2 && is_one_cell(self, 0) {
-            self.rows.remove(0);
-        }
-        while self.rows.len() > 2 && is_one_cell(self, self.rows.len() - 2) {
-            self.rows.pop();
-        }
+    /// Its tables. A row that spans it is left to the text if it is at an end, or above a new header.
+    fn parts(&self, lines: &[Line]) -> Vec<Lattice<'a>> {
+        let (count, width) = (self.rows.len() - 1, self.columns.len() - 1);
+        let is_one_cell = |row: &usize| self.merged_columns(*row, 0).len() == width;
+        let is_names = |row: usize| {
+            let is_in_row = |line: &&Line| {
+                self.place(line.left + 1.0, line.middle()).is_some_and(|it| it.0 == row)
+            };
+            let names = || lines.iter().filter(is_in_row);
+            names().count() > 1 && !names().any(|line| line.text.contains(char::is_numeric))
+        };
+        let has_figures = lines
+            .iter()
+            .any(|line| is_figure(&line.text) && self.place(line.right, line.middle()).is_some());
+        let rows: Vec<usize> = (0..count).collect();
+        let parts = rows.split(|row| has_figures && is_one_cell(row) && is_names(row + 1));
+        let part = |rows: &[usize]| {
+            let first = *rows.iter().find(|row| !is_one_cell(row))?;
+            let last = *rows.iter().rfind(|row| !is_one_cell(row))?;
+            let is_edge = |at: &usize| {
+                *at % width == 0 || (first..=last).any(|row| self.has_left_edge(row, *at))
+            };
+            let columns = (0..=width).filter(is_edge).map(|at| self.columns[at]).collect();
+            Some(Lattice { rules: self.rules, columns, rows: self.rows[first..last + 2].to_vec() })
+        };
+        parts.filter_map(part).collect()
     }
 
     /// The table of the lines between each two level edges, unless these are no table.
@@ -148,15 +177,21 @@ impl Lattice<'_> {
             let mut filled: Cells = vec![Vec::new(); self.columns.len() - 1];
             let is_heading = cells.iter().all(|above| !has_values(above))
                 && row < 3
-                && !band.iter().skip(1).any(|line| is_figure(&line.text) && line.text.contains(['.', ',']));
+                && !band
+                    .iter()
+                    .skip(1)
+                    .any(|line| is_figure(&line.text) && line.text.contains(['.', ',']));
             let is_alone = lines::rows(band.clone()).iter().all(|row| row.len() == 1);
             let band_lines = band.clone();
             for line in lines::rows(band).into_iter().flatten() {
                 count += 1;
-                for column in self.columns_of(row, &line, &band_lines, is_heading && !(is_alone && row > 0)) {
+                for column in
+                    self.columns_of(row, &line, &band_lines, is_heading && !(is_alone && row > 0))
+                {
                     match filled[column].last_mut() {
                         Some(last) if last.is_level_with(&line) && last.right < line.left => {
-                            crowded += usize::from(is_figure(&line.text) && last.text.chars().count() > 1);
+                            crowded +=
+                                usize::from(is_figure(&line.text) && last.text.chars().count() > 1);
                             last.append(line.clone());
                         }
                         _ => filled[column].push(line.clone()),
@@ -169,19 +204,28 @@ impl Lattice<'_> {
         if crowded * 10 > count {
             return None;
         }
-        let is_tiered = |row: &usize| (0..self.columns.len() - 1).any(|at| !self.has_top_edge(*row, at));
+        let is_tiered =
+            |row: &usize| (0..self.columns.len() - 1).any(|at| !self.has_top_edge(*row, at));
         let tiers = 1 + (1..cells.len()).take_while(is_tiered).count();
-        let tiers = cells[..tiers].iter().filter(|row| row.iter().any(|cell| !cell.is_empty())).count();
+        let tiers =
+            cells[..tiers].iter().filter(|row| row.iter().any(|cell| !cell.is_empty())).count();
         self.repeat_merged_rows(&mut cells);
         let mut rows: Vec<Cells> = cells.into_iter().flat_map(split_band).collect();
         let mut columns: Vec<_> = self.columns.windows(2).map(|pair| pair[0]..pair[1]).collect();
         drop_idle_columns(&mut rows, &mut columns);
 
         let filled = |row: &Cells| row.iter().filter(|cell| !cell.is_empty()).count();
-        let is_table = rows.iter().filter(|row| filled(row) > 1).count() * 3 >= rows.len().max(1)
+        // A header may be ruled above a body that is not.
+        let is_labelled = rows.len() > 2 && rows.iter().all(|row| !row[0].is_empty());
+        let is_table = (is_labelled
+            || rows.iter().filter(|row| filled(row) > 1).count() * 3 >= rows.len().max(1))
+            && (rows.iter().any(has_values)
+                || (rows.len() > tiers
+                    && !rows.iter().flatten().flatten().all(|line| line.is_bold)))
             && rows.iter().flatten().all(|cell| cell.len() <= MOST_CELL_LINES);
         let heights = self.rows[0]..self.rows[self.rows.len() - 1];
-        let ruled_off = if tiers > 1 { tiers } else { 0 };
+        let heads_several = (1..self.columns.len() - 1).any(|at| !self.has_left_edge(0, at));
+        let ruled_off = if tiers > 1 && heads_several { tiers } else { 0 };
         is_table.then_some(Grid { columns, rows, ruled_off, heights })
     }
 
@@ -195,7 +239,8 @@ impl Lattice<'_> {
         }
         let span = self.columns[merged.start]..self.columns[merged.end];
         let shares_cell = band.iter().any(|other| {
-            overlap(&other.span(), &span) > 0.0 && overlap(&other.span(), &line.span()) < 0.0
+            overlap(&other.span(), &span) > 0.0
+                && overlap(&other.span(), &line.span()) < 0.0
                 && other.is_level_with(line)
         });
         let is_centred = (line.left + line.right - span.start - span.end).abs() < line.size
@@ -210,15 +255,20 @@ impl Lattice<'_> {
 
     /// A cell that reaches over several rows is repeated in each, unless it lists one text for each.
     fn repeat_merged_rows(&self, cells: &mut [Cells]) {
+        let rows: Vec<usize> = (0..cells.len()).collect();
+        let is_blank: Vec<bool> = cells.iter().map(|row| row.iter().all(Vec::is_empty)).collect();
         for column in 0..self.columns.len() - 1 {
-            let rows: Vec<usize> = (0..cells.len()).collect();
             for merged in rows.chunk_by(|_, below| !self.has_top_edge(*below, column)) {
-                let text: Vec<Line> = merged.iter().flat_map(|row| cells[*row][column].clone()).collect();
+                let text: Vec<Line> =
+                    merged.iter().flat_map(|row| cells[*row][column].clone()).collect();
+                let is_list =
+                    merged.len() > 2 && merged.iter().all(|row| !cells[*row][column].is_empty());
                 let is_one_text = text.windows(2).all(|pair| {
-                    pair[1].baseline - pair[0].baseline < pair[1].size * 1.4 && !holds_figure(pair)
+                    pair[1].baseline - pair[0].baseline < pair[1].size * 2.0 && !holds_figure(pair)
                 });
-                if merged.len() > 1 && is_one_text {
-                    merged.iter().for_each(|row| cells[*row][column].clone_from(&text));
+                if merged.len() > 1 && is_one_text && !is_list {
+                    let shown = merged.iter().filter(|row| !is_blank[**row]);
+                    shown.for_each(|row| cells[*row][column].clone_from(&text));
                 }
             }
         }
@@ -236,7 +286,8 @@ fn split_band(band: Cells) -> Vec<Cells> {
         let is_level = |other: &&Line| (other.baseline - line.baseline).abs() < line.size * 0.3;
         is_figure(&line.text) && band.iter().flatten().filter(is_level).count() > 1
     };
-    let starts: Vec<f32> = stack.iter().filter(has_neighbour).map(|line| line.baseline - line.size * 0.7).collect();
+    let starts: Vec<f32> =
+        stack.iter().filter(has_neighbour).map(|line| line.baseline - line.size * 0.7).collect();
     let is_list = starts.len() * 3 > stack.len() * 2;
     if starts.len() < 2 || !is_list {
         return vec![band];
@@ -251,21 +302,25 @@ fn split_band(band: Cells) -> Vec<Cells> {
     rows
 }
 
-/// Rules that are out of line leave columns that are empty, or only repeat a merged cell.
+/// Double rules, and rules that are out of line, leave columns without a text of their own.
 fn drop_idle_columns(rows: &mut [Cells], columns: &mut Vec<Range<f32>>) {
-    let is_same = |a: &[Line], b: &[Line]| a.first().zip(b.first()).is_some_and(|(a, b)| a.left == b.left);
-    for right in (1..columns.len()).rev() {
-        let is_shared = rows.iter().any(|row| is_same(&row[right - 1], &row[right]));
-        let is_idle = |at: usize| rows.iter().all(|row| row[at].is_empty() || is_same(&row[right - 1], &row[right]));
-        if is_idle(right) || (is_idle(right - 1) && (is_shared || right == 1)) {
-            for row in rows.iter_mut() {
-                let mut cell = row.remove(right);
-                if row[right - 1].is_empty() {
-                    row[right - 1] = take(&mut cell);
-                }
-            }
-            let dropped = columns.remove(right);
-            columns[right - 1].end = dropped.end;
+    let is_same =
+        |a: &[Line], b: &[Line]| a.first().zip(b.first()).is_some_and(|(a, b)| a.left == b.left);
+    for at in (0..columns.len()).rev() {
+        let is_repeat = |row: &Cells| {
+            [at.wrapping_sub(1), at + 1]
+                .iter()
+                .filter_map(|it| row.get(*it))
+                .any(|it| is_same(&row[at], it))
+        };
+        let is_gap =
+            columns[at].end - columns[at].start < NARROWEST_COLUMN || rows.iter().any(is_repeat);
+        if is_gap
+            && columns.len() > 1
+            && rows.iter().all(|row| row[at].is_empty() || is_repeat(row))
+        {
+            rows.iter_mut().for_each(|row| drop(row.remove(at)));
+            columns.remove(at);
         }
     }
 }

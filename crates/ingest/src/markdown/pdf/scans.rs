@@ -30,7 +30,8 @@ pub enum Legibility {
 pub fn legibility(drawing: &Drawing) -> Legibility {
     let letters = || drawing.glyphs.iter().filter(|glyph| !glyph.character.is_whitespace());
     let is_unknown = |c: char| c.is_control() || matches!(c, '\u{e000}'..='\u{f8ff}' | '\u{fffd}');
-    let (count, unknown) = (letters().count(), letters().filter(|it| is_unknown(it.character)).count());
+    let (count, unknown) =
+        (letters().count(), letters().filter(|it| is_unknown(it.character)).count());
     let share = |picture: &Rect| picture.area() / drawing.bounds.area();
     let covered: f64 = drawing.pictures.iter().map(share).sum();
     // A picture with text on it is a background, or a scan that was recognised before.
@@ -40,7 +41,9 @@ pub fn legibility(drawing: &Drawing) -> Legibility {
     let is_outlined = drawing.curves > MOST_CURVES_OF_A_LOGO;
     if unknown * 3 > count {
         Legibility::Garbled
-    } else if count <= LONGEST_STAMP_CHARS && (covered > 0.4 || (count == 0 && (covered > 0.02 || is_outlined))) {
+    } else if count <= LONGEST_STAMP_CHARS
+        && (covered > 0.4 || (count == 0 && (covered > 0.02 || is_outlined)))
+    {
         Legibility::Scan
     } else if drawing.pictures.iter().any(|picture| share(picture) > 0.15 && is_bare(picture)) {
         Legibility::ButForPicture

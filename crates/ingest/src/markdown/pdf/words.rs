@@ -11,8 +11,11 @@ use super::rules::Rules;
 const WIDEST_KERNING: f32 = 0.14;
 /// Letters that are all this many font sizes apart, or fewer, are one spaced-out word.
 const WIDEST_TRACKING: f32 = 0.3;
-/// So many dots or underscores lead the eye or await a pen, and are a gap.
+/// So many dots, dashes or underscores lead the eye or await a pen, and are a gap.
 const SHORTEST_LEADER: usize = 5;
+
+/// Type is thickened by drawing up to so many letters again.
+const LONGEST_OVERPRINT: usize = 120;
 
 /// The words of glyphs that `turn` sets upright, in the order of drawing.
 pub fn of(glyphs: &[Glyph], turn: Affine, fonts: &Fonts, rules: &Rules) -> Vec<Line> {
@@ -22,10 +25,13 @@ pub fn of(glyphs: &[Glyph], turn: Affine, fonts: &Fonts, rules: &Rules) -> Vec<L
         letters.extend(run.iter().map(|glyph| Letter::new(glyph, turn, fonts)));
         close_tracking(&mut letters[start..]);
     }
-    let is_filler = |letter: &Letter| matches!(letter.glyph.character, '.' | '_' | '…');
-    let letters = (letters.chunk_by(|a, b| is_filler(a) && is_filler(b)))
-        .filter(|alike| alike.len() < SHORTEST_LEADER)
-        .flatten();
+    let letters = without_overprint(letters);
+    let is_leader = |a: &Letter, b: &Letter| {
+        a.glyph.character == b.glyph.character
+            && matches!(a.glyph.character, '.' | '_' | '…' | '-' | '=')
+    };
+    let letters =
+        letters.chunk_by(is_leader).filter(|alike| alike.len() < SHORTEST_LEADER).flatten();
 
     let mut words: Vec<Line> = Vec::new();
     let (mut last, mut space): (Option<&Letter>, Option<f32>) = (None, None);
@@ -35,6 +41,9 @@ pub fn of(glyphs: &[Glyph], turn: Affine, fonts: &Fonts, rules: &Rules) -> Vec<L
             space = Some((letter.right - letter.left) / size);
             continue;
         }
+        if character == '\u{ad}' && letter.glyph.advance == 0.0 {
+            continue;
+        }
         let (space, before) = (space.take(), last.replace(letter));
         let (Some(before), Some(word)) = (before, words.last_mut()) else {
             words.push(letter.start_word(0.0, fonts));
@@ -42,11 +51,7 @@ pub fn of(glyphs: &[Glyph], turn: Affine, fonts: &Fonts, rules: &Rules) -> Vec<L
         };
         let gap = (letter.left - before.right) / size;
         let is_in_line = (letter.baseline - before.baseline).abs() < size * 0.1;
-        let is_repeat = character == before.glyph.character
-            && (letter.left - before.left).abs() < (letter.right - letter.left) * 0.3;
-        if is_in_line && is_repeat {
-            word.is_bold = true;
-        } else if gap > 0.03 && rules.part(before.right, letter.left, letter.baseline - size * 0.3) {
+        if gap > 0.03 && rules.part(before.right, letter.left, letter.baseline - size * 0.3) {
             words.push(letter.start_word(f32::MIN, fonts));
         } else if is_in_line
             && (-0.5..if space.is_some() { 0.04 } else { WIDEST_KERNING }).contains(&gap)
@@ -76,6 +81,26 @@ fn reach(before: &Letter, letter: &Letter, space: Option<f32>) -> f32 {
     }
 }
 
+fn without_overprint(letters: Vec<Letter>) -> Vec<Letter> {
+    let mut kept: Vec<Letter> = Vec::with_capacity(letters.len());
+    for letter in letters {
+        let slack = (letter.right - letter.left) * 0.3;
+        let is_level =
+            |other: &Letter| (other.baseline - letter.baseline).abs() < letter.glyph.size * 0.1;
+        let goes_back = kept.last().is_some_and(|last| letter.left < last.left + slack);
+        let recent = kept.iter_mut().rev().take(if goes_back { LONGEST_OVERPRINT } else { 0 });
+        let is_same = |other: &&mut Letter| {
+            other.glyph.character == letter.glyph.character
+                && (other.left - letter.left).abs() < slack
+        };
+        match recent.take_while(|other| is_level(other)).find(is_same) {
+            Some(first) => first.is_doubled = true,
+            None => kept.push(letter),
+        }
+    }
+    kept
+}
+
 fn close_tracking(run: &mut [Letter]) {
     let gaps = run.windows(2).map(|pair| pair[1].left - pair[0].right);
     let tracking = gaps.fold(f32::MAX, f32::min);
@@ -89,6 +114,7 @@ struct Letter<'a> {
     left: f32,
     right: f32,
     baseline: f32,
+    is_doubled: bool,
 }
 
 impl<'a> Letter<'a> {
@@ -96,14 +122,20 @@ impl<'a> Letter<'a> {
         let stretch = if fonts.is_substitute(glyph.font) { 1.0 } else { glyph.stretch };
         let origin = turn * glyph.origin;
         let (left, baseline) = (origin.x as f32, origin.y as f32);
-        Letter { glyph, left, right: left + glyph.advance * glyph.size * stretch, baseline }
+        Letter {
+            glyph,
+            left,
+            right: left + glyph.advance * glyph.size * stretch,
+            baseline,
+            is_doubled: false,
+        }
     }
 
     fn start_word(&self, reach: f32, fonts: &Fonts) -> Line {
         let Glyph { character, size, font, is_stroked, is_furniture, .. } = *self.glyph;
         Line {
             font,
-            is_bold: is_stroked || fonts.is_bold(font),
+            is_bold: self.is_doubled || is_stroked || fonts.is_bold(font),
             is_furniture,
             reach,
             ..Line::new(character.into(), self.left..self.right, self.baseline, size)
