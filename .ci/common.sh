@@ -32,6 +32,14 @@ use_tools() {
   PATH=$environment/bin:$PATH
 }
 
+# install_packages PACKAGE...: installs Debian's packages.
+install_packages() {
+  local as_root=()
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update --quiet=2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install --quiet=2 --no-install-recommends "$@"
+}
+
 # use_conda PACKAGE VERSION: puts the programs of a conda-forge package on the PATH.
 use_conda() {
   local prefix=$cache/$1-$2

@@ -1,4 +1,4 @@
-use super::{found, markdown, office};
+use super::{found, markdown, office, reading};
 
 const STYLES: &str = r#"<styles>
     <style styleId="berschrift1"><name val="heading 1"/><pPr><numPr><numId val="1"/></numPr></pPr></style>
@@ -86,4 +86,56 @@ async fn a_merged_cell_belongs_to_each_of_its_rows() {
     let file = docx(&format!("<tbl><tr>{}</tr></tbl>", rows.join("</tr><tr>")));
     let expected = "- Kuh: Bella; Mittel: Euterfit\n- Kuh: Bella; Mittel: Wurmex";
     assert_eq!(found("a.docx", &file, "Wurmex").await.1, expected);
+}
+
+#[tokio::test]
+async fn a_symbol_font_keeps_its_units_and_its_ticks() {
+    let expected = "Selen: Kälber erhalten 50 µg pro Tag.\nJod: Kälber erhalten 80 µg pro Tag.\n\
+        Kobalt: Kälber erhalten 20 µg pro Tag.\nDie Milch lagert bei ≤ 6 °C.\nKolostrum: ≥ 3 Liter, ± 0,5.\n\
+        ☑ Weidegang ☐ Anbindestall\n✓ Laufhof ✗ Kuhtrainer\n☑ Bio ☐ IP";
+    assert_eq!(markdown("a.docx", include_bytes!("files/spurenelemente.docx")).await, expected);
+}
+
+#[tokio::test]
+async fn the_figures_of_an_equation_do_not_run_together() {
+    let t = |text: &str| format!("<r><t>{text}</t></r>");
+    let equations = [
+        format!("<sSup><e>{}</e><sup>{}</sup></sSup>", t("10"), t("5")),
+        format!("{}<f><num>{}</num><den>{}</den></f>", t("1"), t("1"), t("2")),
+        format!("<f><num>{}</num><den>{}</den></f>", t("a+2"), t("30")),
+        format!("<rad><deg>{}</deg><e>{}</e></rad>", t("3"), t("27")),
+        format!("<sSub><e>{}</e><sub>{}</sub></sSub>", t("B"), t("12")),
+    ];
+    let body = equations.map(|equation| format!("<p><oMath>{equation}</oMath></p>")).concat();
+    assert_eq!(markdown("a.docx", &docx(&body)).await, "10⁵\n1 ½\n(a+2)/30\n³√27\nB₁₂");
+}
+
+#[tokio::test]
+async fn a_form_shows_what_was_chosen_and_ticked() {
+    let field = |data| format!("<r><fldChar><ffData>{data}</ffData></fldChar></r>");
+    let list = field(
+        r#"<ddList><result val="1"/><listEntry val="Anbindestall"/><listEntry val="Laufstall"/></ddList>"#,
+    );
+    let tick = field("<checkBox><checked/></checkBox>");
+    let body = format!("<p><r><t>Haltung: </t></r>{list}</p><p>{tick}<r><t> RAUS</t></r></p>");
+    assert_eq!(markdown("a.docx", &docx(&body)).await, "Haltung: Laufstall\n☒ RAUS");
+}
+
+#[tokio::test]
+async fn a_header_is_kept_without_its_page_number_and_a_chart_is_named() {
+    let body = paragraph("", "Behandelt.") + "<p><r><drawing><chart/></drawing></r></p>";
+    let header = r#"<hdr><p><r><t>CH 120.0000.4711.3 Seite </t></r><fldSimple instr="PAGE"><r><t>2</t></r></fldSimple></p></hdr>"#;
+    let file = office(&[
+        ("word/document.xml", &format!("<document><body>{body}</body></document>")),
+        (
+            "word/_rels/document.xml.rels",
+            r#"<Relationships><Relationship Type="/header" Target="h.xml"/></Relationships>"#,
+        ),
+        ("word/h.xml", header),
+        ("docProps/core.xml", "<coreProperties><title>Blatt für Bella</title></coreProperties>"),
+    ]);
+    let read = reading("a.docx", &file).await;
+    assert_eq!(read.markdown, "CH 120.0000.4711.3\nBehandelt.");
+    assert_eq!(read.warnings, ["Charts and diagrams were not read."]);
+    assert_eq!(read.title.unwrap(), "Blatt für Bella");
 }

@@ -4,12 +4,8 @@ use senn_ingest::Parser;
 use serde_json::json;
 
 use super::pdf_file::{PICTURE, pdf, text};
-use super::{office, send};
+use super::{office, parser, send};
 use crate::harness::World;
-
-fn parser() -> Parser {
-    Parser::new(env!("CARGO_BIN_EXE_senn"))
-}
 
 /// Delivers the one queued message, and says whether it is done with.
 async fn work_once(world: &World, parser: &Parser) -> bool {
@@ -31,17 +27,24 @@ async fn assert_fails(parser: &Parser, name: &str, file: &[u8], reason: &str) {
 }
 
 #[tokio::test]
-async fn a_scan_fails_even_with_a_stamp_or_one_readable_page() {
+async fn without_tesseract_a_scan_fails_even_with_a_stamp_or_one_readable_page() {
     let stamped = PICTURE.to_owned() + &text(70, 800, &["Gescannt am 3.1.2027"]);
     let cover = text(70, 200, &["Vertrag über die Pacht"]);
     assert_fails(&parser(), "a.pdf", &pdf(&[PICTURE.into()]), "is a scan").await;
+    assert_fails(
+        &parser(),
+        "a.png",
+        include_bytes!("files/bon.png"),
+        "apt-get install tesseract-ocr-deu",
+    )
+    .await;
     let mostly = pdf(&[cover, stamped.clone(), stamped]);
-    assert_fails(&parser(), "b.pdf", &mostly, "2 of this PDF's 3 pages are scans").await;
+    assert_fails(&parser(), "b.pdf", &mostly, "2 of this file's 3 pages are scans").await;
 }
 
 #[tokio::test]
 async fn an_encrypted_file_fails() {
-    assert_fails(&parser(), "a.pdf", include_bytes!("user-password.pdf"), "encrypted").await;
+    assert_fails(&parser(), "a.pdf", include_bytes!("files/user-password.pdf"), "encrypted").await;
     assert_fails(&parser(), "a.docx", &compound_file("EncryptedPackage"), "encrypted").await;
 }
 
@@ -54,6 +57,7 @@ async fn a_damaged_file_fails() {
     for (name, file) in [
         ("cut.pdf", &pages[..pages.len() - 400]),
         ("corrupt.pdf", packed.as_bytes()),
+        ("cut.jpg", b"\xff\xd8\xff\xe0\0\x10JFIF"),
         ("zeros.pdf", &[0; 100]),
         ("unclosed.docx", &unclosed),
         ("cut.docx", &unclosed[..100]),
@@ -71,7 +75,9 @@ fn compound_file(stream: &str) -> Vec<u8> {
 async fn other_formats_are_refused_by_name_whatever_they_are_called() {
     for (file, format) in [
         (compound_file("WordDocument"), ".doc"),
-        (b"\xff\xd8\xff\xe0\0\x10JFIF".into(), "an image"),
+        (b"\0\0\0\x18ftypheic\0\0\0\0".into(), "Send it as a JPEG"),
+        (b"GIF89a\x01\0".into(), "GIF"),
+        (compound_file("__substg1.0_0037001F"), ".eml"),
         (b"{\\rtf1 Heu}".into(), "RTF"),
         (office(&[("ppt/presentation.xml", "<presentation/>")]), "PowerPoint"),
         (b"\x7fELF\0\0".into(), "not text"),

@@ -1,4 +1,4 @@
-use super::markdown;
+use super::{markdown, reading};
 
 #[tokio::test]
 async fn a_page_loses_its_scripts_and_navigation_and_keeps_its_structure() {
@@ -43,4 +43,48 @@ async fn a_term_is_kept_and_heads_only_its_own_definition() {
         b"<dl><dt>Kuh<dt>Rind<dd>5 Tage<dt>Kalb<dd><ul><li>Milch</ul><dt>Ziege<dd></dl><p>28 Tage";
     let expected = "Kuh:\nRind: 5 Tage\nKalb:\n- Milch\nZiege:\n28 Tage";
     assert_eq!(markdown("a.html", page).await, expected);
+}
+
+#[tokio::test]
+async fn folded_sections_fractions_and_ticks_are_kept() {
+    let expected = "# Hofladen\n### Wann ist der Hofladen offen?\nAm Samstag von 9 bis 12 Uhr.\n\
+        Eine Flasche fasst 1 ½ Liter.\n☒ RAUS ☐ BTS\n\
+        | Mittel | Erlaubt |\n|---|---|\n| Kupfer | ja |\n| Glyphosat | nein |";
+    assert_eq!(markdown("a.html", include_bytes!("files/hofladen.html")).await, expected);
+}
+
+#[tokio::test]
+async fn other_ways_to_fold_choose_and_tick_are_read_too() {
+    let page = r#"<button class="accordion">Preise</button><div style="display: none">2<sup>3</sup>/<sub>16</sub> Zoll</div>
+        <p>Stall: <select><option>Anbinde<option selected>Lauf</select> <input value="24"> Plätze <button>Senden</button>
+        <ul><li><i class="fa fa-check"></i>Bio<li><svg><title>nein</title></svg>IP</ul><p hidden>Entwurf"#;
+    let expected = "Preise\n2 3/16 Zoll\nStall: Lauf 24 Plätze\n- ✓ Bio\n- nein IP";
+    assert_eq!(markdown("a.html", page.as_bytes()).await, expected);
+}
+
+#[tokio::test]
+async fn deep_lists_and_wide_spans_grow_no_faster_than_the_page() {
+    let lists = "<ul><li>Heu".repeat(1000);
+    let spans = format!(
+        "<table><tr><td><td colspan=60 rowspan=99>{}{}",
+        "Heu ".repeat(9000),
+        "<tr><td>".repeat(99)
+    );
+    for page in [lists, spans] {
+        let text = reading("a.html", page.as_bytes()).await.markdown;
+        assert!(
+            text.matches("Heu").count() >= 1000 && text.len() < page.len() * 3,
+            "{}",
+            text.len()
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_stray_zero_byte_or_padding_leaves_a_file_text() {
+    assert_eq!(markdown("a.txt", b"Heu\0liegt oben.").await, "Heu liegt oben.");
+    assert_eq!(
+        markdown("a.txt", &[b"Heu liegt oben.".as_slice(), &[0; 5000]].concat()).await,
+        "Heu liegt oben."
+    );
 }

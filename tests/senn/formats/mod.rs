@@ -1,16 +1,24 @@
 //! Files of each format, from their bytes to their text and their passages.
 
+mod about;
 mod docx;
 mod failures;
 mod html;
+mod mail;
+mod odt;
 mod pdf;
 mod pdf_file;
+mod pdf_forms;
+mod pdf_tables;
+mod scans;
 mod xlsx;
 
 use std::io::{Cursor, Write};
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use senn_ingest::Parser;
+use senn_ingest::markdown::{Reading, from_file};
 use serde_json::{Value, json};
 use zip::write::SimpleFileOptions;
 
@@ -26,7 +34,22 @@ async fn markdown(name: &str, file: &[u8]) -> String {
     let (_world, farm) = World::with_farm().await;
     let id = farm.agent.ready(&send(&farm, name, file).await).await;
     let document = farm.agent.get(&format!("/documents/{id}")).await.ok();
-    document["content"].as_str().unwrap().replace("\n\n", "\n").replace('\u{c}', "¶").trim().into()
+    compact(document["content"].as_str().unwrap())
+}
+
+fn compact(markdown: &str) -> String {
+    markdown.replace("\n\n", "\n").replace('\u{c}', "¶").trim().into()
+}
+
+/// One that finds no tesseract, so that it reads the same on every machine.
+fn parser() -> Parser {
+    Parser { tesseract: "/nonexistent/tesseract".into(), ..Parser::new(env!("CARGO_BIN_EXE_senn")) }
+}
+
+/// All that is read of a file, with its Markdown as [`markdown`] gives it.
+async fn reading(name: &str, file: &[u8]) -> Reading {
+    let reading = from_file(&parser(), name, file.to_vec().into()).await.unwrap().unwrap();
+    Reading { markdown: compact(&reading.markdown), ..reading }
 }
 
 /// The page and the text of the passage that best matches `words`.

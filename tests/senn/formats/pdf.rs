@@ -1,10 +1,5 @@
-use super::pdf_file::{PICTURE, draw, pdf, pdf_with_field, text};
-use super::{found, markdown};
-
-fn row(font: &str, top: u32, cells: &[&str]) -> String {
-    let cells = (70..).step_by(130).zip(cells).filter(|(_, cell)| !cell.is_empty());
-    cells.map(|(left, cell)| draw(font, 10, left, top, cell)).collect()
-}
+use super::pdf_file::{PICTURE, draw, pdf, text};
+use super::{found, markdown, reading};
 
 fn leaflet() -> Vec<u8> {
     let frame =
@@ -35,10 +30,10 @@ fn leaflet() -> Vec<u8> {
 
 #[tokio::test]
 async fn a_sentence_is_rejoined_over_hyphens_footnotes_and_running_headers() {
-    let expected = "¶\n# Klauenpflege\n\
+    let expected = "¶\nMerkblatt Sonnmatt\n# Klauenpflege\n\
         Der Klauenpfleger kommt für alle Milch- und Mutterkühe jedes Jahr bis zum 30. April und \
         behandelt dann die Klauen im Stand. Dafür braucht er 10 m².\n\
-        Merkblatt Sonnmatt\n1 Gilt seit dem Umbau.\n¶\nDas Fussbad steht beim Melkstand.";
+        1 Gilt seit dem Umbau.\n¶\nDas Fussbad steht beim Melkstand.";
     assert_eq!(markdown("merkblatt", &leaflet()).await, expected);
 }
 
@@ -92,33 +87,6 @@ async fn columns_are_read_in_order_however_they_are_drawn() {
 }
 
 #[tokio::test]
-async fn a_table_keeps_its_empty_cells_and_its_header_on_the_next_page() {
-    let first = [
-        row("Bold", 600, &["Mittel", "Milch", "Fleisch"]),
-        text(70, 616, &["Euterfit für tro-", "ckene Kühe"])
-            + &row("Plain", 616, &["", "5 Tage", "14 Tage"]),
-        row("Plain", 644, &["Kalbofix", "", "28 Tage"]),
-    ];
-    let second = row("Plain", 200, &["Wurmex", "-", "35 Tage"])
-        + &row("Plain", 216, &["Zinkol", "0 Tage", "1 Tag"]);
-    let header = "| Mittel | Milch | Fleisch |\n|---|---|---|";
-    let expected = format!(
-        "¶\n{header}\n| Euterfit für trockene Kühe | 5 Tage | 14 Tage |\n| Kalbofix |  | 28 Tage |\n\
-         ¶\n{header}\n| Wurmex | - | 35 Tage |\n| Zinkol | 0 Tage | 1 Tag |"
-    );
-    assert_eq!(markdown("a.pdf", &pdf(&[first.concat(), second])).await, expected);
-}
-
-#[tokio::test]
-async fn a_table_that_is_drawn_by_column_is_read_by_row() {
-    let page = text(70, 200, &["Kuh", "Bella", "Flora", "Gina"])
-        + &text(200, 200, &["Milch", "21 kg", "30 kg", "18 kg"]);
-    let expected =
-        "- Kuh: Bella; Milch: 21 kg\n- Kuh: Flora; Milch: 30 kg\n- Kuh: Gina; Milch: 18 kg";
-    assert_eq!(found("a.pdf", &pdf(&[page]), "Flora").await.1, expected);
-}
-
-#[tokio::test]
 async fn a_list_keeps_its_letters_and_its_lead_in_over_a_page() {
     let item = |top, letter, words| text(70, top, &[letter]) + &text(95, top, &[words]);
     let pages = [
@@ -130,24 +98,8 @@ async fn a_list_keeps_its_letters_and_its_lead_in_over_a_page() {
 }
 
 #[tokio::test]
-async fn a_filled_field_follows_its_label() {
-    let field = "<</Type/Annot/Subtype/Widget/FT/Tx/T(vet)/V(Frau Zaugg)/Rect[150 638 300 652]>>";
-    let page = text(70, 200, &["Tierärztin:", "", "Telefon:"]);
-    let file = pdf_with_field(&[page], field);
-    assert_eq!(markdown("a.pdf", &file).await, "¶\nTierärztin: Frau Zaugg\nTelefon:");
-}
-
-#[tokio::test]
-async fn a_scanned_page_among_readable_ones_is_marked() {
-    let pages =
-        [text(70, 200, &["Heu liegt oben."]), PICTURE.into(), text(70, 300, &["Mais ist aus."])];
-    let expected = "¶\nHeu liegt oben.\n¶\n<!-- This page is a picture, and was not read. -->\n¶\nMais ist aus.";
-    assert_eq!(markdown("a.pdf", &pdf(&pages)).await, expected);
-}
-
-#[tokio::test]
 async fn a_pdf_with_only_an_owner_password_is_read() {
-    let file = include_bytes!("owner-password.pdf");
+    let file = include_bytes!("files/owner-password.pdf");
     assert_eq!(markdown("a.pdf", file).await, "¶\nDas Heu liegt oben.");
 }
 
@@ -163,4 +115,63 @@ async fn five_hundred_pages_are_read_under_the_memory_cap_and_keep_their_numbers
     let file = pdf(&Vec::from_iter((1..=500).map(page)));
     let (page, passage) = found("zaun.pdf", &file, "Hagebuttenweid").await;
     assert_eq!(page, Some(437), "{passage}");
+}
+
+#[tokio::test]
+async fn each_page_keeps_the_ear_tag_in_its_margin_before_its_text() {
+    let text = markdown("a.pdf", include_bytes!("files/tierblaetter.pdf")).await;
+    let sheets =
+        [("4711.3", "Euterentzündung"), ("5820.6", "Klauengeschwür"), ("6935.1", "Milchfieber")];
+    assert_eq!(text.matches('¶').count(), 3);
+    for (page, (tag, illness)) in text.split('¶').skip(1).zip(sheets) {
+        let (before, _) = page.split_once(illness).unwrap();
+        assert!(before.contains(&format!("Ohrmarke CH 120.0000.{tag}")), "{page}");
+    }
+}
+
+#[tokio::test]
+async fn a_margin_that_counts_up_or_comes_back_is_kept_and_a_page_number_is_not() {
+    let page = |(number, pen): (u32, u32)| {
+        text(70, 40, &[&format!("Bucht {pen}")])
+            + &text(70, 200, &[&format!("Gewogen wurden {number}0 Tiere.")])
+            + &text(70, 810, &[&format!("Waagliste, Seite {number} von 3")])
+    };
+    let expected = "¶\nBucht 1\nGewogen wurden 10 Tiere.\nWaagliste, Seite 1 von 3\n\
+        ¶\nBucht 2\nGewogen wurden 20 Tiere.\n¶\nBucht 1\nGewogen wurden 30 Tiere.";
+    assert_eq!(markdown("a.pdf", &pdf(&[(1, 1), (2, 2), (3, 1)].map(page))).await, expected);
+}
+
+#[tokio::test]
+async fn headings_that_are_drawn_last_stand_above_their_own_sections() {
+    let page = text(70, 320, &["Die Frist beträgt 28 Tage."])
+        + &text(70, 220, &["Die Frist beträgt 5 Tage."])
+        + &draw("Bold", 14, 70, 200, "Milch")
+        + &draw("Bold", 14, 70, 300, "Fleisch");
+    let expected = "¶\n# Milch\nDie Frist beträgt 5 Tage.\n# Fleisch\nDie Frist beträgt 28 Tage.";
+    assert_eq!(markdown("a.pdf", &pdf(&[page])).await, expected);
+}
+
+#[tokio::test]
+async fn overprinting_spaced_type_and_a_soft_hyphen_change_no_figure() {
+    let twice =
+        text(70, 200, &["Total 1100"]) + &text(106, 200, &["1100"]).replace("106 ", "106.3 ");
+    let spaced = text(70, 300, &["Nummer 4711"]).replace("Tf", "Tf 2 Tc").replace("ET", "0 Tc ET");
+    let page = twice + &spaced + &text(70, 400, &["Dosis 35\u{ad}40 ml"]);
+    assert_eq!(
+        markdown("a.pdf", &pdf(&[page])).await,
+        "¶\nTotal 1100\nNummer 4711\nDosis 35-40 ml"
+    );
+}
+
+#[tokio::test]
+async fn what_is_not_read_of_a_page_is_marked_and_named() {
+    let beside_text =
+        text(70, 100, &["Die Quittung ist unten eingeklebt."; 4]) + &PICTURE.replace("842", "300");
+    let pages = [text(70, 200, &["Heu liegt oben."]), PICTURE.into(), beside_text];
+    let read = reading("a.pdf", &pdf(&pages)).await;
+    let expected = "¶\nHeu liegt oben.\n¶\n<!-- This page is a picture, and was not read. -->\n¶\nDie Quittung";
+    assert!(read.markdown.starts_with(expected), "{}", read.markdown);
+    let [scan, picture] = &read.warnings[..] else { panic!("{:?}", read.warnings) };
+    assert!(scan.starts_with("Page 2 was not read.") && scan.contains("tesseract"), "{scan}");
+    assert_eq!(picture, "A large picture on page 3 could not be read.");
 }

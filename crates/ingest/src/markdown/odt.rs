@@ -6,6 +6,7 @@ use senn_core::text::is_one_of;
 
 use super::blocks::Block;
 use super::office::{Archive, Element};
+use super::picture::{LARGE_PICTURES, LARGE_SQUARE_CM};
 use super::table::{self, Cell};
 use super::{DAMAGED, symbols, wording};
 
@@ -63,6 +64,7 @@ impl<'a> Reader<'a> {
                         "A formula, chart or embedded file was not read.".into(),
                     ));
                 }
+                "image" if is_large(outer) => self.notes.push(Block::Unread(LARGE_PICTURES.into())),
                 "table" => {
                     let mut rows = Vec::new();
                     self.read_rows(element, &mut rows);
@@ -254,6 +256,18 @@ impl<'a> Reader<'a> {
         }
         self.is_in_cell = was_in_cell;
     }
+}
+
+fn is_large(frame: &Element) -> bool {
+    let centimetres = |side: &str| {
+        let units = [("cm", 1.0), ("mm", 0.1), ("in", 2.54)].into_iter();
+        units
+            .filter_map(|(unit, size)| {
+                Some(frame.attribute(side).strip_suffix(unit)?.parse::<f64>().ok()? * size)
+            })
+            .sum::<f64>()
+    };
+    centimetres("width") * centimetres("height") > LARGE_SQUARE_CM
 }
 
 /// The state of a form's control.

@@ -14,6 +14,10 @@ use super::blocks::{self, Block};
 
 /// In pixels: that of A4 at 300 to the inch.
 pub const LONGEST_SIDE: u32 = 3508;
+/// In a text, a smaller picture is a logo or an illustration, and needs no warning.
+pub const LARGE_SQUARE_CM: f64 = 100.0;
+pub const LARGE_PICTURES: &str =
+    "Large pictures were not read. If one is a paper, send it as a file of its own.";
 const JPEG_QUALITY: u8 = 88;
 /// One file gets no more than this recognised.
 const MOST_PICTURES: usize = 100;

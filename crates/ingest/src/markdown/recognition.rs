@@ -61,6 +61,9 @@ pub async fn complete(
         }
     }
     reading.warnings = abridged(reading.warnings.into_iter().chain(draft.warnings).collect());
+    if !reading.warnings.is_empty() && reading.markdown.trim().is_empty() {
+        return Ok(Err(reading.warnings.swap_remove(0)));
+    }
     reading.title = match draft.title {
         subject if draft.is_mail => subject.as_deref().and_then(about::tidy),
         // Its headings are only the names of its sheets.

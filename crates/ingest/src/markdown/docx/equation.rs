@@ -15,7 +15,8 @@ pub fn push(element: &Element, text: &mut String) {
             text.extend(["√", &wording::bracketed(&part("e"))]);
         }
         "sSup" | "sSub" | "sSubSup" | "limLow" => {
-            text.push_str(&part("e"));
+            let is_fraction = element.find("e/f").is_some();
+            text.push_str(&if is_fraction { wording::bracketed(&part("e")) } else { part("e") });
             push_limits(text, &(part("sub") + &part("lim")), &part("sup"));
         }
         "nary" | "sPre" => {

@@ -2,16 +2,13 @@
 
 use crate::markdown::blocks::Block;
 use crate::markdown::office::Element;
+use crate::markdown::picture::{LARGE_PICTURES, LARGE_SQUARE_CM};
 
-/// A smaller picture is a logo or an illustration. This is 100 cm², at 360,000 units to a cm.
-const LARGE_PICTURE: f64 = 100.0 * 360_000.0 * 360_000.0;
+const UNITS_PER_CM: f64 = 360_000.0;
 
 pub fn warnings(document: &Element) -> impl Iterator<Item = Block> {
     let parts = [
-        (
-            document.holds(&is_large_picture),
-            "Large pictures were not read. If one is a paper, send it as a file of its own.",
-        ),
+        (document.holds(&is_large_picture), LARGE_PICTURES),
         (
             document.holds(&|it| matches!(it.name.as_str(), "chart" | "relIds")),
             "Charts and diagrams were not read.",
@@ -30,5 +27,6 @@ pub fn warnings(document: &Element) -> impl Iterator<Item = Block> {
 fn is_large_picture(element: &Element) -> bool {
     let Some(extent) = element.find("extent") else { return false };
     let [width, height] = ["cx", "cy"].map(|side| extent.attribute(side).parse().unwrap_or(0.0));
-    width * height > LARGE_PICTURE && element.holds(&|inner| inner.name == "blip")
+    width * height > LARGE_SQUARE_CM * UNITS_PER_CM.powi(2)
+        && element.holds(&|inner| inner.name == "blip")
 }

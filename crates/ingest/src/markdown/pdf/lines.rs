@@ -168,7 +168,8 @@ impl Line {
             let follows_raised = self.size < piece.size * 0.87 && self.text.trim_end().len() <= 6;
             let is_numbered = follows_raised && self.text.starts_with(char::is_numeric);
             self.starts_raised |= is_numbered;
-            self.hangs |= is_marked && gap > 0.45;
+            let is_one_space = self.text.ends_with(' ') && gap < piece.reach;
+            self.hangs |= is_marked && gap > 0.45 && !is_one_space;
             if follows_raised || is_marked {
                 (self.font, self.is_bold) = (piece.font, piece.is_bold);
             }

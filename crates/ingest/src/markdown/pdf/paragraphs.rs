@@ -2,7 +2,7 @@
 
 use std::mem::take;
 
-use super::grid::PlacedTable;
+use super::grid::{Grid, PlacedTable, has_values};
 use super::layout;
 use super::lines::{self, Line, most_usual};
 use super::page::Page;
@@ -60,23 +60,26 @@ pub fn add_page(parts: &mut Vec<Part>, page: &mut Page, number: usize, body: &Bo
     let flows = layout::flows(take(&mut page.lines), take(&mut page.grids));
     let mut text = Vec::new();
     for region in flows.into_iter().flat_map(|flow| tables::regions(flow, &page.rules)) {
-        let rows = match region {
-            Region::Text(rows) => rows,
-            Region::Table(grid, rows) => {
-                // A row alone is a table only as the rest of one.
-                let is_rest = || {
-                    let before = continued_table(parts, body).filter(|_| text.is_empty());
-                    before.is_some_and(|before| grid.places_in(before).is_some())
-                };
-                if grid.rows.len() > 1 || is_rest() {
-                    add_text(parts, take(&mut text), number, body);
-                    parts.push(Part::Table(number, grid.into_table(continued_table(parts, body))));
-                    continue;
-                }
-                rows
+        let is_rest = |grid: &Grid| {
+            let is_at_top = matches!(parts.last(), Some(Part::Table(start, _)) if *start < number)
+                && text.is_empty();
+            let is_lone_row = text.len() <= 1
+                && grid.columns.len() > 2
+                && grid.rows.len() == 1
+                && has_values(&grid.rows[0]);
+            let before = continued_table(parts, body).filter(|_| is_at_top || is_lone_row);
+            before.is_some_and(|before| grid.places_in(before).is_some())
+        };
+        let grid = match region {
+            Region::Table(grid) => grid,
+            Region::Rest(grid, _) if is_rest(&grid) => grid,
+            Region::Text(rows) | Region::Rest(_, rows) => {
+                text.extend(rows.into_iter().filter_map(lines::flatten));
+                continue;
             }
         };
-        text.extend(rows.into_iter().filter_map(lines::flatten));
+        add_text(parts, take(&mut text), number, body);
+        parts.push(Part::Table(number, grid.into_table(continued_table(parts, body))));
     }
     add_text(parts, text, number, body);
 }

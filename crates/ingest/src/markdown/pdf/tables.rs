@@ -18,8 +18,9 @@ const ROWS_COMPARED: usize = 6;
 
 pub enum Region {
     Text(Vec<Row>),
-    /// With its rows, which are text if it is no table after all.
-    Table(Grid, Vec<Row>),
+    Table(Grid),
+    /// A table only if it is the rest of one, and otherwise these rows of text.
+    Rest(Grid, Vec<Row>),
 }
 
 pub fn regions(flow: Vec<Item>, rules: &Rules) -> Vec<Region> {
@@ -29,8 +30,11 @@ pub fn regions(flow: Vec<Item>, rules: &Rules) -> Vec<Region> {
             Item::Line(line) => lines.push(line),
             Item::Table(grid) => {
                 add_lines(take(&mut lines), rules, &mut regions);
-                let rows = if grid.rows.len() == 1 { cell_by_cell(&grid) } else { Vec::new() };
-                regions.push(Region::Table(grid, rows));
+                let text = (grid.rows.len() == 1).then(|| cell_by_cell(&grid));
+                regions.push(match text {
+                    Some(text) => Region::Rest(grid, text),
+                    None => Region::Table(grid),
+                });
             }
         }
     }
@@ -48,9 +52,13 @@ fn add_lines(lines: Vec<Line>, rules: &Rules, regions: &mut Vec<Region>) {
         regions.push(Region::Text(rest[..start].to_vec()));
         let table = rest[start..end].to_vec();
         regions.push(match cells::grid(&table, rules) {
-            Some(grid) if !is_text(&grid) => Region::Table(grid, table),
-            Some(grid) if grid.rows.iter().any(has_blocks) => Region::Text(cell_by_cell(&grid)),
-            _ => Region::Text(table),
+            Some(grid) if grid.rows.len() > 1 && !is_text(&grid) => Region::Table(grid),
+            Some(grid) => {
+                let text =
+                    if grid.rows.iter().any(has_blocks) { cell_by_cell(&grid) } else { table };
+                Region::Rest(grid, text)
+            }
+            None => Region::Text(table),
         });
         rest = &rest[end..];
     }
