@@ -152,7 +152,9 @@ def compare(file: Path, markdown: str, reference: Reference, totals: Counter[str
     lost = [min(number, key=len) for number in reference.numbers if not number & own]
 
     rows = markdown_rows(markdown)
-    headed = [letters(row) for header, row in rows if letters(header)]
+    # On a later page, the names are in the first rows of an earlier table.
+    names = {letters([cell]) for table in reference.tables for row in table[:2] for cell in row} - {""}
+    headed = [letters(row) for header, row in rows if any(name in letters(header) for name in names)]
     headed += {letters(header) for header, _ in rows}
     theirs = [row for table in reference.tables for row in rows_with_figures(table)]
     astray = [row for row in theirs if not any(all(letters([cell]) in own for cell in row) for own in headed)]

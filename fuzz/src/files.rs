@@ -33,5 +33,8 @@ pub fn html(input: &[u8]) -> bool {
 
 pub fn text(input: &[u8]) -> bool {
     assert!(!plain_text(input).contains('\u{c}'));
+    if recognise("a.eml", input) == Ok(Some(Format::Mail)) {
+        converts(Format::Mail, input.into());
+    }
     recognise("a.pdf", input).is_ok() | recognise("a.md", input).is_ok()
 }

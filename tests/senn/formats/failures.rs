@@ -57,7 +57,7 @@ async fn a_damaged_file_fails() {
     for (name, file) in [
         ("cut.pdf", &pages[..pages.len() - 400]),
         ("corrupt.pdf", packed.as_bytes()),
-        ("cut.jpg", b"\xff\xd8\xff\xe0\0\x10JFIF"),
+        ("cut.jpg", &include_bytes!("files/bon-quer.jpg")[..9000]),
         ("zeros.pdf", &[0; 100]),
         ("unclosed.docx", &unclosed),
         ("cut.docx", &unclosed[..100]),

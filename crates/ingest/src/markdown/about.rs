@@ -28,7 +28,7 @@ const OTHER_MONTHS: [&str; 12] = [
 
 fn lines(markdown: &str) -> impl DoubleEndedIterator<Item = &str> {
     markdown
-        .lines()
+        .split(['\n', '\r'])
         .map(str::trim)
         .filter(|line| !line.is_empty() && line.len() < LONGEST_LINE_BYTES)
 }
@@ -71,7 +71,10 @@ pub fn title(markdown: &str, stated: Option<&str>) -> Option<String> {
 fn heading(line: &str) -> Option<(usize, String)> {
     let text = line.trim_start_matches('#');
     let level = line.len() - text.len();
-    Some((level, tidy(&text.strip_prefix(' ').filter(|_| level > 0)?.replace('\\', ""))?))
+    Some((
+        level,
+        tidy(&text.strip_prefix(char::is_whitespace).filter(|_| level > 0)?.replace('\\', ""))?,
+    ))
 }
 
 /// Whether a postcode stands before a place.

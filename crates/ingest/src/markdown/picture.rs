@@ -65,6 +65,9 @@ impl Allowance {
 
 /// A JPEG, a PNG, or a TIFF with all its pages.
 pub fn read(mut file: Vec<u8>, allowance: &mut Allowance) -> Result<Vec<Block>, String> {
+    if is_cut_off_jpeg(&file) {
+        return Err(DAMAGED.into());
+    }
     let starts = tiff_pages(&file);
     if starts.len() < 2 {
         let image = decode(&file)?;
@@ -78,6 +81,13 @@ pub fn read(mut file: Vec<u8>, allowance: &mut Allowance) -> Result<Vec<Block>, 
         blocks.extend([Block::Page, page]);
     }
     Ok(blocks)
+}
+
+/// The decoder would paint the rest grey. Such a file ends within a scan, which has no markers.
+fn is_cut_off_jpeg(file: &[u8]) -> bool {
+    let is_marker = |pair: &[u8]| pair[0] == 0xff && !matches!(pair[1], 0 | 0xd0..=0xd7);
+    file.starts_with(b"\xff\xd8")
+        && file.windows(2).rfind(|pair| is_marker(pair)) == Some(b"\xff\xda")
 }
 
 /// Where each page of a TIFF starts, as its header would say it.

@@ -34,7 +34,9 @@ const WEBDINGS: [(char, &[u8]); 3] = [('☐', b"\x63"), ('✓', b"\x61"), ('✗'
 /// What `character` shows in `font`. Programs also move these fonts' codes to U+F0xx.
 pub fn meaning(font: &str, character: char) -> char {
     let is_private = matches!(character, '\u{f020}'..='\u{f0ff}');
-    if !is_private && !(font.starts_with(['S', 'W', 's', 'w']) && matches!(character, '!'..='ÿ')) {
+    // This runs for every letter of a file, and few fonts' names start so.
+    let may_be_sign = font.starts_with(['S', 'W', 's', 'w']) && matches!(character, '!'..='ÿ');
+    if !is_private && !may_be_sign {
         return character;
     }
     let code = character as u8;

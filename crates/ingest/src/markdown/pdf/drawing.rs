@@ -1,9 +1,13 @@
 //! What a page draws: its glyphs, its straight lines and its pictures.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use hayro::hayro_interpret::font::GlyphRun;
 use hayro::hayro_interpret::{
     BlendMode, ClipPath, Context, Device, DrawMode, DrawProps, Image, ImageDrawProps,
-    InterpreterCache, InterpreterSettings, RenderContent, SoftMask, TransformExt, interpret_page,
+    InterpreterCache, InterpreterSettings, InterpreterWarning, RenderContent, SoftMask,
+    TransformExt, interpret_page,
 };
 use hayro::hayro_syntax::object::{Dict, Name};
 use hayro::hayro_syntax::page::Page;
@@ -30,6 +34,8 @@ pub struct Drawing {
     pub marks: Vec<Rect>,
     /// Many of these and no glyphs are letters that were turned into shapes.
     pub curves: usize,
+    /// Whether text may be missing, as its font could not be loaded.
+    pub has_broken_font: bool,
     pub bounds: Rect,
     /// From the file's own positions to these.
     pub transform: Affine,
@@ -58,12 +64,18 @@ pub fn of<'a>(page: &Page<'a>, cache: &InterpreterCache<'a>, fonts: &mut Fonts) 
     let (width, height) = page.render_dimensions();
     let bounds = Rect::new(0.0, 0.0, width.into(), height.into());
     let transform = page.initial_transform(true).to_kurbo();
-    let settings = InterpreterSettings { render_content: RenderContent::PAGE, ..<_>::default() };
+    let has_broken_font = Arc::new(AtomicBool::new(false));
+    let flag = has_broken_font.clone();
+    let warning_sink = Arc::new(move |warning| {
+        flag.fetch_or(matches!(warning, InterpreterWarning::UnsupportedFont), Ordering::Relaxed);
+    });
+    let settings =
+        InterpreterSettings { render_content: RenderContent::PAGE, warning_sink, ..<_>::default() };
     let mut context = Context::new(transform, bounds, cache, page.xref(), settings);
     let drawing = Drawing { bounds, transform, ..Drawing::default() };
     let mut recorder = Recorder { drawing, fonts, open_marks: Vec::new() };
     interpret_page(page, &mut context, &mut recorder);
-    recorder.drawing
+    Drawing { has_broken_font: has_broken_font.load(Ordering::Relaxed), ..recorder.drawing }
 }
 
 struct Recorder<'a> {

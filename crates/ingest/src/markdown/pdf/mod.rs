@@ -103,7 +103,10 @@ fn beyond_pages(document: &Pdf) -> impl Iterator<Item = Block> {
     let files = catalogue.get::<Dict>("Names").and_then(|names| names.get::<Dict>("EmbeddedFiles"));
     let title =
         document.metadata().title.as_ref().map(|title| Block::Title(strings::decode(title)));
+    let stated_pages = catalogue.get::<Dict>("Pages").and_then(|pages| pages.get::<usize>("Count"));
     let unread = [
+        (stated_pages > Some(document.pages().len()))
+            .then_some("Some pages are missing from the file. Save or download it again."),
         files
             .filter(|files| {
                 files.get::<Array>("Names").is_none_or(|all| all.raw_iter().next().is_some())

@@ -161,7 +161,7 @@ impl<'a> Lattice<'a> {
             let first = *rows.iter().find(|row| !is_one_cell(row))?;
             let last = *rows.iter().rfind(|row| !is_one_cell(row))?;
             let is_edge = |at: &usize| {
-                *at % width == 0 || (first..=last).any(|row| self.has_left_edge(row, *at))
+                [0, width].contains(at) || (first..=last).any(|row| self.has_left_edge(row, *at))
             };
             let columns = (0..=width).filter(is_edge).map(|at| self.columns[at]).collect();
             Some(Lattice { rules: self.rules, columns, rows: self.rows[first..last + 2].to_vec() })
@@ -257,7 +257,7 @@ impl<'a> Lattice<'a> {
     fn repeat_merged_rows(&self, cells: &mut [Cells]) {
         let rows: Vec<usize> = (0..cells.len()).collect();
         let is_blank: Vec<bool> = cells.iter().map(|row| row.iter().all(Vec::is_empty)).collect();
-        for column in 0..self.columns.len() - 1 {
+        for (column, _) in self.columns.windows(2).enumerate() {
             for merged in rows.chunk_by(|_, below| !self.has_top_edge(*below, column)) {
                 let text: Vec<Line> =
                     merged.iter().flat_map(|row| cells[*row][column].clone()).collect();

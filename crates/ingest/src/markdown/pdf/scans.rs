@@ -47,7 +47,9 @@ pub fn legibility(drawing: &Drawing) -> Legibility {
         Legibility::Scan
     } else if drawing.pictures.iter().any(|picture| share(picture) > 0.15 && is_bare(picture)) {
         Legibility::ButForPicture
-    } else if letters().any(|glyph| glyph.character == char::REPLACEMENT_CHARACTER) {
+    } else if drawing.has_broken_font
+        || letters().any(|glyph| glyph.character == char::REPLACEMENT_CHARACTER)
+    {
         Legibility::ButForSigns
     } else {
         Legibility::Whole

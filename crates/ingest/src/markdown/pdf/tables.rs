@@ -195,7 +195,7 @@ fn lines_of_header(above: &[Row], table: &[Row]) -> usize {
         * usize::from(!has_values(first))
 }
 
-/// Labels with their values, a table of contents, texts side by side, or justified lines.
+/// Labels with their values, a table of contents, texts side by side, justified lines, or a chart.
 fn is_text(grid: &Grid) -> bool {
     let lines = || grid.rows.iter().flatten().flatten();
     let is_form =
@@ -210,7 +210,13 @@ fn is_text(grid: &Grid) -> bool {
     let pages: Option<Vec<u16>> = last_cells.map(|line| line.text.parse().ok()).collect();
     let is_contents =
         grid.columns.len() <= 3 && pages.is_some_and(|all| all.len() > 3 && all.is_sorted());
+    let filled = grid.rows.iter().flatten().filter(|cell| !cell.is_empty()).count();
+    let is_scattered = filled * 2 < grid.rows.len() * grid.columns.len();
     let is_named = grid::header_rows(&grid.rows, grid.ruled_off) > 0;
     is_form
-        || (!is_named && (is_justified || is_contents || (grid.columns.len() == 2 && !has_figures)))
+        || (!is_named
+            && (is_justified
+                || is_contents
+                || is_scattered
+                || (grid.columns.len() == 2 && !has_figures)))
 }
