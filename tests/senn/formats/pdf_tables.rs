@@ -137,12 +137,12 @@ async fn merged_cells_name_each_column_and_each_row_that_they_cover() {
 }
 
 #[tokio::test]
-async fn an_invoice_has_a_row_for_each_item_though_no_rule_parts_them() {
+async fn an_invoice_has_a_row_for_each_item_wherever_its_rules_are() {
     let items = row("Bold", 200, &["Artikel", "Menge", "Betrag"])
         + &row("Plain", 216, &["Salz", "2", "12.80"])
         + &row("Plain", 230, &["Draht", "1", "46.90"]);
     let expected = "¶\n| Artikel | Menge | Betrag |\n|---|---|---|\n| Salz | 2 | 12.80 |\n| Draht | 1 | 46.90 |";
-    for rules in [grid(&[188, 204, 300]), grid(&[188, 204])] {
+    for rules in [grid(&[188, 204, 300]), grid(&[188, 204]), grid(&[204, 219, 235])] {
         assert_eq!(markdown("a.pdf", &pdf(&[rules + &items])).await, expected);
     }
 }

@@ -57,7 +57,7 @@ pub fn recognise(name: &str, file: &[u8]) -> Result<Option<Format>, String> {
         return Err(SEND_A_JPEG.into());
     }
     if OTHER_IMAGES.iter().any(has_brand) {
-        return Err("This file is a GIF, WebP or AVIF picture. Save it as a JPEG or PNG.".into());
+        return Err("This file is a GIF, WebP or AVIF image. Save it as a JPEG or PNG.".into());
     }
     if start.starts_with(b"{\\rtf") {
         return Err(unsupported("Rich Text (RTF)"));

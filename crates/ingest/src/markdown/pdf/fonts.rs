@@ -48,7 +48,11 @@ impl Fonts {
         font.text.clear();
         match glyph.as_unicode() {
             Some(BfString::Char(character)) => font.push(character),
-            Some(BfString::String(text)) => text.chars().for_each(|character| font.push(character)),
+            // Some fonts give a dot as a dot with a space, which would cut figures in two.
+            Some(BfString::String(text)) if text.trim().is_empty() => font.text.push(' '),
+            Some(BfString::String(text)) => {
+                text.trim().chars().for_each(|character| font.push(character))
+            }
             None => font.text.push(char::REPLACEMENT_CHARACTER),
         }
         let width = match glyph {

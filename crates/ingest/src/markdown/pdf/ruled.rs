@@ -47,13 +47,43 @@ pub fn take_tables(lines: &mut Vec<Line>, turned: &mut Vec<Turned>, rules: &Rule
                 bands[row].push(Line { left: *x, right: *x, baseline, size: 1.0, ..line.clone() });
             }
         }
-        if let Some(grid) = lattice.fill(bands) {
+        if let Some(mut grid) = lattice.fill(bands) {
             lines.retain(|line| place(line).is_none());
             turned.retain(|((x, y), _)| lattice.place(*x, *y).is_none());
+            take_header_above(&mut grid, lines);
             grids.push(grid);
         }
     }
     grids
+}
+
+/// A header may stand above the rules: lines without figures, each over one column.
+fn take_header_above(grid: &mut Grid, lines: &mut Vec<Line>) {
+    if !grid.rows.first().is_some_and(has_values) {
+        return;
+    }
+    let is_above = |line: &Line| {
+        line.middle() < grid.heights.start && overlap(&line.span(), &grid.span()) > 0.0
+    };
+    let column = |line: &Line| {
+        let fits = |it: &Range<f32>| it.start - SLACK < line.left && line.right < it.end + SLACK;
+        grid.columns.iter().position(fits).filter(|_| !is_figure(&line.text))
+    };
+    let mut header: Cells = vec![Vec::new(); grid.columns.len()];
+    let mut top = grid.heights.start;
+    for row in
+        lines::rows(lines.iter().filter(|line| is_above(line)).cloned().collect()).into_iter().rev()
+    {
+        let columns: Option<Vec<usize>> = row.iter().map(column).collect();
+        let Some(columns) = columns.filter(|_| top - row[0].baseline < row[0].size) else { break };
+        top = row.iter().map(|line| line.baseline - line.size * 0.7).fold(top, f32::min);
+        row.into_iter().zip(columns).rev().for_each(|(line, at)| header[at].insert(0, line));
+    }
+    if header.iter().filter(|cell| !cell.is_empty()).count() * 2 > header.len() {
+        lines.retain(|line| !is_above(line) || line.baseline < top);
+        grid.rows.insert(0, header);
+        (grid.ruled_off, grid.heights.start) = (1, top);
+    }
 }
 
 /// Smallest first, so that a table in a frame keeps its own text.
@@ -288,7 +318,9 @@ fn split_band(band: Cells) -> Vec<Cells> {
     };
     let starts: Vec<f32> =
         stack.iter().filter(has_neighbour).map(|line| line.baseline - line.size * 0.7).collect();
-    let is_list = starts.len() * 3 > stack.len() * 2;
+    // One stack beside a single name is a cell of several figures.
+    let is_named_once = band[0].len() == 1 && band.iter().filter(is_stack).count() == 1;
+    let is_list = starts.len() * 3 > stack.len() * 2 && !is_named_once;
     if starts.len() < 2 || !is_list {
         return vec![band];
     }
