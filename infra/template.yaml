@@ -562,7 +562,7 @@ Resources:
             Statement:
               - {Effect: Allow, Action: [logs:CreateLogStream, logs:PutLogEvents], Resource: !GetAtt DocumentsLogs.Arn}
               - {Effect: Allow, Action: dynamodb:GetItem, Resource: !GetAtt Table.Arn,
-                 Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [DOCUMENT#*]}}}
+                 Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [DOCUMENT#*, FILE#*]}}}
               - {Effect: Allow, Action: dynamodb:Query, Resource: !GetAtt Table.Arn,
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [DOCUMENT#*, FILE#*]}}}
               - {Effect: Allow, Action: s3:GetObject, Resource: !Sub "${Bucket.Arn}/texts/*"}
@@ -745,6 +745,9 @@ Resources:
       MemorySize: &index-reader 1769 # A whole processor, and room for a 512 MB index twice while it is fetched.
       Events:
         Search: {Type: HttpApi, Properties: {Method: GET, Path: /search}}
+        Tables: {Type: HttpApi, Properties: {Method: GET, Path: /tables}}
+        Query: {Type: HttpApi, Properties: {Method: POST, Path: /query}}
+        Releases: {Type: HttpApi, Properties: {Method: GET, Path: /releases}}
   SearchLogs: {Type: AWS::Logs::LogGroup, Properties: {RetentionInDays: !Ref LogDays}}
   SearchRole:
     Type: AWS::IAM::Role
@@ -759,7 +762,8 @@ Resources:
               - {Effect: Allow, Action: [logs:CreateLogStream, logs:PutLogEvents], Resource: !GetAtt SearchLogs.Arn}
               - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: !GetAtt Table.Arn,
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [HEAD#*]}}}
-              - {Effect: Allow, Action: s3:GetObject, Resource: !Sub "${Bucket.Arn}/segments/*"}
+              - {Effect: Allow, Action: s3:GetObject,
+                 Resource: [!Sub "${Bucket.Arn}/segments/*", !Sub "${Bucket.Arn}/records/*"]}
 
   Ask:
     Type: AWS::Serverless::Function
@@ -1014,15 +1018,17 @@ Resources:
               - {Effect: Allow, Action: dynamodb:GetItem, Resource: !GetAtt Table.Arn,
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [
                    OPERATOR#*, DIRECTORY#*, WORKSPACE#*, TOKEN#*, BALANCE#*, REPLAY#*, UPLOAD#*, DOCUMENT#*, FILE#*,
-                   IMPORT#*, RESTORE#*, HEAD#*, GATEWAY#*, JOB#*]}}}
+                   IMPORT#*, CHANGE#*, RESTORE#*, HEAD#*, GATEWAY#*, JOB#*]}}}
+              - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: !GetAtt Table.Arn,
+                 Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [HEAD#*]}}}
               - {Effect: Allow, Action: dynamodb:Query, Resource: !GetAtt Table.Arn,
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [
-                   DIRECTORY#*, TOKEN#*, LEDGER#*, DOCUMENT#*, FILE#*, REPORT#*, RESTORE#*, GATEWAY#*]}}}
+                   DIRECTORY#*, TOKEN#*, LEDGER#*, DOCUMENT#*, FILE#*, CHANGE#*, REPORT#*, RESTORE#*, GATEWAY#*]}}}
               - {Effect: Allow, Action: dynamodb:PutItem, Resource: !GetAtt Table.Arn,
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [
                    CREDENTIAL#*, OPERATOR#*, DIRECTORY#*, WORKSPACE#*, TOKEN#*, BALANCE#*, LEDGER#*, REPLAY#*,
                    UPLOAD#*, DOCUMENT#*, FILE#*, IMPORT#*, REPORT#*, RESTORE#*, HEAD#*, GATEWAY#*, SESSION#*,
-                   JOB#*, LITTER#*]}}}
+                   CHANGE#*, JOB#*, LITTER#*]}}}
               - {Effect: Allow, Action: dynamodb:DeleteItem, Resource: !GetAtt Table.Arn,
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [
                    CREDENTIAL#*, DIRECTORY#*, REPLAY#*, UPLOAD#*, DOCUMENT#*, FILE#*, JOB#*, LITTER#*]}}}
@@ -1032,7 +1038,8 @@ Resources:
               - {Effect: Allow, Action: [s3:PutObject, s3:GetObject],
                  Resource: [!Sub "${Bucket.Arn}/originals/*", !Sub "${Bucket.Arn}/records/*",
                             !Sub "${Bucket.Arn}/texts/*", !Sub "${Bucket.Arn}/reports/*",
-                            !Sub "${Bucket.Arn}/tools/*", !Sub "${Bucket.Arn}/downloads/*"]}
+                            !Sub "${Bucket.Arn}/tools/*", !Sub "${Bucket.Arn}/downloads/*",
+                            !Sub "${Bucket.Arn}/changes/*"]}
               - {Effect: Allow, Action: sqs:SendMessage, Resource: !GetAtt TrainingQueue.Arn}
               - {Effect: Allow, Action: secretsmanager:GetSecretValue, Resource: !Ref OperatorKey}
 
@@ -1063,7 +1070,7 @@ Resources:
               - {Effect: Allow, Action: [logs:CreateLogStream, logs:PutLogEvents], Resource: !GetAtt ConsoleLogs.Arn}
               - {Effect: Allow, Action: dynamodb:GetItem, Resource: !GetAtt Table.Arn,
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [
-                   SESSION#*, DIRECTORY#*, WORKSPACE#*, TOKEN#*, BALANCE#*, REPLAY#*, MESSAGE#*, UPLOAD#*, DOCUMENT#*,
+                   SESSION#*, WORKSPACE#*, TOKEN#*, BALANCE#*, REPLAY#*, MESSAGE#*, UPLOAD#*, DOCUMENT#*,
                    FILE#*, IMPORT#*, REPORT#*, HEAD#*, GATEWAY#*, JOB#*]}}}
               - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: !GetAtt Table.Arn,
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [HEAD#*]}}}
@@ -1073,13 +1080,15 @@ Resources:
               - {Effect: Allow, Action: dynamodb:PutItem, Resource: !GetAtt Table.Arn,
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [
                    SESSION#*, CREDENTIAL#*, TOKEN#*, BALANCE#*, LEDGER#*, REPLAY#*, MESSAGE#*, UPLOAD#*, DOCUMENT#*,
-                   FILE#*, IMPORT#*, REPORT#*, HEAD#*, GATEWAY#*, JOB#*, LITTER#*]}}}
+                   FILE#*, IMPORT#*, CHANGE#*, REPORT#*, HEAD#*, GATEWAY#*, JOB#*, LITTER#*]}}}
               - {Effect: Allow, Action: dynamodb:DeleteItem, Resource: !GetAtt Table.Arn,
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [
                    SESSION#*, CREDENTIAL#*, REPLAY#*, UPLOAD#*, DOCUMENT#*, FILE#*, JOB#*, LITTER#*]}}}
               - {Effect: Allow, Action: dynamodb:ConditionCheckItem, Resource: !GetAtt Table.Arn,
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [WORKSPACE#*]}}}
-              - {Effect: Allow, Action: s3:PutObject, Resource: !Sub "${Bucket.Arn}/originals/*"}
+              - {Effect: Allow, Action: s3:PutObject,
+                 Resource: [!Sub "${Bucket.Arn}/originals/*", !Sub "${Bucket.Arn}/records/*",
+                            !Sub "${Bucket.Arn}/changes/*"]}
               - {Effect: Allow, Action: s3:GetObject,
                  Resource: [!Sub "${Bucket.Arn}/originals/*", !Sub "${Bucket.Arn}/texts/*",
                             !Sub "${Bucket.Arn}/segments/*", !Sub "${Bucket.Arn}/records/*",
@@ -1162,7 +1171,7 @@ Resources:
                  Resource: !GetAtt InboxQueue.Arn}
               - {Effect: Allow, Action: dynamodb:GetItem, Resource: !GetAtt Table.Arn,
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [
-                   WORKSPACE#*, ARRIVAL#*, NOTICE#*, FILE#*]}}}
+                   WORKSPACE#*, ARRIVAL#*, NOTICE#*, DOCUMENT#*, FILE#*]}}}
               - {Effect: Allow, Action: dynamodb:PutItem, Resource: !GetAtt Table.Arn,
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [
                    LEDGER#*, ARRIVAL#*, NOTICE#*, DOCUMENT#*, FILE#*, JOB#*, LITTER#*]}}}
@@ -1209,21 +1218,24 @@ Resources:
               - {Effect: Allow, Action: dynamodb:GetItem, Resource: !GetAtt Table.Arn,
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [
                    DOCUMENT#*, FILE#*, IMPORT#*, HEAD#*, JOB#*]}}}
+              - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: !GetAtt Table.Arn,
+                 Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [HEAD#*]}}}
               - {Effect: Allow, Action: dynamodb:Query, Resource: !GetAtt Table.Arn,
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [DOCUMENT#*]}}}
               - {Effect: Allow, Action: dynamodb:PutItem, Resource: !GetAtt Table.Arn,
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [
-                   LEDGER#*, DOCUMENT#*, FILE#*, IMPORT#*, HEAD#*, JOB#*, LITTER#*]}}}
+                   LEDGER#*, DOCUMENT#*, FILE#*, IMPORT#*, CHANGE#*, HEAD#*, JOB#*, LITTER#*]}}}
               - {Effect: Allow, Action: dynamodb:DeleteItem, Resource: !GetAtt Table.Arn,
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [JOB#*, LITTER#*]}}}
               - {Effect: Allow, Action: dynamodb:ConditionCheckItem, Resource: !GetAtt Table.Arn,
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [JOB#*]}}}
               - {Effect: Allow, Action: s3:GetObject,
                  Resource: [!Sub "${Bucket.Arn}/originals/*", !Sub "${Bucket.Arn}/segments/*",
-                            !Sub "${Bucket.Arn}/records/*"]}
+                            !Sub "${Bucket.Arn}/records/*", !Sub "${Bucket.Arn}/texts/*"]}
               - {Effect: Allow, Action: s3:PutObject,
                  Resource: [!Sub "${Bucket.Arn}/texts/*", !Sub "${Bucket.Arn}/segments/*",
-                            !Sub "${Bucket.Arn}/records/*", !Sub "${Bucket.Arn}/downloads/*"]}
+                            !Sub "${Bucket.Arn}/records/*", !Sub "${Bucket.Arn}/downloads/*",
+                            !Sub "${Bucket.Arn}/changes/*"]}
               # The rest sends the inbox's results.
               - &notices
                 {Effect: Allow, Action: [dynamodb:GetItem, dynamodb:DeleteItem], Resource: !GetAtt Table.Arn,
@@ -1392,7 +1404,7 @@ Resources:
                  Resource: [!Sub "${Bucket.Arn}/originals/*", !Sub "${Bucket.Arn}/texts/*",
                             !Sub "${Bucket.Arn}/segments/*", !Sub "${Bucket.Arn}/records/*",
                             !Sub "${Bucket.Arn}/downloads/*", !Sub "${Bucket.Arn}/reports/*",
-                            !Sub "${Bucket.Arn}/tools/*"]}
+                            !Sub "${Bucket.Arn}/tools/*", !Sub "${Bucket.Arn}/changes/*"]}
               - *notices
               - *results
               # The rest erases a deleted workspace.
@@ -1401,7 +1413,7 @@ Resources:
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [
                    WORKSPACE#*, TOKEN#*, BALANCE#*, LEDGER#*, REPLAY#*, MESSAGE#*, UPLOAD#*, ARRIVAL#*,
                    DOCUMENT#*, FILE#*, IMPORT#*, REPORT#*, RESTORE#*, HEAD#*, GATEWAY#*, CALL#*, SESSION#*,
-                   JOB#*, LITTER#*]}}}
+                   CHANGE#*, JOB#*, LITTER#*]}}}
               - {Effect: Allow, Action: s3:ListBucket, Resource: !GetAtt Bucket.Arn,
                  Condition: {StringLike: {s3:prefix: [
-                   inbox/*, originals/*, texts/*, segments/*, downloads/*, records/*, reports/*, tools/*]}}}
+                   inbox/*, originals/*, texts/*, segments/*, downloads/*, records/*, reports/*, tools/*, changes/*]}}}

@@ -11,7 +11,7 @@ use crate::parts;
 const RELATIONSHIPS: &str = r#"<Relationships><Relationship Type="/officeDocument" Target="word/document.xml"/></Relationships>"#;
 
 fn converts(format: Format, file: Vec<u8>) -> bool {
-    convert(format, file).inspect(|draft| assert!(!draft.markdown.contains('\u{c}'))).is_ok()
+    convert(format, "a", file).inspect(|draft| assert!(!draft.markdown.contains('\u{c}'))).is_ok()
 }
 
 /// The XML of the document, its styles, its numbering and its footnotes.

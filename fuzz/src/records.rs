@@ -1,13 +1,14 @@
 //! Questions, imports and queries, on the demo's farm.
 
-use std::collections::HashSet;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use senn_answer::{Reply, ask_records};
 use senn_core::owner::NewImport;
 use senn_core::{Collection, Ids, ListQuery};
-use senn_records::import::{Imported, Importer, read_sheets};
-use senn_records::{Farm, Query, Table, storage};
+use senn_records::import::{Feed, ImportFile, Importer};
+use senn_records::mapping::KNOWN;
+use senn_records::{Difference, Edited, Farm, Query, Table, storage};
+use senn_tables::{Part, find, read_sheets};
 
 use crate::{now, parts, some_id};
 
@@ -23,16 +24,25 @@ const FILES: [&str; 6] = [
 
 static FARM: LazyLock<Farm> = LazyLock::new(|| {
     let files = Collection::ALL.into_iter().zip(FILES);
-    files
-        .map(|(of, file)| import_into(&Farm::default(), of, file.as_bytes()).unwrap().table)
-        .collect()
+    files.map(|(of, file)| import_into(&Farm::default(), of, file.as_bytes()).unwrap()).collect()
 });
 
-fn import_into(farm: &Farm, collection: Collection, file: &[u8]) -> Option<Imported> {
-    let sheets = read_sheets(file, collection, None).ok()?;
-    let request = NewImport::new(some_id(), collection);
-    let (farm, ids) = (farm.clone(), Ids::random());
-    Importer { request, farm, documents: HashSet::new(), now: now(), ids }.plan(&sheets).result.ok()
+/// What is stored must be readable again, or the collection is lost.
+fn check(edited: &Edited) {
+    for (collection, bytes) in &edited.objects {
+        let table = edited.farm.table(*collection).unwrap();
+        assert_eq!(storage::decode(bytes).unwrap().records(), table.records());
+        table.to_csv().unwrap();
+    }
+    assert!(Difference::decode(&edited.difference.encode().unwrap()).is_some());
+}
+
+fn import_into(farm: &Farm, collection: Collection, file: &[u8]) -> Option<Arc<Table>> {
+    let importer =
+        Importer::new(NewImport::new(some_id(), collection), farm.clone(), now(), Ids::random());
+    let (edited, _) = importer.plan(&ImportFile::read(file, "", None).ok()?).result.ok()?;
+    check(&edited);
+    edited.farm.table(collection).cloned()
 }
 
 /// The first byte chooses the collection.
@@ -46,13 +56,14 @@ pub fn question(input: &[u8]) -> bool {
     matches!(ask_records(&FARM, &question, now().date_in_zurich()), Reply::Answered { .. })
 }
 
-/// What an import stores must be readable again, or the collection is lost.
+/// A file as an upload's tables, and as an import.
 pub fn import(input: &[u8]) -> bool {
     let (collection, file) = choose(input);
-    let Some(imported) = import_into(&FARM, collection, file) else { return false };
-    assert_eq!(storage::decode(&imported.bytes).unwrap().records(), imported.table.records());
-    imported.table.to_csv().unwrap();
-    true
+    let parts =
+        read_sheets(file, KNOWN).into_iter().flatten().flat_map(|sheet| find(sheet, "", KNOWN));
+    let feed = Feed::new("a.csv", parts.filter_map(Part::into_table).collect(), &[], &[]);
+    feed.run(&FARM, now(), &Ids::random()).iter().for_each(|fed| check(&fed.edited));
+    import_into(&FARM, collection, file).is_some()
 }
 
 /// One text as a date, a number, an amount, an area, a year and an ear tag.
@@ -68,7 +79,7 @@ pub fn cell(input: &[u8]) -> bool {
     let imports = columns.into_iter().filter_map(|(collection, header)| {
         import_into(&Farm::default(), collection, format!("{header}\nA;\"{cell}\"").as_bytes())
     });
-    imports.inspect(|imported| drop(storage::decode(&imported.bytes).unwrap())).count() > 0
+    imports.count() > 0
 }
 
 pub fn collection(input: &[u8]) -> bool {

@@ -2,6 +2,7 @@
 
 mod client;
 mod commands;
+mod consent;
 mod failure;
 mod keys;
 pub mod output;

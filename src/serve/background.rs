@@ -12,6 +12,8 @@ use senn_ingest::Parser;
 use senn_local::Services;
 use senn_store::{Queue, Store};
 
+use super::aside::aside;
+
 const WORKERS: usize = 3;
 const SWEEP_EVERY: Duration = Duration::from_secs(60);
 const PAUSE_AFTER_ERROR: Duration = Duration::from_secs(1);
@@ -30,9 +32,9 @@ pub async fn start(
 
     let researcher = Arc::new(researcher);
     for _ in 0..WORKERS {
-        tokio::spawn(research(store.clone(), researcher.clone()));
+        tokio::spawn(aside(research(store.clone(), researcher.clone())));
         tokio::spawn(refresh(store.clone(), gateway.clone()));
-        tokio::spawn(work(store.clone(), Parser::this_program()?));
+        tokio::spawn(aside(work(store.clone(), Parser::this_program()?)));
     }
     tokio::spawn(receive(store.clone(), prices));
     tokio::spawn(sweep(store.clone(), services.clone()));

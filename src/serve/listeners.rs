@@ -17,6 +17,8 @@ use senn_core::limits;
 use senn_local::Services;
 use tokio::net::TcpListener;
 
+use super::aside::aside;
+
 /// A body that is too large is still read this far, or its sender would miss the reply.
 const DRAINED_BYTES: usize = 64 << 20;
 /// As on AWS. The console may be open under another name of this machine than the bucket's.
@@ -43,10 +45,9 @@ pub async fn serve_api(
     let operation = async move |request: Request| -> Result<Response, StatusCode> {
         let request = collect(request, limits::REQUEST_BYTES + 1).await?;
         // As on Lambda, a client that hangs up does not stop its request halfway.
-        let answer =
-            tokio::spawn(
-                async move { api.handle(request, &uuid::Uuid::now_v7().to_string()).await },
-            );
+        let answer = tokio::spawn(aside(async move {
+            api.handle(request, &uuid::Uuid::now_v7().to_string()).await
+        }));
         Ok(answer.await.map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)?.map(Body::from))
     };
     serve(

@@ -1,5 +1,6 @@
 //! `senn serve`: every function in one process, on the embedded DynamoDB, SQS and S3.
 
+mod aside;
 mod background;
 mod demo;
 mod gateway;

@@ -11,6 +11,7 @@ mod formats;
 mod gateway;
 pub mod harness;
 mod keeping;
+mod lists;
 mod models;
 mod process;
 mod promises;

@@ -1,6 +1,7 @@
 //! A question in its conversation: read as a follow-up, answered, and given to the model if the
 //! grammar has no plan for it.
 
+use jiff::civil::Date;
 use senn_core::agent::{Answer, Source};
 use senn_core::{MessageId, ModelTokens, Problem, Scope, Time, WorkspaceId};
 use senn_records::Farm;
@@ -9,7 +10,7 @@ use senn_store::History;
 use crate::consult::{Consultation, Outcome};
 use crate::follow_up::{self, Reading};
 use crate::grammar::{self, Parsed, Tenor};
-use crate::library::{Library, Shelf};
+use crate::library::{Library, MayRead, Shelf};
 use crate::mentions::{is_law, mention_all};
 use crate::model::Model;
 use crate::quote::{Quoted, quote};
@@ -53,13 +54,14 @@ impl Library {
     pub async fn converse(
         &self,
         asked: Asked<'_>,
-        may_read: impl Fn(Scope) -> bool,
+        may_read: MayRead<'_>,
     ) -> Result<Answered, Problem> {
         let Asked { workspace, history, message_id, deadline, instructions, .. } = asked;
         let heads = self.store.heads(workspace).await?;
         let farm =
             self.farms.open(&heads.records, |collection| may_read(collection.scope())).await?;
-        let reading = follow_up::read(asked.question, &history, &farm);
+        let today = self.store.now().date_in_zurich();
+        let reading = read_in_context(asked.question, &history, &farm, today);
         let refusal = |answer| Answer { answer, sources: Vec::new(), refused: true, message_id };
         let question = match &reading {
             Reading::Completed(question) => question,
@@ -67,8 +69,12 @@ impl Library {
         };
         let stands_alone = !matches!(reading, Reading::Unclear(_));
         let caller = if instructions.is_some() { Caller::Agent } else { Caller::Token };
-        let today = self.store.now().date_in_zurich();
         let parsed = grammar::parse(&farm, question, today);
+        let consulted = asked.model.zip(task_for_model(&farm, &parsed, stands_alone));
+        let farm = match matches!(parsed, Parsed::Release(_)) || consulted.is_some() {
+            true => self.with_papers(farm, &heads, may_read).await?,
+            false => farm,
+        };
         let reply = match &reading {
             Reading::Unclear(names) => Reply::Refused {
                 reason: follow_up::refusal(names),
@@ -76,11 +82,9 @@ impl Library {
             },
             _ => wording::reply(&farm, &parsed, today, caller),
         };
-        let consulted = asked.model.zip(task_for_model(&farm, &parsed, stands_alone));
-
         let with_own = may_read(Scope::DocumentsRead);
         let shelf = match reply.may_be_quoted() || consulted.is_some() {
-            true => Some(self.shelf(&heads, with_own).await?),
+            true => Some(self.shelf(&heads, may_read).await?),
             false => None,
         };
         let quoted = match shelf.as_ref().filter(|_| reply.may_be_quoted()) {
@@ -91,8 +95,12 @@ impl Library {
             None => None,
         };
         let mut answer = match (reply, quoted) {
-            (Reply::Answered { answer, sources, .. }, _) => {
-                let sources = sources.into_iter().map(Source::Record).collect();
+            (Reply::Answered { answer, sources, passages, .. }, _) => {
+                let sources = sources
+                    .into_iter()
+                    .map(Source::Record)
+                    .chain(passages.into_iter().map(Source::Passage))
+                    .collect();
                 Answer { answer, sources, refused: false, message_id }
             }
             (_, Some(quoted)) if with_own || !quoted.refused => quoted,
@@ -139,6 +147,23 @@ impl Library {
     }
 }
 
+/// A question on a release may be followed up in any words that name an animal, a produce or a day.
+fn read_in_context(question: &str, history: &History, farm: &Farm, today: Date) -> Reading {
+    let reading = follow_up::read(question, history, farm);
+    let Some(last) = history.exchanges.last().filter(|last| last.stands_alone) else {
+        return reading;
+    };
+    let is_understood = |question| {
+        matches!(grammar::parse(farm, question, today), Parsed::Planned(_) | Parsed::Release(_))
+    };
+    match &reading {
+        Reading::AsAsked if is_understood(question) || !follow_up::may_lean(question) => reading,
+        Reading::Completed(completed) if is_understood(completed) => reading,
+        _ => grammar::complete_release(farm, &last.question, question, today)
+            .map_or(reading, Reading::Completed),
+    }
+}
+
 /// What the documents say, unless the records' refusal stands against it.
 fn quoted(
     shelf: &Shelf,
@@ -176,7 +201,7 @@ fn law_may_answer(tenor: Tenor, subjects_met: usize) -> bool {
 fn task_for_model(farm: &Farm, parsed: &Parsed, stands_alone: bool) -> Option<Task> {
     match parsed {
         Parsed::Wish => None,
-        Parsed::Planned(_) => (!stands_alone).then_some(Task::AboutRecords),
+        Parsed::Planned(_) | Parsed::Release(_) => (!stands_alone).then_some(Task::AboutRecords),
         Parsed::Unplanned { concerns, unless_documents_have, .. } => {
             let may_be_read = concerns.iter().all(|&it| farm.table(it).is_some());
             (may_be_read || !unless_documents_have.is_empty()).then_some(Task::AboutRecords)

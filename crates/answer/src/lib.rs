@@ -11,8 +11,11 @@ mod grammar;
 mod library;
 mod mentions;
 pub mod model;
+mod papers;
 mod quote;
+mod releases;
 mod research;
+mod tables;
 mod wording;
 
 use senn_core::agent::Passage;
@@ -20,7 +23,7 @@ use senn_core::{Problem, WorkspaceId};
 
 pub use crate::dialogue::{Answered, Asked};
 pub use crate::grammar::prepare;
-pub use crate::library::Library;
+pub use crate::library::{Library, MayRead};
 pub use crate::quote::{Quoted, quote};
 pub use crate::research::Researcher;
 pub use crate::wording::format::{label, measure, number};
@@ -33,7 +36,8 @@ impl Library {
         workspace: WorkspaceId,
         words: &str,
         limit: usize,
+        may_read: MayRead<'_>,
     ) -> Result<Vec<Passage>, Problem> {
-        self.shelf(&self.store.heads(workspace).await?, true).await?.search(words, limit)
+        self.shelf(&self.store.heads(workspace).await?, may_read).await?.search(words, limit)
     }
 }

@@ -57,8 +57,12 @@ pub fn check(principal: &Principal, access: Option<Access>) -> Result<(), Proble
     let is_agent = matches!(principal, Principal::Agent { .. });
     match access {
         _ if access.map_or(is_agent, |access| principal.may(access)) => Ok(()),
-        Some(Access::Agent(_)) if is_agent => {
-            Err(denial(Code::InsufficientScope, "The token lacks a scope.", access))
+        Some(needed) if is_agent && needed.is_for_agents() => {
+            let scope = needed.lacking(|scope| principal.has_scope(scope));
+            Err(Problem {
+                scope,
+                ..denial(Code::InsufficientScope, "The token lacks a scope.", access)
+            })
         }
         _ => Err(denial(Code::WrongCredential, "This is another kind of credential.", access)),
     }
@@ -71,14 +75,8 @@ pub fn weight_of_wait(wait: &Value) -> u32 {
 }
 
 fn denial(code: Code, what: &str, access: Option<Access>) -> Problem {
-    let (needed, scope) = match access {
-        None => ("an agent token".into(), None),
-        Some(Access::Agent(scope)) => {
-            (format!("an agent token with the scope {scope}"), Some(scope))
-        }
-        Some(Access::Owner) => ("the workspace's owner key".into(), None),
-        Some(Access::Operator) => ("the operator key".into(), None),
-    };
+    let needed = access.map_or("an agent token".into(), |access| access.credential(""));
+    let scope = access.and_then(|access| access.lacking(|_| false));
     Problem { scope, ..Problem::new(code, format!("{what} This operation needs {needed}.")) }
 }
 

@@ -61,19 +61,23 @@ fn document(title: &str, rows: &[&Row]) -> Value {
 }
 
 fn operation(row: &Row) -> Value {
-    let (tag, role, scopes) = match row.access {
-        Access::Agent(scope) => {
-            ("agent", format!("an agent token with the scope `{scope}`"), vec![scope])
+    let (tag, security): (_, Vec<_>) = match row.access {
+        Access::AgentWithAny(scopes) => {
+            ("agent", scopes.iter().map(|scope| json!({"bearer": [scope]})).collect())
         }
-        Access::Owner => ("owner", "the owner key".into(), Vec::new()),
-        Access::Operator => ("operator", "the operator key".into(), Vec::new()),
+        Access::Agent(_) | Access::AgentWithAll(_) => {
+            ("agent", vec![json!({"bearer": row.access.scopes()})])
+        }
+        Access::Owner => ("owner", vec![json!({"bearer": []})]),
+        Access::Operator => ("operator", vec![json!({"bearer": []})]),
     };
+    let role = row.access.credential("`");
     let mut input = schema::input(row);
     let mut operation = json!({
         "operationId": row.name,
         "tags": [tag],
         "description": format!("{} It needs {role}.", row.description),
-        "security": [{"bearer": scopes}],
+        "security": security,
         "parameters": take_parameters(row, &mut input),
         "responses": responses(row),
     });
@@ -167,8 +171,13 @@ fn problems_of(row: &Row) -> Vec<Code> {
     if row.price.is_some() {
         codes.extend([CreditsExhausted, IdempotencyConflict]);
     }
-    if !matches!(row.access, Access::Agent(_)) {
+    if !row.access.is_for_agents() {
         codes.push(NameTaken);
+    }
+    match row.access {
+        Access::AgentWithAll(_) => codes.push(NoJournal),
+        Access::AgentWithAny(_) if row.method == Method::POST => codes.push(QueryRefused),
+        _ => {}
     }
     codes
 }

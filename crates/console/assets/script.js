@@ -110,17 +110,17 @@ async function uploadDocuments(form) {
 }
 
 /** @param {HTMLFormElement} form
- * @param {boolean} isConfirmed */
-function importRecords(form, isConfirmed) {
+ * @param {string} confirmed */
+function importRecords(form, confirmed) {
   return transfer(form, async (file, progress) => {
     const turn = following;
     const upload_id = (await send("/console/import-files", form, file, progress)) ?? "";
     // What is imported must be what was previewed.
-    const hasChanged = turn !== following || (isConfirmed && file !== previewed);
+    const hasChanged = turn !== following || (confirmed && file !== previewed);
     if (hasChanged) return "Die Angaben haben sich geändert. Zeigen Sie die Vorschau nochmals an.";
     previewed = file;
-    const { id } = await post("/console/imports", form, { upload_id, confirmed: isConfirmed ? "yes" : "" });
-    if (isConfirmed) location.assign(`/console/imports/${id}`);
+    const { id } = await post("/console/imports", form, { upload_id, confirmed, file_name: file.name });
+    if (confirmed) location.assign(`/console/imports/${id}`);
     else if (turn === following) follow(`/console/imports/${id}`).then(() => find("#live").scrollIntoView());
     return undefined;
   });
@@ -131,7 +131,7 @@ document.addEventListener("submit", (event) => {
   if (form.id !== "upload" && form.id !== "import") return;
   event.preventDefault();
   if (form.id === "upload") uploadDocuments(form);
-  else importRecords(form, event.submitter?.getAttribute("name") === "confirmed");
+  else importRecords(form, event.submitter?.getAttribute("value") ?? "");
 });
 
 document.querySelector("#import")?.addEventListener("input", () => {

@@ -16,6 +16,10 @@ pub fn failure(code: Code) -> (&'static str, &'static str) {
             "Formular abgelaufen",
             "Gehen Sie zurück, laden Sie die Seite neu und versuchen Sie es nochmals.",
         ),
+        Code::NeedsConfirmation => (
+            "Bitte bestätigen",
+            "Das würde mehr als ein Fünftel der Aufzeichnungen entfernen. Es wurde nichts geändert. Gehen Sie zurück, und setzen Sie das Häkchen, wenn das so gemeint ist.",
+        ),
         Code::TooLarge => ("Zu gross", "Teilen Sie die Datei auf, oder kürzen Sie den Text."),
         _ if code.status().is_client_error() => ("Das geht so nicht", "Prüfen Sie Ihre Angaben."),
         _ => (
@@ -68,8 +72,14 @@ pub fn size(bytes: u64) -> String {
 /// Where in its document a passage is.
 pub fn place(passage: &Passage) -> String {
     let page = passage.page.map(|page| format!("Seite {page}"));
+    let date = passage.about.date.map(|date| format!("vom {}", senn_records::german::day(date)));
+    let recognised = passage.about.recognised.then(|| "im Bild erkannt".into());
     let shared = (passage.origin == Origin::KnowledgeBase).then(|| "Wissensbasis".into());
-    [passage.heading.clone(), page, shared].into_iter().flatten().collect::<Vec<_>>().join(" · ")
+    [passage.heading.clone(), page, date, recognised, shared]
+        .into_iter()
+        .flatten()
+        .collect::<Vec<_>>()
+        .join(" · ")
 }
 
 /// A state, and the class that colours it.

@@ -19,6 +19,8 @@ pub type TokenId = Id<kind::Token>;
 pub type DocumentId = Id<kind::Document>;
 /// Names a record, whatever becomes of its fields.
 pub type RecordId = Id<kind::Record>;
+/// Names a step in which records changed.
+pub type ChangeId = Id<kind::Change>;
 /// Names a piece of long work.
 pub type JobId = Id<kind::Job>;
 /// Names an answer.
@@ -46,7 +48,7 @@ mod kind {
             }
         )*};
     }
-    kinds!(Workspace "ws_", Token "tok_", Document "doc_", Record "rec_", Job "job_", Message "msg_", Object "obj_", Run "run_", Stamp "st_");
+    kinds!(Workspace "ws_", Token "tok_", Document "doc_", Record "rec_", Change "chg_", Job "job_", Message "msg_", Object "obj_", Run "run_", Stamp "st_");
 }
 
 /// A prefix and a version 7 UUID in hex, so ids sort by the millisecond in which they were made.

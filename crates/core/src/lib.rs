@@ -24,6 +24,7 @@ mod scope;
 mod secret;
 pub mod text;
 mod time;
+pub mod withdrawal;
 
 pub use clock::Clock;
 pub use collections::Collection;
@@ -32,8 +33,8 @@ pub use file_name::FileName;
 pub use filters::{FilterType, Filters};
 pub use guid::Guid;
 pub use id::{
-    DocumentId, Id, IdKind, Ids, JobId, MessageId, ObjectId, RecordId, RunId, Stamp, TokenId,
-    WorkspaceId,
+    ChangeId, DocumentId, Id, IdKind, Ids, JobId, MessageId, ObjectId, RecordId, RunId, Stamp,
+    TokenId, WorkspaceId,
 };
 pub use operation::{Access, ENDPOINTS, Nothing, Operation, Row};
 pub use page::{ListQuery, Page};

@@ -27,7 +27,9 @@ pub const PARSE_TIME: Duration = Duration::from_secs(150);
 /// Bytes in a file of records.
 pub const IMPORT_BYTES: u64 = 50 * MB as u64;
 /// Columns in a file of records.
-pub const COLUMNS: usize = 200;
+pub const COLUMNS: usize = 250;
+/// Cells in the tables of one file, which bounds the memory that a small, packed file can take.
+pub const CELLS: usize = 4_000_000;
 /// Keys of `extra` in a collection, so that its export has no more than [`COLUMNS`].
 pub const EXTRA_COLUMNS: usize = 180;
 /// Records in a collection.
@@ -36,6 +38,22 @@ pub const RECORDS: usize = 100_000;
 pub const RECORD_BYTES: usize = 200 * 1024;
 /// Bytes in a stored collection, which a function must hold in memory.
 pub const COLLECTION_BYTES: usize = 32 * MB;
+/// Sheets in the files of a workspace that feed collections.
+pub const FEEDING_SHEETS: usize = 1_000;
+/// Layouts whose mapping the owner has corrected. The oldest is forgotten.
+pub const CORRECTIONS: usize = 50;
+/// Bytes in the headings and fields of one correction.
+pub const CORRECTION_BYTES: usize = 4_000;
+/// How long a change can be undone.
+pub const CHANGE_LIFE: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+/// Records, blocks or verdicts that one reply details.
+pub const DETAILS: usize = 500;
+/// Characters in a query.
+pub const SQL_CHARS: usize = 10_000;
+/// How long a query may run.
+pub const SQL_TIME: Duration = Duration::from_secs(2);
+/// Rows in a query's result.
+pub const SQL_ROWS: usize = 1_000;
 /// Bytes in a workspace's search index, which a function must hold in memory.
 pub const INDEX_BYTES: u64 = 512 * MB as u64;
 /// Bytes of a document's text in one reply. A tool result holds it twice, once escaped twice, and

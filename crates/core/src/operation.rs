@@ -19,10 +19,53 @@ pub static ENDPOINTS: [(Method, &str); 4] = [
 pub enum Access {
     /// An agent token with this scope.
     Agent(Scope),
+    /// An agent token with all of these scopes.
+    AgentWithAll(&'static [Scope]),
+    /// An agent token with any of these scopes. It sees what those allow.
+    AgentWithAny(&'static [Scope]),
     /// A workspace's owner key.
     Owner,
     /// The operator key.
     Operator,
+}
+
+impl Access {
+    /// The scopes that it names; none if it is not for agents.
+    pub fn scopes(&self) -> &[Scope] {
+        match self {
+            Self::Agent(scope) => std::slice::from_ref(scope),
+            Self::AgentWithAll(scopes) | Self::AgentWithAny(scopes) => scopes,
+            Self::Owner | Self::Operator => &[],
+        }
+    }
+
+    /// Whether it is for agent tokens.
+    pub fn is_for_agents(self) -> bool {
+        !self.scopes().is_empty()
+    }
+
+    /// The credential that it takes, in words, with `quote` around each scope.
+    pub fn credential(self, quote: &str) -> String {
+        let scopes: Vec<_> =
+            self.scopes().iter().map(|scope| format!("{quote}{scope}{quote}")).collect();
+        match self {
+            Self::Agent(_) => format!("an agent token with the scope {}", scopes.concat()),
+            Self::AgentWithAll(_) => {
+                format!("an agent token with the scopes {}", scopes.join(" and "))
+            }
+            Self::AgentWithAny(_) => {
+                format!("an agent token with any of the scopes {}", scopes.join(", "))
+            }
+            Self::Owner => "the workspace's owner key".into(),
+            Self::Operator => "the operator key".into(),
+        }
+    }
+
+    /// The first scope that a token lacks for it.
+    pub fn lacking(self, has: impl Fn(Scope) -> bool) -> Option<Scope> {
+        let is_met = matches!(self, Self::AgentWithAny(any) if any.iter().any(|scope| has(*scope)));
+        self.scopes().iter().copied().find(|scope| !is_met && !has(*scope))
+    }
 }
 
 /// A row of a table of operations.
@@ -46,6 +89,13 @@ pub struct Row {
     pub input: fn(&mut SchemaGenerator) -> Schema,
     /// The JSON Schema of its output.
     pub output: fn(&mut SchemaGenerator) -> Schema,
+}
+
+impl Row {
+    /// Whether it changes nothing and costs nothing.
+    pub fn only_reads(&self) -> bool {
+        self.method == Method::GET || self.name == agent::QUERY.row.name
+    }
 }
 
 /// A [`Row`] with its types, which the compiler holds its handler and its callers to.

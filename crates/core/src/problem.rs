@@ -45,6 +45,14 @@ pub enum Code {
     Ambiguous,
     /// Something else needs what was to be deleted.
     InUse,
+    /// The change would remove or depart more than a fifth of a collection. Repeat it with `yes`.
+    NeedsConfirmation,
+    /// The records that a change touched have changed again, so it cannot be undone.
+    ChangedSince,
+    /// No treatment journal is recorded, so no release can be told.
+    NoJournal,
+    /// A query is past a limit of time or size.
+    QueryRefused,
     /// The operation is for another type of server.
     WrongServerType,
     /// The platform server offers all its tools, so none can be disabled.
@@ -84,6 +92,10 @@ impl Code {
             Self::NameTaken
             | Self::Ambiguous
             | Self::InUse
+            | Self::NeedsConfirmation
+            | Self::ChangedSince
+            | Self::NoJournal
+            | Self::QueryRefused
             | Self::WrongServerType
             | Self::AllTools
             | Self::UpstreamFailed => StatusCode::UNPROCESSABLE_ENTITY,

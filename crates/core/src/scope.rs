@@ -43,6 +43,17 @@ pub enum Scope {
 }
 
 impl Scope {
+    /// Those that read the farm's documents or records.
+    pub const READING: [Self; 7] = [
+        Self::DocumentsRead,
+        Self::ContactsRead,
+        Self::PlacesRead,
+        Self::WorkItemsRead,
+        Self::ListingsRead,
+        Self::AnimalsRead,
+        Self::LettersRead,
+    ];
+
     /// Every scope.
     pub const ALL: [Self; 10] = [
         Self::DocumentsRead,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bytes::Bytes;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use senn_core::gateway::Service;
-use senn_core::{Guid, Problem, Row, Scope, agent};
+use senn_core::{Access, Guid, Problem, Row, agent};
 use senn_store::ObjectKey;
 use senn_store::gateway::{Binding, Imported, Registry, ResourceEntry, Target};
 use serde::{Deserialize, Serialize};
@@ -36,15 +36,15 @@ pub struct Offer {
     pub plan: Option<Box<RawValue>>,
     /// What a token needs, to see it and to call it.
     #[serde(skip)]
-    pub scope: Option<Scope>,
+    pub access: Option<Access>,
 }
 
 impl Offer {
     /// A tool of Senn's own making.
-    pub fn own(definition: &Value, scope: Option<Scope>) -> Self {
+    pub fn own(definition: &Value, access: Option<Access>) -> Self {
         let name = definition["name"].as_str().unwrap_or_default().to_owned();
         let definition = to_raw_value(definition).unwrap_or_default();
-        Self { key: name.clone(), name, tags: Vec::new(), definition, plan: None, scope }
+        Self { key: name.clone(), name, tags: Vec::new(), definition, plan: None, access }
     }
 
     pub fn described(&self) -> Result<Value, Problem> {
@@ -76,7 +76,7 @@ impl Offers {
     /// The tools of a service that are in `selection`, or all.
     pub fn of_service(service: Service, selection: Option<&BTreeSet<String>>) -> Self {
         let rows = selected_rows(service, selection);
-        let offer = |row| Offer::own(&senn_api::mcp::definition(row), platform::scope(row));
+        let offer = |row: &Row| Offer::own(&senn_api::mcp::definition(row), Some(row.access));
         Self::new(rows.map(offer).collect())
     }
 
@@ -190,7 +190,7 @@ impl Bound {
         if let Some(output) = self.promised_output() {
             definition["outputSchema"] = output.clone();
         }
-        Offer::own(&definition, self.is_agent().then_some(Scope::Ask))
+        Offer::own(&definition, self.is_agent().then_some(senn_core::agent::ASK.row.access))
     }
 
     fn is_agent(&self) -> bool {

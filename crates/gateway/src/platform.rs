@@ -1,7 +1,7 @@
 //! The parts of the agent API that servers and agents can be given.
 
 use senn_core::gateway::Service;
-use senn_core::{Access, Row, Scope, agent};
+use senn_core::{Access, Row, agent};
 
 /// A service's operations, in the table's order.
 pub fn rows(service: Service) -> impl Iterator<Item = &'static Row> {
@@ -14,7 +14,9 @@ pub fn rows(service: Service) -> impl Iterator<Item = &'static Row> {
 
 pub fn describe(service: Service) -> &'static str {
     match service {
-        Service::Records => "Lists and reads the farm's documents and its six kinds of records.",
+        Service::Records => {
+            "Lists, reads and queries the farm's documents, tables and records, and tells releases."
+        }
         Service::Knowledge => "Searches, answers questions, writes reports and takes documents.",
         Service::Workspace => "All of records and knowledge.",
     }
@@ -22,17 +24,15 @@ pub fn describe(service: Service) -> &'static str {
 
 /// The operations that only read the farm's data, which an agent can be given.
 pub fn read_rows() -> impl Iterator<Item = &'static Row> {
-    rows(Service::Records).chain([&agent::SEARCH.row])
-}
-
-pub fn scope(row: &Row) -> Option<Scope> {
-    let Access::Agent(scope) = row.access else { return None };
-    Some(scope)
+    rows(Service::Records)
+        .filter(|row| matches!(row.access, Access::Agent(_)))
+        .chain([&agent::SEARCH.row])
 }
 
 fn is_of_collection(row: &Row) -> bool {
     let of_records = agent::RECORDS.iter().flat_map(|it| [&it.list.row, &it.get.row]);
     of_records
         .chain([&agent::LIST_DOCUMENTS.row, &agent::GET_DOCUMENT.row])
+        .chain([&agent::LIST_TABLES.row, &agent::QUERY.row, &agent::GET_RELEASES.row])
         .any(|it| it.name == row.name)
 }

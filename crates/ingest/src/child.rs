@@ -11,8 +11,8 @@ use std::process::{ExitStatus, Stdio};
 use std::time::Duration;
 
 use rustix::process::{Resource, Rlimit, Signal, setrlimit};
-use senn_core::{Collection, limits};
-use senn_records::import::read_sheets;
+use senn_core::limits;
+use senn_records::import::ImportFile;
 use senn_store::{Result, StoreError};
 use serde::{Deserialize, Serialize};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
@@ -43,12 +43,12 @@ pub struct Parser {
 /// What a child is to do with its file.
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Parse {
-    /// Gives a [`markdown::Draft`], as JSON.
-    Markdown(Format),
+    /// Gives the [`markdown::Draft`] of a file with this name, as JSON.
+    Markdown(Format, String),
     /// The child becomes this program, which so runs under the same limits.
     Program { program: PathBuf, arguments: Vec<String> },
-    /// Gives the sheets of a file of records, as JSON.
-    Sheets { collection: Collection, sheet: Option<String> },
+    /// Gives the tables of a file of records, as JSON.
+    Sheets { file_name: String, sheet: Option<String> },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -155,14 +155,14 @@ fn obey(order: &[u8]) -> io::Result<i32> {
         io::stdin().read_to_end(&mut file)?;
     }
     let outcome = match order.parse {
-        Parse::Markdown(format) => markdown::convert(format, file)
+        Parse::Markdown(format, name) => markdown::convert(format, &name, file)
             .and_then(|draft| serde_json::to_string(&draft).map_err(|_| DAMAGED.into())),
         Parse::Program { program, arguments } => {
             // Threads that wait for each other cost tesseract more time than they save.
             let mut command = std::process::Command::new(program);
             return Err(command.args(arguments).env("OMP_THREAD_LIMIT", "1").exec());
         }
-        Parse::Sheets { collection, sheet } => read_sheets(&file, collection, sheet.as_deref())
+        Parse::Sheets { file_name, sheet } => ImportFile::read(&file, &file_name, sheet.as_deref())
             .and_then(|sheets| serde_json::to_string(&sheets).map_err(|_| DAMAGED.into())),
     };
     let (code, text) = outcome.map_or_else(|reason| (REFUSED, reason), |text| (0, text));

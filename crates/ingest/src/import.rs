@@ -6,23 +6,21 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use futures_util::TryStreamExt;
-use futures_util::future::try_join_all;
-use senn_core::agent::Document;
+use senn_core::agent::{Document, Supplier};
 use senn_core::collections::Kind;
-use senn_core::{Collection, Digest, ObjectId};
-use senn_records::import::{self, Importer, Plan, Sheet};
-use senn_records::storage;
-use senn_store::{
-    Backoff, ImportOutcome, ImportRecord, Lease, RecordsHead, Replacement, Result, Store,
-    StoreError,
-};
+use senn_core::owner::{Action, Counts, Finding, Report};
+use senn_core::{Digest, ObjectId};
+use senn_records::import::{self, ImportFile, Importer, Plan};
+use senn_records::mapping::layout;
+use senn_records::storage::read_farm;
+use senn_store::{ImportOutcome, ImportRecord, Lease, RecordsHead, Result, Store, StoreError};
 
 use crate::child::Parse;
-use crate::{Parser, compute};
+use crate::feed::{Feeder, read_again};
+use crate::{Parser, compute, until_current};
 
 /// Imports that end this soon after their start are simultaneous, and may end in any order.
 const PROMPT: Duration = Duration::from_secs(60);
-const MOST_TRIES: usize = 20;
 
 pub async fn import(store: &Store, parser: &Parser, lease: &Lease, id: ObjectId) -> Result<()> {
     let record = store.begin_import(lease, id).await?;
@@ -32,34 +30,35 @@ pub async fn import(store: &Store, parser: &Parser, lease: &Lease, id: ObjectId)
         Err(reason) => return store.fail(lease, &reason).await,
     };
 
-    let mut backoff = Backoff::default();
-    for _ in 0..MOST_TRIES {
+    until_current(|| async {
         let head = store.records_head(lease.workspace()).await?;
         if is_overtaken(store, &record, &head) {
             let reason = "This import was held up, and a later one has changed the collection \
                           since. Import the file again if it is still wanted.";
             return store.fail(lease, reason).await;
         }
-        let outcome = work_out(store, &record, &head, sheets.clone()).await?;
-        if store.finish_import(lease, id, outcome).await? {
-            return Ok(());
-        }
-        backoff.pause().await;
-    }
-    Err(StoreError::Unavailable("the collection keeps changing".into()))
+        let importer = importer(store, &record, &head).await?;
+        let outcome = match remap(store, parser, lease, &record, &importer, &sheets).await? {
+            Some(outcome) => outcome,
+            None => work_out(importer, head, sheets.clone()).await?,
+        };
+        store.finish_import(lease, id, outcome).await
+    })
+    .await
 }
 
 async fn read_sheets(
     parser: &Parser,
     record: &ImportRecord,
     file: Bytes,
-) -> Result<Result<Vec<Sheet>, String>> {
+) -> Result<Result<ImportFile, String>> {
     let (digest, file) = compute(move || Ok((Digest::of(&file), file))).await?;
     if digest != record.sha256 {
         return Ok(Err("The file changed while it was uploaded. Import it again.".into()));
     }
-    let (collection, sheet) = (record.request.collection, record.request.sheet.clone());
-    let json = match parser.run(Parse::Sheets { collection, sheet }, &file).await? {
+    let (file_name, sheet) =
+        (record.request.file_name.clone().unwrap_or_default(), record.request.sheet.clone());
+    let json = match parser.run(Parse::Sheets { file_name, sheet }, &file).await? {
         Ok(json) => json,
         Err(reason) => return Ok(Err(reason)),
     };
@@ -73,17 +72,9 @@ fn is_overtaken(store: &Store, record: &ImportRecord, head: &RecordsHead) -> boo
     later && !record.request.dry_run && store.now().since(record.created_at) >= PROMPT
 }
 
-async fn work_out<'a>(
-    store: &Store,
-    record: &ImportRecord,
-    head: &'a RecordsHead,
-    sheets: Arc<Vec<Sheet>>,
-) -> Result<ImportOutcome<'a>> {
-    let (request, now, ids) = (record.request.clone(), store.now(), store.ids().clone());
-    let (collection, dry_run) = (request.collection, request.dry_run);
-    let needed = Collection::ALL.into_iter().filter(|other| import::needs(collection, *other));
-    let reads: Vec<_> = needed.map(|other| storage::read_table(store, head, other)).collect();
-    let farm = try_join_all(reads).await?.into_iter().map(Arc::new).collect();
+async fn importer(store: &Store, record: &ImportRecord, head: &RecordsHead) -> Result<Importer> {
+    let (request, collection) = (record.request.clone(), record.request.collection);
+    let farm = read_farm(store, head, |other| import::needs(collection, other)).await?;
     let mut documents = HashSet::new();
     if collection.fields().iter().any(|field| field.kind == Kind::Document) {
         let all = store.documents(head.workspace(), None, None);
@@ -93,13 +84,98 @@ async fn work_out<'a>(
             current.map_ok(|document| document.file_name.as_str().to_owned()).try_collect().await?;
     }
 
-    let importer = Importer { request, farm, documents, now, ids };
-    let Plan { report, result } = compute(move || Ok(importer.plan(&sheets))).await?;
-    let report = serde_json::to_vec(&report).map_err(|e| StoreError::Broken(e.to_string()))?;
-    let bytes = result.as_ref().ok().filter(|_| !dry_run).map(|imported| imported.bytes.clone());
-    Ok(ImportOutcome {
-        result: result.map(|imported| imported.counts),
-        report: report.into(),
-        replacement: bytes.map(|bytes| Replacement { read: head, collection, bytes }),
+    Ok(Importer {
+        request,
+        farm,
+        corrections: head.corrections.clone(),
+        documents,
+        now: store.now(),
+        ids: store.ids().clone(),
     })
+}
+
+async fn work_out(
+    importer: Importer,
+    head: RecordsHead,
+    file: Arc<ImportFile>,
+) -> Result<ImportOutcome> {
+    let work = move || {
+        let (Plan { report, result }, request) = (importer.plan(&file), &importer.request);
+        let mut outcome =
+            outcome(result.as_ref().map(|(_, counts)| *counts).map_err(Clone::clone), &report)?;
+        if let Some((edited, _)) = result.ok().filter(|_| !request.dry_run) {
+            let subject =
+                request.file_name.as_deref().unwrap_or(request.collection.declaration().name);
+            outcome.alteration =
+                Some(edited.into_alteration(head, Supplier::Owner, Action::Import, subject)?);
+        }
+        Ok(outcome)
+    };
+    compute(move || Ok(work())).await?
+}
+
+/// A map for a file that has been uploaded corrects what that supplies, so that no row comes twice.
+async fn remap(
+    store: &Store,
+    parser: &Parser,
+    lease: &Lease,
+    record: &ImportRecord,
+    importer: &Importer,
+    file: &ImportFile,
+) -> Result<Option<ImportOutcome>> {
+    let request = &record.request;
+    let Some((corrections, table)) =
+        (!request.map.is_empty()).then(|| importer.corrected(file).ok()).flatten()
+    else {
+        return Ok(None);
+    };
+    let Some(mut document) = store.document_with(lease.workspace(), record.sha256).await? else {
+        return Ok(None);
+    };
+    let Ok(contents) = read_again(store, parser, &document).await? else { return Ok(None) };
+    (document.supply.feeds, document.supply.yes) = (true, request.yes);
+    let mut feeder = Feeder::new(store, lease, &document, &contents);
+    feeder.correction = Some([importer.corrections.clone(), corrections]);
+    let Some((fed, Some(alteration))) = feeder.work_out().await? else { return Ok(None) };
+    if alteration.read.corrections != importer.corrections {
+        return Err(StoreError::Outdated);
+    }
+
+    let (layout, feeding) = (layout(table), fed.report.clone());
+    let Some(table) = feeding
+        .tables
+        .into_iter()
+        .find(|it| it.layout == layout && it.sheet == table.sheet && it.feeds.is_some())
+    else {
+        return Ok(None);
+    };
+    let warnings = table
+        .warnings
+        .into_iter()
+        .map(|message| Finding { row: None, column: None, message })
+        .collect();
+    let (needs_confirmation, held) = (feeding.needs_confirmation, feeding.held);
+    let report = Report {
+        sheet: table.sheet,
+        columns: table.columns,
+        needs_confirmation,
+        held,
+        warnings,
+        ..Report::default()
+    };
+    Ok(Some(match &report.needs_confirmation {
+        _ if request.dry_run => outcome(Ok(table.counts), &report)?,
+        Some(drastic) => outcome(Err(import::unconfirmed(drastic)), &report)?,
+        None => ImportOutcome {
+            alteration: Some(alteration),
+            remapped: Some((document.document.id, fed)),
+            ..outcome(Ok(table.counts), &report)?
+        },
+    }))
+}
+
+/// One that changes nothing.
+fn outcome(result: Result<Counts, String>, report: &Report) -> Result<ImportOutcome> {
+    let report = serde_json::to_vec(report).map_err(|e| StoreError::Broken(e.to_string()))?;
+    Ok(ImportOutcome { result, report: report.into(), alteration: None, remapped: None })
 }

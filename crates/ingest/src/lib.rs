@@ -1,7 +1,9 @@
 //! The training worker: it turns accepted files into Markdown and index segments, and merges those.
-//! It also runs imports of records.
+//! It also feeds their tables to the collections, and runs imports of records.
 
 mod child;
+mod contents;
+mod feed;
 mod import;
 pub mod markdown;
 mod merge;
@@ -11,9 +13,12 @@ mod training;
 use aws_lambda_events::sqs::{SqsBatchResponse, SqsEvent};
 use futures_util::FutureExt;
 use senn_search::SearchError;
-use senn_store::{Lease, Result, Store, StoreError, Task, Ticket};
+use senn_store::{Backoff, Lease, Result, Store, StoreError, Task, Ticket};
 
 pub use child::{Parser, parse_if_child};
+
+/// Each time, one of those that meet wins, and a whole folder may come at once.
+const MOST_TRIES: usize = 100;
 
 /// Works on one batch of the training queue, and reports the messages that must come again.
 pub async fn work(store: &Store, parser: &Parser, event: SqsEvent) -> SqsBatchResponse {
@@ -23,6 +28,9 @@ pub async fn work(store: &Store, parser: &Parser, event: SqsEvent) -> SqsBatchRe
 async fn run(store: &Store, parser: &Parser, lease: Lease) -> Result<Option<Ticket>> {
     match lease.task() {
         Task::Training { document } => training::train(store, parser, &lease, document).await,
+        Task::Feed { document } => {
+            feed::feed_again(store, parser, &lease, document).await.map(|()| None)
+        }
         Task::Reindex => reindex::reindex(store, parser, &lease).await,
         Task::Research | Task::Refresh { .. } => {
             Err(StoreError::Broken("the job is for another worker".into()))
@@ -32,6 +40,20 @@ async fn run(store: &Store, parser: &Parser, lease: Lease) -> Result<Option<Tick
             import::import(store, parser, &lease, import).await.map(|()| None)
         }
     }
+}
+
+/// Repeats working out a change to the records and committing it, until no other has come between.
+async fn until_current<T, Attempt: Future<Output = Result<T>>>(
+    attempt: impl Fn() -> Attempt,
+) -> Result<T> {
+    let mut backoff = Backoff::default();
+    for _ in 0..MOST_TRIES {
+        match Box::pin(attempt()).await {
+            Err(StoreError::Outdated) => backoff.pause().await,
+            outcome => return outcome,
+        }
+    }
+    Err(StoreError::Unavailable("the records keep changing".into()))
 }
 
 /// Runs long computation where it holds up no request, and where a panic costs only the attempt.

@@ -4,11 +4,13 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use bytes::Bytes;
+use senn_core::agent::{About, Document};
 use senn_core::limits;
 use senn_store::{DocumentRecord, Lease, Rebuilt, Result, Store, Ticket};
 
+use crate::contents::{Contents, index_full, is_intact};
+use crate::markdown::Reading;
 use crate::merge::merge_objects;
-use crate::training::{index_full, index_text, is_intact};
 use crate::{Parser, markdown};
 
 /// No document is begun later than this into a step, so the slowest still has its time.
@@ -30,7 +32,7 @@ pub async fn reindex(store: &Store, parser: &Parser, lease: &Lease) -> Result<Op
         }
         seen += 1;
         let id = record.document.id;
-        match rebuild(store, parser, record).await? {
+        match rebuild(store, parser, lease, record).await? {
             Ok(segment) => {
                 bytes += segment.len() as u64;
                 documents.push(id);
@@ -60,10 +62,11 @@ pub async fn reindex(store: &Store, parser: &Parser, lease: &Lease) -> Result<Op
     store.finish_reindex_step(lease, &step, Rebuilt { seen, documents, segment }).await
 }
 
-/// A document's segment, or why it has none.
+/// A document's segment, or why it has none. Its text becomes what is read of it now.
 async fn rebuild(
     store: &Store,
     parser: &Parser,
+    lease: &Lease,
     record: &DocumentRecord,
 ) -> Result<Result<Bytes, String>> {
     let Some(original) = store.read_object_if_any(record.original()).await? else {
@@ -72,10 +75,35 @@ async fn rebuild(
     if !is_intact(record, &original).await? {
         return Ok(Err("Its original in the bucket is damaged.".into()));
     }
-    match markdown::from_file(parser, record.document.file_name.as_str(), original).await? {
-        Ok(reading) => {
-            Ok(index_text(record, reading.markdown).await?.map(|(segment, _)| segment.bytes.into()))
-        }
-        Err(reason) => Ok(Err(reason)),
+    let text = match record.text_key() {
+        Some(key) => store.read_object_if_any(key).await?.unwrap_or_default(),
+        None => Bytes::new(),
+    };
+    let Document { id, file_name, about, warnings, .. } = record.document.clone();
+    // Recognising it again would cost, and could take a program that this machine lacks.
+    let reading = if about.recognised && !text.is_empty() {
+        let (markdown, About { title, date, .. }) =
+            (String::from_utf8_lossy(&text).into(), about.clone());
+        Ok(Reading {
+            markdown,
+            title,
+            date,
+            warnings: warnings.clone(),
+            is_recognised: true,
+            ..Reading::default()
+        })
+    } else {
+        markdown::from_file(parser, file_name.as_str(), original).await?
+    };
+    let contents = match reading {
+        Ok(reading) => Contents::of(record, reading).await?,
+        Err(reason) => return Ok(Err(reason)),
+    };
+    let (segment, readable) = (contents.index(record).await?, &contents.readable);
+    if segment.is_ok()
+        && (&readable.text, &readable.about, &readable.warnings) != (&text, &about, &warnings)
+    {
+        store.revise(lease, id, readable).await?;
     }
+    Ok(segment.map(|segment| segment.bytes.into()))
 }

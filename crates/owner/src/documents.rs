@@ -1,15 +1,21 @@
 use senn_api::agent::{documents, training};
 use senn_api::{Api, Bill, Call, Receipt};
-use senn_core::agent::{Accepted, Document};
-use senn_core::owner::{self, ById, FinishUpload, NewUpload, Reindex, Upload};
-use senn_core::{Code, FileName, Nothing, ObjectId, Problem, limits};
-use senn_store::Original;
+use senn_core::agent::{Accepted, PollTraining};
+use senn_core::owner::{
+    self, Action, DeleteFile, DeletedFile, FinishUpload, NewUpload, Reindex, Upload, Uploading,
+};
+use senn_core::{Code, FileName, Nothing, ObjectId, Problem, WorkspaceId, limits};
+use senn_records::import::Feed;
+use senn_records::storage::read_farm;
+use senn_store::{Alteration, Intent, Original};
+
+use crate::editing::{confirmed, if_current, until_current};
 
 pub fn mount(api: &mut Api) {
     for operations in [&owner::OWN_DOCUMENTS, &owner::KNOWLEDGE_BASE] {
         api.mount(operations.start_upload, start_upload);
         api.mount_charged(operations.finish_upload, finish_upload);
-        api.mount(operations.poll, training::poll);
+        api.mount(operations.poll, poll);
         api.mount(operations.list, documents::list);
         api.mount(operations.delete, delete);
         api.mount(operations.start_reindex, start_reindex);
@@ -20,7 +26,19 @@ pub fn mount(api: &mut Api) {
 async fn start_upload(call: Call, input: NewUpload) -> Result<Upload, Problem> {
     let file_name = FileName::new(&input.file_name)?;
     limits::check_size(input.size, limits::FILE_BYTES)?;
-    Ok(call.store.start_upload(call.workspace(), file_name, input.size, input.sha256).await?)
+    let feeds = !input.no_records
+        && call.workspace() != WorkspaceId::KNOWLEDGE_BASE
+        && !call.store.is_demo(call.workspace()).await?;
+    Ok(call
+        .store
+        .start_upload(
+            call.workspace(),
+            file_name,
+            input.size,
+            input.sha256,
+            Intent { feeds, yes: input.yes },
+        )
+        .await?)
 }
 
 async fn finish_upload(
@@ -45,10 +63,37 @@ pub async fn arrived(call: &Call, upload: ObjectId) -> Result<Original, Problem>
     Ok(original)
 }
 
-async fn delete(call: Call, input: ById) -> Result<Document, Problem> {
-    let missing = || Problem::not_found("document");
-    let id = input.id.parse().map_err(|_| missing())?;
-    call.store.delete_file(call.workspace(), id).await?.ok_or_else(missing)
+async fn poll(call: Call, input: PollTraining) -> Result<Uploading, Problem> {
+    let look = || async {
+        Ok(documents::find(&call, call.workspace(), &input.document_id).await?.into_uploading())
+    };
+    call.wait_for(input.wait, look, |upload| upload.training.status.has_ended()).await
+}
+
+async fn delete(call: Call, input: DeleteFile) -> Result<DeletedFile, Problem> {
+    until_current(|| async {
+        let document = documents::find(&call, call.workspace(), &input.id).await?.document;
+        let withdrawal = match call.workspace() {
+            WorkspaceId::KNOWLEDGE_BASE => None,
+            _ => Some(withdrawal(&call, &document.file_name, input.yes).await?),
+        };
+        let deleted = if_current(
+            call.store.delete_file(call.workspace(), document.id, withdrawal.as_ref()).await,
+        )?;
+        deleted.map(|deleted| deleted.ok_or_else(|| Problem::not_found("document"))).transpose()
+    })
+    .await
+}
+
+/// The records without the rows of a file.
+async fn withdrawal(call: &Call, file_name: &FileName, yes: bool) -> Result<Alteration, Problem> {
+    let (store, feed) =
+        (&call.store, Feed { yes: true, ..Feed::nothing(file_name.as_str(), Vec::new(), "") });
+    let head = store.records_head(call.workspace()).await?;
+    let fed = feed
+        .run(&read_farm(store, &head, |_| true).await?, store.now(), store.ids())
+        .map_err(Problem::invalid)?;
+    confirmed(fed.edited, head, Action::DeleteFile, file_name.as_str(), yes)
 }
 
 async fn start_reindex(call: Call, _: Nothing) -> Result<Reindex, Problem> {

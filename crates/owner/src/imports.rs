@@ -26,6 +26,14 @@ async fn start(call: Call, input: NewImport) -> Result<Import, Problem> {
     if let Some(sheet) = &input.sheet {
         Problem::unless_filled("sheet", sheet, limits::NAME_CHARS)?;
     }
+    if let Some(name) = &input.file_name {
+        FileName::new(name)?;
+    }
+    if input.map.iter().map(|(heading, field)| heading.len() + field.len() + 8).sum::<usize>()
+        > limits::CORRECTION_BYTES / 2
+    {
+        return Err(Problem::invalid("map is too long. Name only the columns that were mistaken."));
+    }
     refuse_demo(&call).await?;
     let started = match arrived(&call, input.upload_id).await {
         Ok(file) => {
@@ -54,8 +62,7 @@ async fn poll(call: Call, input: PollImport) -> Result<Import, Problem> {
 
 /// Real cows never join invented ones.
 async fn refuse_demo(call: &Call) -> Result<(), Problem> {
-    let workspace = call.store.find_workspace(&call.workspace().to_string()).await?;
-    if workspace.is_some_and(|workspace| workspace.demo) {
+    if call.store.is_demo(call.workspace()).await? {
         return Err(Problem::invalid(
             "This is the demo workspace, whose farm is invented. Make your own with \
              `senn workspace create NAME`, then import with `--workspace NAME`.",

@@ -1,7 +1,9 @@
 //! The handlers of the owner API: workspaces and keys, tokens, documents, records and usage.
 
 mod backup;
+mod changes;
 mod documents;
+mod editing;
 mod imports;
 mod records;
 mod tokens;
@@ -18,5 +20,6 @@ pub fn mount(api: &mut Api) {
     backup::mount(api);
     imports::mount(api);
     records::mount(api);
+    changes::mount(api);
     usage::mount(api);
 }

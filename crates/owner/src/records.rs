@@ -1,9 +1,10 @@
 use senn_api::{Api, Call};
 use senn_core::Problem;
-use senn_core::owner::{self, ByRecord, DeletedRecord, Export, NewExport};
-use senn_records::Table;
-use senn_records::storage::{encode, read_table};
-use senn_store::{Backoff, Replacement};
+use senn_core::owner::{self, Action, ByRecord, DeletedRecord, Export, NewExport};
+use senn_records::import;
+use senn_records::storage::read_table;
+
+use crate::editing::{begin, commit, confirmed, until_current};
 
 pub fn mount(api: &mut Api) {
     api.mount(&owner::EXPORT_RECORDS, export);
@@ -21,16 +22,22 @@ async fn export(call: Call, input: NewExport) -> Result<Export, Problem> {
 async fn delete(call: Call, input: ByRecord) -> Result<DeletedRecord, Problem> {
     let (collection, missing) = (input.collection, || Problem::not_found("record"));
     let id = input.id.parse().map_err(|_| missing())?;
-    let mut backoff = Backoff::default();
-    loop {
-        let head = call.store.records_head(call.workspace()).await?;
-        let table = read_table(&call.store, &head, collection).await?;
-        let title = table.get(id).ok_or_else(missing)?.title().into();
-        let others = table.records().iter().filter(|record| record.id != id).cloned().collect();
-        let bytes = encode(&Table::new(collection, others, table.imported_at()))?;
-        if call.store.replace_collection(Replacement { read: &head, collection, bytes }).await? {
-            return Ok(DeletedRecord { collection, id: input.id, title });
-        }
-        backoff.pause().await;
-    }
+    until_current(|| async {
+        let (head, mut edit) = begin(&call, |other| import::needs(collection, other)).await?;
+        let title = edit.remove(collection, id).ok_or_else(missing)?;
+        let alteration = confirmed(
+            edit.finish().map_err(Problem::invalid)?,
+            head,
+            Action::DeleteRecord,
+            &title,
+            true,
+        )?;
+        Ok(commit(&call, &alteration).await?.map(|change| DeletedRecord {
+            collection,
+            id: input.id.clone(),
+            title,
+            change,
+        }))
+    })
+    .await
 }

@@ -3,8 +3,10 @@
 use std::collections::BTreeSet;
 
 use csv::{QuoteStyle, Terminator, WriterBuilder};
+use senn_tables::EXTRA_PREFIX;
+use senn_tables::values::number::unambiguous;
+use senn_tables::values::text::protect;
 
-use crate::import::{EXTRA_PREFIX, protect, unambiguous};
 use crate::{Table, Value};
 
 /// Without it, Excel takes UTF-8 for Windows-1252.

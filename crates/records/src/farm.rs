@@ -1,17 +1,20 @@
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use senn_core::collections::Kind;
 use senn_core::{Code, Collection, Problem};
 use serde_json::{Map, json};
 
+use crate::release::Entries;
 use crate::table::Links;
-use crate::{Record, Table, comparable};
+use crate::{Papers, Record, Table};
 
 /// The tables that one caller may read. The others are not in it, so nothing can leak them.
 /// A collection that may be read and holds nothing is an empty table.
 #[derive(Clone, Debug, Default)]
 pub struct Farm {
     tables: [Option<Arc<Table>>; Collection::ALL.len()],
+    pub(crate) papers: Arc<Papers>,
+    pub(crate) entries: OnceLock<Arc<Entries>>,
 }
 
 /// What a link's text leads to.
@@ -46,7 +49,12 @@ impl Farm {
     pub fn with(mut self, table: Arc<Table>) -> Self {
         let slot = table.collection() as usize;
         self.tables[slot] = Some(table);
-        self
+        Self { entries: OnceLock::new(), ..self }
+    }
+
+    /// The same farm, with what its files add to its journal.
+    pub fn with_papers(self, papers: Arc<Papers>) -> Self {
+        Self { papers, ..self }
     }
 
     /// The table of `collection`, if the caller may read it.
@@ -68,10 +76,8 @@ impl Farm {
     pub fn link(&self, record: &Record, field: &str) -> Option<Link<'_>> {
         let field = record.collection.field(field)?;
         let Kind::Link(target) = field.kind else { return None };
-        let text = comparable(field, record.text(field.name)?);
-        Some(
-            self.table(target).map_or(Link::Unresolved, |table| table.resolve(&text, record.day())),
-        )
+        let text = record.text(field.name)?;
+        Some(self.table(target).map_or(Link::Unresolved, |table| table.resolve(text, record.day())))
     }
 
     /// The record that the link `field` of `record` resolves to.
@@ -80,7 +86,7 @@ impl Farm {
     }
 
     /// The rows that the links of `table` at `position` resolve to.
-    pub(crate) fn links(&self, table: &Table, position: usize) -> Links {
+    pub fn links(&self, table: &Table, position: usize) -> Links {
         match table.collection().fields()[position].kind {
             Kind::Link(target) if let Some(target) = self.table(target) => {
                 table.links(position, target)
@@ -104,6 +110,11 @@ impl Farm {
             object.insert(field.name.into(), shown.unwrap_or_default());
         }
         object.insert("extra".into(), json!(record.extra));
+        let files = record.sources.iter().filter(|source| source.origin.file_name.is_some());
+        let sources = files.map(
+            |it| json!({"file_name": it.origin.file_name, "sheet": it.origin.sheet, "row": it.row}),
+        );
+        object.insert("sources".into(), sources.collect());
         object.insert("updated_at".into(), json!(record.updated_at));
         object
     }

@@ -1,7 +1,7 @@
 //! Words as questions spell them, and days and animals as answers write them.
 
 use jiff::civil::Date;
-use senn_core::text::fold;
+use senn_core::text::plain;
 
 use crate::Record;
 
@@ -34,19 +34,29 @@ pub fn day(date: Date) -> String {
 
 /// An animal's name and ear tag, since names repeat.
 pub fn animal_name(animal: &Record) -> String {
-    let tag = animal.text("ear_tag").unwrap_or_default();
-    animal.text("name").map_or_else(|| tag.into(), |name| format!("{name} ({tag})"))
+    match (animal.text("name"), animal.text("ear_tag")) {
+        (Some(name), Some(tag)) => format!("{name} ({tag})"),
+        _ => animal.title().into(),
+    }
 }
 
 /// One spelling for `Kühe`, `kuehe` and `kuhe`.
 pub fn spelling(word: &str) -> String {
     let mut spelt = String::with_capacity(word.len());
-    for letter in fold(word).chars() {
+    for letter in plain(word).chars() {
         if letter != 'e' || !spelt.ends_with(['a', 'o', 'u']) {
             spelt.push(if letter == '²' { '2' } else { letter });
         }
     }
     spelt
+}
+
+/// A word in its common [`spelling`] without the ending of a plural.
+pub fn stem(word: &str) -> &str {
+    const SHORTEST: usize = 4;
+    let stems =
+        ["ern", "en", "er", "e", "n", "s"].into_iter().filter_map(|it| word.strip_suffix(it));
+    stems.into_iter().find(|stem| stem.len() >= SHORTEST).unwrap_or(word)
 }
 
 /// The words of `text`. A date or a number is one word, and its unit another.

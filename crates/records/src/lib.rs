@@ -3,15 +3,20 @@
 //! A [`Table`] is one collection, and never changes. A [`Farm`] is the tables that a caller may
 //! read; links are resolved against it when they are read, so they follow their targets.
 
+mod difference;
 pub mod ear_tag;
+mod edit;
 mod export;
 mod farm;
 pub mod german;
 pub mod import;
 mod kept;
+pub mod links;
+pub mod mapping;
 mod query;
 mod record;
 mod release;
+mod source;
 pub mod storage;
 mod table;
 mod table_format;
@@ -21,10 +26,13 @@ mod vocabulary;
 pub use jiff::civil::Date;
 pub use rust_decimal::Decimal;
 
+pub use crate::difference::Difference;
+pub use crate::edit::{Edit, Edited};
 pub use crate::farm::{Farm, Link};
 pub use crate::query::{Filter, Found, Query, Want};
 pub use crate::record::Record;
-pub use crate::release::{Journal, Produce, Release};
+pub use crate::release::{Hint, Hold, Journal, Paper, Papers, Reading, Standing, Subject, Verdict};
+pub use crate::source::Source;
 pub use crate::storage::FarmCache;
 pub use crate::table::Table;
 pub use crate::value::{Value, comparable};

@@ -4,7 +4,7 @@ use jiff::civil::Date;
 use rust_decimal::Decimal;
 use senn_core::{Collection, RecordId, Time};
 
-use crate::{Value, comparable};
+use crate::{Source, Value, comparable};
 
 /// Between the parts of a key. No one types it.
 const KEY_SEPARATOR: &str = "\u{1f}";
@@ -16,19 +16,21 @@ pub struct Record {
     pub collection: Collection,
     /// Its id.
     pub id: RecordId,
-    /// When an import last changed it.
+    /// When its values last changed.
     pub updated_at: Time,
     /// One for each of the collection's fields, in their order. `None` is unknown.
     pub values: Vec<Option<Value>>,
     /// The columns that belong to no field, by their headings.
     pub extra: BTreeMap<String, String>,
+    /// The rows that supply it; none if only imports do.
+    pub sources: Vec<Source>,
 }
 
 impl Record {
     /// A record of which nothing is known yet.
     pub fn new(collection: Collection, id: RecordId, updated_at: Time) -> Self {
         let values = vec![None; collection.fields().len()];
-        Self { collection, id, updated_at, values, extra: BTreeMap::new() }
+        Self { collection, id, updated_at, values, extra: BTreeMap::new(), sources: Vec::new() }
     }
 
     /// The value of `field`, if the collection has that field and it is filled.
@@ -92,6 +94,11 @@ impl Record {
         let left = (self.date("departure_date"))
             .or_else(|| (!self.is_present()).then(|| self.updated_at.date_in_zurich()));
         came.is_none_or(|came| came <= day) && left.is_none_or(|left| day <= left)
+    }
+
+    /// Whether this work item is a treatment.
+    pub(crate) fn is_treatment(&self) -> bool {
+        self.text("kind") == Some("treatment")
     }
 
     /// Whether this animal is on the farm now.

@@ -4,14 +4,17 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use futures_util::future::try_join_all;
+use senn_core::agent::Supplier;
+use senn_core::owner::Action;
 use senn_core::{Collection, Problem, WorkspaceId, limits};
-use senn_store::{ObjectCache, RecordsHead, Store, StoreError};
+use senn_store::{Alteration, ObjectCache, RecordsHead, Store, StoreError};
 
-use crate::import::encode_within_limits;
-use crate::{Farm, Table};
+use crate::{Edited, Farm, Table};
 
 /// The first line of every object. Raise its number, and migrate in [`decode`], when a shape changes.
-const FORMAT: &[u8] = b"senn records 1\n";
+const FORMAT: &[u8] = b"senn records 2\n";
+/// It has the same shape, without what later formats add.
+const FORMAT_1: &[u8] = b"senn records 1\n";
 const CACHE_BYTES: u64 = 256 << 20;
 /// A table, with what its queries build, takes about this many times its stored size in memory.
 const SWELLING: u64 = 8;
@@ -79,6 +82,65 @@ pub async fn read_table(
     decode(&store.read_object(key).await?)
 }
 
+/// The `wanted` collections, in the same way.
+pub async fn read_farm(
+    store: &Store,
+    head: &RecordsHead,
+    wanted: impl Fn(Collection) -> bool,
+) -> Result<Farm, StoreError> {
+    let mut reads = Vec::new();
+    for collection in Collection::ALL {
+        reads.extend(wanted(collection).then(|| read_table(store, head, collection)));
+    }
+    Ok(try_join_all(reads).await?.into_iter().map(Arc::new).collect())
+}
+
+impl Edited {
+    /// The write that stores it, if it was worked out from `read`.
+    pub fn into_alteration(
+        self,
+        read: RecordsHead,
+        made_by: Supplier,
+        action: Action,
+        subject: &str,
+    ) -> Result<Alteration, StoreError> {
+        let Self { farm, objects, difference, held, .. } = self;
+        let change = match difference.is_empty() {
+            true => None,
+            false => {
+                Some((difference.describe(made_by, action, subject, &held), difference.encode()?))
+            }
+        };
+        let rests_on = Collection::ALL.into_iter().filter(|it| farm.table(*it).is_some()).collect();
+        Ok(Alteration {
+            read,
+            rests_on,
+            objects,
+            corrections: difference.corrections().map(<[_]>::to_vec),
+            change,
+            undoes: None,
+        })
+    }
+}
+
+/// Within these limits a function can hold a collection, and its export can be imported.
+pub(crate) fn encode_within_limits(table: &Table) -> Result<Bytes, String> {
+    let over = |what: String| {
+        Err(format!("{} would hold over {what}, so nothing was changed.", table.collection()))
+    };
+    if table.records().len() > limits::RECORDS {
+        return over(format!("{} records", limits::RECORDS));
+    }
+    if table.extra_keys().len() > limits::EXTRA_COLUMNS {
+        return over(format!("{} columns in extra", limits::EXTRA_COLUMNS));
+    }
+    let bytes = encode(table).map_err(|error| error.to_string())?;
+    if bytes.len() > limits::COLLECTION_BYTES {
+        return over(format!("{} MB", limits::COLLECTION_BYTES >> 20));
+    }
+    Ok(bytes)
+}
+
 /// A table as its stored object.
 pub fn encode(table: &Table) -> Result<Bytes, StoreError> {
     let mut bytes = FORMAT.to_vec();
@@ -90,19 +152,18 @@ pub fn encode(table: &Table) -> Result<Bytes, StoreError> {
 pub fn recode(collection: Collection, bytes: &[u8]) -> Result<Bytes, &'static str> {
     let table = decode(bytes).ok().filter(|table| table.collection() == collection);
     let table = table.ok_or("is damaged, or from a newer Senn")?;
-    let records = table.records();
-    if !records.is_sorted_by(|a, b| a.id < b.id) {
-        return Err("has an id twice");
-    }
-    if records.iter().any(|record| record.text_bytes() > limits::RECORD_BYTES) {
-        return Err("has too long a record");
+    if !table.is_sound() {
+        return Err("has an id twice, or too long a record");
     }
     encode_within_limits(&table).map_err(|_| "is too large")
 }
 
 /// The table that an object holds.
 pub fn decode(bytes: &[u8]) -> Result<Table, StoreError> {
-    let json = bytes.strip_prefix(FORMAT).ok_or_else(|| unusable("was written by a newer Senn"))?;
+    let json = bytes
+        .strip_prefix(FORMAT)
+        .or(bytes.strip_prefix(FORMAT_1))
+        .ok_or_else(|| unusable("was written by a newer Senn"))?;
     // The decoder's own message is left out, as it may quote a user's text.
     serde_json::from_slice(json).map_err(|_| unusable("is damaged"))
 }

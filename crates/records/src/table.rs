@@ -3,16 +3,17 @@ use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 use jiff::civil::Date;
-use senn_core::text::fold;
-use senn_core::{Collection, RecordId, Time};
+use senn_core::text::{digits, plain};
+use senn_core::{Collection, RecordId, Time, limits};
 
 use crate::kept::Kept;
-use crate::release::Treatments;
-use crate::{Link, Record, Value, Vocabulary, comparable, ear_tag};
+use crate::links::{Directory, Herd, Phrase};
+use crate::release::Entries;
+use crate::{Hold, Link, Record, Value, Vocabulary, comparable, ear_tag};
 
 type Rows = HashMap<String, Vec<usize>>;
 /// For each record, the row that one of its links resolves to.
-pub(crate) type Links = Arc<[Option<usize>]>;
+pub type Links = Arc<[Option<usize>]>;
 
 /// One collection of one workspace, in the order of its ids. It never changes, so what speeds up
 /// its queries is built when first needed, and kept.
@@ -23,7 +24,10 @@ pub struct Table {
     records: Vec<Record>,
     columns: Vec<OnceLock<Vec<String>>>,
     links: Vec<Kept<Links>>,
-    pub(crate) treatments: Kept<Arc<Treatments>>,
+    holds: Vec<Hold>,
+    pub(crate) entries: Kept<Arc<Entries>>,
+    herd: OnceLock<Herd>,
+    directory: OnceLock<Directory>,
     link_targets: OnceLock<Rows>,
     searchable: OnceLock<Vec<String>>,
     vocabulary: OnceLock<Vocabulary>,
@@ -43,11 +47,39 @@ impl Table {
             records,
             columns: vec![OnceLock::new(); collection.fields().len()],
             links: collection.fields().iter().map(|_| Kept::default()).collect(),
-            treatments: Kept::default(),
+            holds: Vec::new(),
+            entries: Kept::default(),
+            herd: OnceLock::new(),
+            directory: OnceLock::new(),
             link_targets: OnceLock::new(),
             searchable: OnceLock::new(),
             vocabulary: OnceLock::new(),
         }
+    }
+
+    pub(crate) fn holding(self, holds: Vec<Hold>) -> Self {
+        Self { holds, ..self }
+    }
+
+    /// A copy with other holds.
+    pub(crate) fn with_holds(&self, holds: Vec<Hold>) -> Self {
+        Self::new(self.collection, self.records.clone(), self.imported_at).holding(holds)
+    }
+
+    /// The blocks that changes would have ended. Only the work items have any.
+    pub fn holds(&self) -> &[Hold] {
+        &self.holds
+    }
+
+    /// Whether a change could have made it.
+    pub(crate) fn is_sound(&self) -> bool {
+        self.records.is_sorted_by(|a, b| a.id < b.id)
+            && self.records.iter().all(|it| it.text_bytes() <= limits::RECORD_BYTES)
+    }
+
+    /// The index of these animals.
+    pub(crate) fn herd(&self) -> &Herd {
+        self.herd.get_or_init(|| Herd::of(&self.records))
     }
 
     /// A collection that nothing was imported into.
@@ -82,29 +114,45 @@ impl Table {
     /// The links in the field at `position`, resolved anew only when `target` has changed.
     pub(crate) fn links(&self, position: usize, target: &Arc<Self>) -> Links {
         self.links[position].against(target, || {
-            let links = self.records.iter().zip(self.column(position));
-            let resolve = |(record, text): (&Record, &String)| {
-                target.row(target.resolve(text, record.day()).record()?.id)
-            };
-            links.map(resolve).collect()
+            let mut resolve = target.resolver();
+            self.records
+                .iter()
+                .map(|record| resolve(record.values[position].as_ref()?.text()?, record.day()))
+                .collect()
         })
     }
 
-    /// What a link with this [`comparable`] text, in a record about `day`, leads to.
-    pub(crate) fn resolve(&self, text: &str, day: Option<Date>) -> Link<'_> {
-        let mut meant: Vec<_> = self.named(text).collect();
-        if self.collection == Collection::Animals {
-            let tags = self.collection.position("ear_tag").map_or(&[][..], |at| self.column(at));
-            if let Some(&row) = self.rows_named(text).iter().find(|&&row| tags[row] == text) {
-                return Link::Resolved(&self.records[row]);
+    /// Finds the row that each of many links leads to, and reads each text only once.
+    pub fn resolver<'a>(&'a self) -> impl FnMut(&'a str, Option<Date>) -> Option<usize> {
+        let (mut phrases, mut rows) = (HashMap::new(), HashMap::new());
+        move |text, day| match self.collection {
+            Collection::Animals => {
+                let phrase =
+                    phrases.entry(text).or_insert_with(|| Phrase::of_cell(self.herd(), text));
+                phrase.on(self.herd(), &self.records, day).only()
             }
-            meant
-                .retain(|animal| day.map_or(animal.is_present(), |day| animal.was_present_on(day)));
+            _ => {
+                *rows.entry(text).or_insert_with(|| self.row(self.resolve(text, day).record()?.id))
+            }
         }
-        match meant[..] {
-            [] => Link::Unresolved,
-            [record] => Link::Resolved(record),
-            _ => Link::Ambiguous(meant),
+    }
+
+    /// What a link with this text, in a record about `day`, leads to.
+    pub(crate) fn resolve(&self, text: &str, day: Option<Date>) -> Link<'_> {
+        let (rows, is_whole) = match self.collection {
+            Collection::Animals => {
+                let named = Phrase::of_cell(self.herd(), text).on(self.herd(), &self.records, day);
+                ([named.sure, named.maybe].concat(), named.groups.is_empty())
+            }
+            _ => (
+                self.directory.get_or_init(|| Directory::of(&self.records)).find(text).to_vec(),
+                true,
+            ),
+        };
+        match rows[..] {
+            [row] if is_whole => Link::Resolved(&self.records[row]),
+            [] | [_] => Link::Unresolved,
+            _ => Link::Ambiguous(rows.into_iter().map(|row| &self.records[row]).collect()),
         }
     }
 
@@ -148,7 +196,7 @@ impl Table {
 
 fn link_names(record: &Record) -> Vec<String> {
     if record.collection != Collection::Animals {
-        return vec![fold(record.title().trim())];
+        return vec![plain(record.title().trim())];
     }
     let tag = record.key();
     let short_number = ear_tag::short_number(&tag).map(String::from);
@@ -167,6 +215,7 @@ fn searchable(record: &Record) -> String {
                 texts.push(text.into());
                 let compact = ear_tag::compact(text);
                 texts.extend(ear_tag::is_well_formed(&compact).then_some(compact.into()));
+                texts.extend(Some(digits(text)).filter(|it| it.len() > 6).map(Cow::from));
             }
             Some(Value::Choice(name)) => {
                 texts.extend(field.choice(name).map(|choice| choice.label().into()));
@@ -174,5 +223,5 @@ fn searchable(record: &Record) -> String {
             _ => {}
         }
     }
-    fold(&texts.join("\n"))
+    plain(&texts.join("\n"))
 }

@@ -4,7 +4,7 @@ use jiff::civil::Date;
 use rust_decimal::Decimal;
 use senn_core::Collection;
 use senn_core::collections::{Field, Kind};
-use senn_core::text::fold;
+use senn_core::text::{digits, plain};
 
 use crate::ear_tag;
 
@@ -98,6 +98,9 @@ impl fmt::Display for Value {
 pub fn comparable(field: &Field, text: &str) -> String {
     match field.kind {
         Kind::EarTag | Kind::Link(Collection::Animals) => ear_tag::compact(text),
-        _ => fold(text.trim()),
+        _ if matches!(field.name, "phone" | "mobile") && text.contains(char::is_numeric) => {
+            digits(text)
+        }
+        _ => plain(text.trim()),
     }
 }

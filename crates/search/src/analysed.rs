@@ -2,14 +2,14 @@
 
 use std::sync::{Arc, LazyLock};
 
-use crate::german::{Kinds, Sentence, TermId, for_each_term, split_sentences};
+use crate::german::{Kinds, Sentence, TermId, for_each_term_and_code, split_sentences};
 use crate::memo::Memo;
 use crate::{Hit, SearchError, Segment};
 
 /// About what a passage takes when it is analysed, for each byte of its text.
 const BYTES_PER_BYTE: usize = 4;
 
-static KNOWN: LazyLock<Memo<u32, Analysed>> = LazyLock::new(Memo::new);
+static KNOWN: LazyLock<Memo<u32, Analysed>> = LazyLock::new(Memo::default);
 
 pub(crate) struct Analysed {
     /// Without a score.
@@ -65,7 +65,7 @@ impl Terms {
     fn counting(text: &str, counts: impl Fn(&str) -> bool) -> Self {
         let mut length = 0;
         let (mut in_order, mut kinds) = (Vec::new(), Kinds::years_in(text));
-        for_each_term(text, |term| {
+        for_each_term_and_code(text, |term| {
             in_order.push(TermId::of(term));
             length += usize::from(counts(term));
             kinds = kinds.and(Kinds::named_by(term));

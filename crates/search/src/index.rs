@@ -8,7 +8,7 @@ use senn_core::DocumentId;
 use crate::analysed::Analysed;
 use crate::query::{AskedWord, Corpus, Query};
 use crate::reading::{ReadPassage, read};
-use crate::{SearchError, Segment};
+use crate::{Hidden, SearchError, Segment};
 
 /// How many of the best passages are read sentence by sentence, to put them in their final order.
 const PASSAGES_READ: usize = 14;
@@ -34,6 +34,13 @@ pub struct Hit {
     pub score: f32,
 }
 
+impl Hit {
+    /// The outermost heading above it, which in a workbook is its sheet's name.
+    pub fn top_heading(&self) -> &str {
+        self.outline.lines().nth(1).or(self.heading.as_deref()).unwrap_or_default()
+    }
+}
+
 /// The best passages for a question, with what is needed to quote from them.
 pub struct Found {
     /// The words of the question that were searched.
@@ -53,8 +60,27 @@ impl Index {
         segments: Vec<Arc<Segment>>,
         retired: &HashSet<DocumentId>,
     ) -> Result<Index, SearchError> {
-        let corpus = Corpus::new(segments, retired);
-        Ok(Index { corpus })
+        Self::hiding(segments, retired, &Hidden::new())
+    }
+
+    /// The same holds for `hidden` sections.
+    pub fn hiding(
+        segments: Vec<Arc<Segment>>,
+        retired: &HashSet<DocumentId>,
+        hidden: &Hidden,
+    ) -> Result<Index, SearchError> {
+        Ok(Index { corpus: Corpus::new(segments, retired, hidden)? })
+    }
+
+    /// Every passage of the `wanted` documents in whose text a word has one of `parts` in it.
+    pub fn containing<'a>(
+        &self,
+        parts: impl Iterator<Item = &'a str>,
+        wanted: impl Fn(DocumentId) -> bool,
+    ) -> Result<Vec<Hit>, SearchError> {
+        let parts: Vec<_> = parts.flat_map(crate::terms).collect();
+        let found = self.corpus.containing(&parts, wanted)?;
+        found.into_iter().map(|(segment, passage)| segment.load(passage)).collect()
     }
 
     /// Whether there is no document to search.

@@ -12,11 +12,16 @@ mod memo;
 mod passages;
 mod query;
 mod reading;
+mod sections;
 mod segment;
 
 pub use error::SearchError;
 pub use german::{Sentence, family_of_kind, fold, is_function_word, split_words, terms};
 pub use index::{Found, Hit, Index};
+pub use memo::Memo;
 pub use query::AskedWord;
 pub use reading::{ReadPassage, ReadSentence};
-pub use segment::{Merged, NewSegment, Segment, index_document, merge};
+pub use sections::Hidden;
+pub use segment::{
+    ABOUT_ATTACHMENT, Merged, NewSegment, Segment, index_document, index_with, merge,
+};

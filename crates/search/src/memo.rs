@@ -16,19 +16,22 @@ const MOST_BYTES: usize = 48 << 20;
 /// What an entry takes beside its value's contents.
 const ENTRY_BYTES: usize = 200;
 
-pub(crate) struct Memo<Key, Value>(Mutex<Entries<Key, Value>>);
+/// Values that were worked out from segments, of which the last used are kept.
+pub struct Memo<Key, Value>(Mutex<Entries<Key, Value>>);
 
 struct Entries<Key, Value> {
     values: LruCache<(u64, Key), (Arc<Value>, usize), FxBuildHasher>,
     bytes: usize,
 }
 
-impl<Key: Hash + Eq, Value> Memo<Key, Value> {
-    pub fn new() -> Self {
+impl<Key: Hash + Eq, Value> Default for Memo<Key, Value> {
+    fn default() -> Self {
         let values = LruCache::unbounded_with_hasher(FxBuildHasher);
         Self(Mutex::new(Entries { values, bytes: 0 }))
     }
+}
 
+impl<Key: Hash + Eq, Value> Memo<Key, Value> {
     /// The value of `key` in `segment`. `work_out` gives it, with the bytes of its contents.
     pub fn get(
         &self,

@@ -42,6 +42,8 @@ pub enum Kind {
     File,
     /// An import of records, and its outcome.
     Import,
+    /// A change to the records, which can be undone.
+    Change,
     /// A research report, and how far it has come.
     Report,
     /// How far a restore has come, and the ledger that its backup held.
@@ -61,13 +63,14 @@ pub enum Kind {
 impl Kind {
     /// What erasing a workspace removes. Jobs go first, which stops their workers. Its credentials
     /// are gone by then, its notices clear themselves, and its litter goes last.
-    pub(crate) const OF_WORKSPACE: [Self; 18] = [
+    pub(crate) const OF_WORKSPACE: [Self; 19] = [
         Self::Job,
         Self::Upload,
         Self::Arrival,
         Self::Document,
         Self::File,
         Self::Import,
+        Self::Change,
         Self::Report,
         Self::Restore,
         Self::Head,
@@ -110,6 +113,7 @@ impl Display for Kind {
             Self::Document => "DOCUMENT",
             Self::File => "FILE",
             Self::Import => "IMPORT",
+            Self::Change => "CHANGE",
             Self::Report => "REPORT",
             Self::Restore => "RESTORE",
             Self::Head => "HEAD",

@@ -36,15 +36,15 @@ pub use crate::backup::{Restoring, Uploaded};
 pub use crate::billing::{Charge, Claim, Claimed, Entry, EntryKind, Payer, ReplayKey, Settlement};
 pub use crate::cache::ObjectCache;
 pub use crate::documents::{
-    Acceptance, DocumentRecord, Head, MergeResult, Original, Publication, Rebuilt, ReindexStep,
-    SegmentRef,
+    Acceptance, DocumentRecord, Fed, Gate, Head, Intent, MergeResult, Original, Publication,
+    Readable, Rebuilt, ReindexStep, SegmentRef,
 };
 pub use crate::error::{Result, StoreError};
 pub use crate::heads::Heads;
 pub use crate::inbox::{INBOX_DAYS, INBOX_PREFIX, InboxObject};
 pub use crate::jobs::{Lease, Task, Ticket};
 pub use crate::messages::{Exchange, History};
-pub use crate::records::{ImportOutcome, ImportRecord, RecordsHead, Replacement};
+pub use crate::records::{Alteration, ImportOutcome, ImportRecord, RecordsHead};
 pub use crate::reports::{Checkpoint, Report, ReportRecord, ResearchPlan};
 
 /// The table, the bucket and the queues. Clones share their connections.

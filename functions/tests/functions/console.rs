@@ -5,6 +5,7 @@ use senn_store::Queue;
 use serde_json::{Value, json};
 
 use crate::farm::{Farm, HOOF_CARE, QUESTION};
+use crate::feeding;
 use crate::request::{Request, text};
 
 const ORIGIN: &str = "https://example.execute-api.eu-central-2.amazonaws.com";
@@ -127,6 +128,10 @@ async fn upload_and_ask(browser: &Browser<'_>) {
     for document in [accepted, queued] {
         let path = format!("/console/documents/{}/delete", text(&document, "document_id"));
         browser.submit(&path, &[]).await;
+    }
+    for (name, list) in feeding::LISTS {
+        let id = text(&feeding::upload(farm, name, list).await, "document_id");
+        browser.submit(&format!("/console/documents/{id}/delete"), &[("yes", "yes")]).await;
     }
 }
 

@@ -7,6 +7,7 @@ mod console;
 mod deployment;
 mod events;
 mod farm;
+mod feeding;
 mod gateway;
 mod iam;
 mod request;

@@ -16,6 +16,7 @@ use crate::backup;
 use crate::console;
 use crate::deployment::Deployment;
 use crate::farm::{Farm, HOOF_CARE, QUESTION};
+use crate::feeding;
 use crate::gateway;
 use crate::iam::{self, Grants};
 use crate::request::{Request, text};
@@ -40,6 +41,7 @@ async fn every_call_is_allowed_and_nothing_is_allowed_that_is_never_needed() {
         ingest_and_read(&farm).await;
         charge_once(&farm).await;
         import_and_export(&farm).await;
+        feeding::feed_and_take_back(&farm).await;
         take_in_and_reindex(&farm).await;
         research(&farm).await;
         backup::save_and_restore(&farm).await;
@@ -228,6 +230,8 @@ async fn take_in_and_reindex(farm: &Farm<'_>) {
     deployment.change_object("DELETE", &key("weg.md"), "").await;
     deployment.work_on(Queue::Inbox).await;
     farm.train("danach.md", HOOF_CARE).await;
+    deployment.change_object("PUT", &key("heu.md"), "Das Heu ist trocken.").await;
+    deployment.work_on(Queue::Inbox).await;
 
     let knowledge_base =
         |method| Request::new(OPERATOR_KEY, &format!("{method} /owner/knowledge-base/reindex"));

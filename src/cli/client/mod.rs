@@ -48,10 +48,12 @@ impl Client {
         let workspace = match operation.row.access {
             Access::Operator => return send(self.credentials.operator_key()?).await,
             Access::Owner => return send(self.credentials.owner_key()?).await,
-            Access::Agent(_) => match self.credentials.token()? {
-                TokenSource::Given(token) => return send(token).await,
-                TokenSource::Saved(workspace) => workspace,
-            },
+            Access::Agent(_) | Access::AgentWithAll(_) | Access::AgentWithAny(_) => {
+                match self.credentials.token()? {
+                    TokenSource::Given(token) => return send(token).await,
+                    TokenSource::Saved(workspace) => workspace,
+                }
+            }
         };
         if let Some(token) = &workspace.token {
             match send(token.secret.clone()).await {

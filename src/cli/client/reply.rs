@@ -48,7 +48,9 @@ fn where_to_look(access: Access) -> String {
     let (variable, remedy) = match access {
         Access::Operator => (OPERATOR_KEY, ""),
         Access::Owner => (OWNER_KEY, " `senn workspace rotate NAME` replaces a lost key."),
-        Access::Agent(_) => (TOKEN, " `senn token create` makes a new one."),
+        Access::Agent(_) | Access::AgentWithAll(_) | Access::AgentWithAny(_) => {
+            (TOKEN, " `senn token create` makes a new one.")
+        }
     };
     format!("Check {variable} in the environment, or else the one that is saved.{remedy}")
 }

@@ -1,9 +1,10 @@
 use senn_core::agent::{Document, Step};
-use senn_core::owner::{ById, DocumentOperations};
+use senn_core::owner::{DeleteFile, DocumentOperations};
 use senn_core::{Code, DocumentId, FileName, ListQuery};
 
 use super::shelf::Shelf;
 use crate::cli::client::Client;
+use crate::cli::consent::asking_first;
 use crate::cli::failure::{Failure, Result};
 use crate::cli::output::{Report, text};
 
@@ -19,10 +20,13 @@ pub struct Documents {
 enum Verb {
     /// List every version of every file, oldest first
     List,
-    /// Delete a file with all its versions
+    /// Delete a file with all its versions, and the records that only it supplies
     Delete {
         /// The id of any of its versions, or its name exactly as it is listed
         id_or_file_name: String,
+        /// Go on even if that removes more than a fifth of a collection
+        #[arg(long)]
+        yes: bool,
     },
 }
 
@@ -31,7 +35,9 @@ impl Documents {
         let operations = self.shelf.operations();
         match self.verb {
             Verb::List => list(client, operations).await,
-            Verb::Delete { id_or_file_name } => delete(client, operations, &id_or_file_name).await,
+            Verb::Delete { id_or_file_name, yes } => {
+                delete(client, operations, &id_or_file_name, yes).await
+            }
         }
     }
 }
@@ -51,14 +57,20 @@ async fn delete(
     client: &Client,
     operations: &DocumentOperations,
     id_or_file_name: &str,
+    yes: bool,
 ) -> Result<Report> {
     let id = match id_or_file_name.parse() {
         Ok(id) => id,
         Err(_) => any_version(client, operations, &FileName::new(id_or_file_name)?).await?,
     };
-    let deleted = client.call(operations.delete, &ById { id: id.to_string() }).await?;
-    let line = format!("Deleted {} with all its versions.", deleted.file_name.as_str());
-    Report::new("DocumentDeleted", &deleted, line)
+    let deleted = asking_first(yes, async |yes| {
+        client.call(operations.delete, &DeleteFile { id: id.to_string(), yes }).await
+    })
+    .await?;
+    let line = format!("Deleted {} with all its versions.", deleted.document.file_name.as_str());
+    let lines: Vec<_> =
+        [line].into_iter().chain(deleted.change.iter().flat_map(super::changes::summary)).collect();
+    Report::new("DocumentDeleted", &deleted, lines.join("\n"))
 }
 
 /// The server's filter ignores letter case and the spelling of umlauts, which a deletion must not.
@@ -85,6 +97,9 @@ fn state(document: &Document) -> String {
         Step::Queued => "queued".into(),
         Step::Extracting => "extracting".into(),
         Step::Indexing => "indexing".into(),
+        Step::Ready if document.searchable && !document.warnings.is_empty() => {
+            format!("ready, with {}", text::count(document.warnings.len() as u64, "warning"))
+        }
         Step::Ready if document.searchable => "ready".into(),
         Step::Ready => "replaced".into(),
         Step::Failed => format!("failed: {}", text::or_dash(document.error.as_ref())),

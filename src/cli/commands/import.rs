@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use indicatif::ProgressBar;
 use senn_core::owner::{self, Counts, NewImport, NewImportFile, PollImport, Touched};
-use senn_core::{Collection, Digest, limits};
+use senn_core::{Code, Collection, Digest, FileName, limits};
 use serde::Serialize;
 
 use crate::cli::client::{Bucket, Client};
+use crate::cli::consent::agrees;
 use crate::cli::failure::{Failure, Result};
 use crate::cli::output::{Report, spinner, text};
 
@@ -19,7 +20,7 @@ const SHOWN: usize = 10;
 pub struct Import {
     /// contacts, places, animals, work-items, listings or letters
     collection: Collection,
-    /// A CSV, XLSX or JSON Lines file
+    /// A CSV, XLSX, XLS, ODS or JSON Lines file
     file: PathBuf,
     /// Show what would happen, and change nothing
     #[arg(long)]
@@ -33,6 +34,12 @@ pub struct Import {
     /// The sheet to read, if several in the workbook could be meant
     #[arg(long, value_name = "NAME")]
     sheet: Option<String>,
+    /// Give a column its field, or `extra`. It is kept for files with these headings, and corrects an upload of this one
+    #[arg(long, value_name = "HEADING=FIELD", value_parser = pair)]
+    map: Vec<(String, String)>,
+    /// Go on even if that removes or departs more than a fifth of a collection
+    #[arg(long)]
+    yes: bool,
 }
 
 #[derive(Serialize)]
@@ -45,18 +52,26 @@ struct Outcome<'a> {
 }
 
 impl Import {
-    pub async fn run(self, client: &Client) -> Result<Report> {
-        let (bucket, spinner) = (Bucket::default(), spinner(String::new()));
-        let ended = self.send(client, &bucket, &spinner).await?;
-        drop(spinner);
-
+    pub async fn run(mut self, client: &Client) -> Result<Report> {
         let failed = |message| Failure::new("import_failed", message);
-        let Some(url) = &ended.report_url else {
-            return Err(failed(ended.error.unwrap_or_default()));
+        let (ended, report) = loop {
+            let (bucket, spinner) = (Bucket::default(), spinner(String::new()));
+            let ended = self.send(client, &bucket, &spinner).await?;
+            drop(spinner);
+            let Some(url) = &ended.report_url else {
+                return Err(failed(ended.error.unwrap_or_default()));
+            };
+            let report = bucket
+                .get(url)
+                .await
+                .context("The import has ended, but its report did not arrive")?;
+            let report: owner::Report = serde_json::from_slice(&report)?;
+            if self.dry_run || self.yes || !report.needs_confirmation.as_deref().is_some_and(agrees)
+            {
+                break (ended, report);
+            }
+            self.yes = true;
         };
-        let report =
-            bucket.get(url).await.context("The import has ended, but its report did not arrive")?;
-        let report: owner::Report = serde_json::from_slice(&report)?;
         let (collection, dry_run, counts) =
             (self.collection, self.dry_run, ended.counts.unwrap_or_default());
         let outcome = Outcome { collection, dry_run, counts, report: &report };
@@ -67,7 +82,12 @@ impl Import {
         };
         let summary = error.lines().take(1).map(String::from);
         let errors = report.errors.iter().map(|error| text::one_line(&error.to_string()));
-        let failure = failed(summary.chain(errors).collect::<Vec<_>>().join("\n"));
+        let message = summary.chain(errors).collect::<Vec<_>>().join("\n");
+        let failure = if report.needs_confirmation.is_some() {
+            Failure::new(Code::NeedsConfirmation, message)
+        } else {
+            failed(message)
+        };
         if report.columns.is_empty() {
             return Err(failure);
         }
@@ -88,9 +108,25 @@ impl Import {
         bucket.put(&upload.url, &upload.headers, bytes.into()).await?;
 
         spinner.set_message("Checking the rows");
-        let Self { collection, dry_run, complete, clear_empty, .. } = *self;
+        let Self { collection, dry_run, complete, clear_empty, yes, .. } = *self;
         let (upload_id, sheet) = (upload.upload_id, self.sheet.clone());
-        let request = NewImport { upload_id, collection, dry_run, complete, clear_empty, sheet };
+        let file_name = self
+            .file
+            .file_name()
+            .and_then(|name| FileName::new(name.to_str()?).ok())
+            .map(|name| name.as_str().into());
+        let map = self.map.iter().cloned().collect();
+        let request = NewImport {
+            upload_id,
+            collection,
+            dry_run,
+            complete,
+            clear_empty,
+            sheet,
+            file_name,
+            map,
+            yes,
+        };
         // The server knows a repeat by its upload. The key tells the client that one is safe.
         let key = upload_id.to_string();
         let mut import = client.call_with_key(&owner::START_IMPORT, &request, Some(&key)).await?;
@@ -120,9 +156,19 @@ impl Import {
              {unlinked} not linked.",
             self.collection
         ));
+        lines.extend(text::held(&report.held));
+        lines.extend(
+            report.needs_confirmation.iter().map(|drastic| format!("{drastic} That takes --yes.")),
+        );
         lines.extend(self.dry_run.then(|| "This was a dry run, so nothing was changed.".into()));
         lines
     }
+}
+
+/// A heading may have an equals sign in it, and a field has none.
+fn pair(text: &str) -> std::result::Result<(String, String), &'static str> {
+    let (heading, field) = text.rsplit_once('=').ok_or("write it like 'Was war=title'")?;
+    Ok((heading.trim().into(), field.trim().into()))
 }
 
 /// One byte past the limit is enough for the server to refuse it.

@@ -3,6 +3,7 @@
 mod agenthub;
 mod ask;
 mod backup;
+mod changes;
 mod completions;
 mod console;
 mod doctor;
@@ -11,6 +12,7 @@ mod import;
 mod operator;
 mod records;
 mod reindex;
+mod releases;
 mod research;
 mod search;
 mod shelf;
@@ -33,7 +35,9 @@ pub enum Command {
     Research(research::Research),
     /// Find the passages that best match some German words, free of charge
     Search(search::Search),
-    /// Add files and whole folders, and wait until they can be found
+    /// Say whose milk or meat is blocked, uncertain or free, free of charge
+    Releases(releases::Releases),
+    /// Add files and whole folders, feed the records from their lists, and wait until they can be found
     Upload(upload::Upload),
     /// List and delete a workspace's documents
     Documents(documents::Documents),
@@ -44,6 +48,12 @@ pub enum Command {
     /// Delete a workspace's records
     #[command(subcommand)]
     Records(records::Records),
+    /// List who has changed which records in the last 30 days, with old and new values
+    Changes(changes::Changes),
+    /// Show a change to the records, and take it back
+    Undo(changes::Undo),
+    /// End a block on milk or meat that a change to the records has left standing
+    Confirm(releases::Confirm),
     /// Rebuild the search index from the original files, free of charge
     Reindex(reindex::Reindex),
     /// Print a link that signs one browser in to the owner's console
@@ -73,6 +83,10 @@ impl Command {
             Self::Ask(command) => command.run(client).await,
             Self::Research(command) => command.run(client).await,
             Self::Search(command) => command.run(client).await,
+            Self::Releases(command) => command.run(client).await,
+            Self::Changes(command) => command.run(client).await,
+            Self::Undo(command) => command.run(client).await,
+            Self::Confirm(command) => command.run(client).await,
             Self::Upload(command) => command.run(client).await,
             Self::Documents(command) => command.run(client).await,
             Self::Import(command) => command.run(client).await,

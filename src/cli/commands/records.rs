@@ -21,6 +21,9 @@ pub enum Records {
         collection: Collection,
         /// Its id, as an export or a list shows it
         id: String,
+        /// Changes nothing: one record needs no confirming
+        #[arg(long, hide = true)]
+        yes: bool,
     },
 }
 
@@ -37,9 +40,10 @@ impl Export {
 
 impl Records {
     pub async fn run(self, client: &Client) -> Result<Report> {
-        let Self::Delete { collection, id } = self;
+        let Self::Delete { collection, id, .. } = self;
         let deleted = client.call(&owner::DELETE_RECORD, &ByRecord { collection, id }).await?;
         let line = text::one_line(&format!("Deleted {} from {collection}.", deleted.title));
-        Report::new("RecordDeleted", &deleted, line)
+        let lines: Vec<_> = [line].into_iter().chain(text::held(&deleted.change.held)).collect();
+        Report::new("RecordDeleted", &deleted, lines.join("\n"))
     }
 }

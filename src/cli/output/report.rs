@@ -6,7 +6,7 @@ use crate::cli::failure::Result;
 
 /// Fields whose value is the user's own JSON, in which no key is re-cased.
 const USERS_OWN: &[&str] =
-    &["extra", "headers", "env", "input_schema", "output_schema", "metadata"];
+    &["extra", "headers", "env", "input_schema", "output_schema", "metadata", "old", "new", "map"];
 
 /// What a command did, for programs and for people.
 #[derive(Debug)]

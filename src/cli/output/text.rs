@@ -83,10 +83,28 @@ pub fn source(number: usize, passage: &Passage) -> String {
     let (heading, page) = (heading.unwrap_or_default(), page.unwrap_or_default());
     let shared = if passage.origin == Origin::KnowledgeBase { "knowledge base, " } else { "" };
     let (name, added) = (&passage.file_name, passage.added_at.date_in_zurich());
-    one_line(&format!("[{number}] {name}{heading}{page} ({shared}added {added})"))
+    let title = passage
+        .about
+        .title
+        .as_ref()
+        .filter(|title| passage.heading.as_ref() != Some(title))
+        .map(|title| format!(" «{}»", cut(title)));
+    let dated = passage.about.date.map(|date| format!("dated {date}, "));
+    let recognised = if passage.about.recognised { ", text recognised in a picture" } else { "" };
+    let (title, dated) = (title.unwrap_or_default(), dated.unwrap_or_default());
+    one_line(&format!(
+        "[{number}] {name}{title}{heading}{page} ({shared}{dated}added {added}{recognised})"
+    ))
 }
 
 /// A new key or token, as the line that sets its `variable`.
 pub fn secret(variable: &str, secret: &Secret) -> String {
     format!("This is shown only once:\n\n{variable}={}", secret.expose())
+}
+
+/// What is said of the blocks that a change would have ended.
+pub fn held(names: &[String]) -> Vec<String> {
+    let title = "These blocks stay, although the records no longer show them. If one is a mistake, end it with `senn confirm NAME`:";
+    let title = (!names.is_empty()).then(|| title.into());
+    title.into_iter().chain(names.iter().map(|name| one_line(&format!("  {name}")))).collect()
 }

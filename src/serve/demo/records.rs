@@ -1,13 +1,11 @@
 //! The invented farm's records. They take the way of any import, short of its job.
 
-use std::collections::HashSet;
-
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow};
 use senn_core::owner::NewImport;
 use senn_core::{Collection, WorkspaceId};
 use senn_records::Farm;
-use senn_records::import::{Importer, read_sheets};
-use senn_store::{Replacement, Store};
+use senn_records::import::{ImportFile, Importer};
+use senn_store::{Alteration, Store};
 
 const FILES: [(Collection, &str); 6] = [
     (Collection::Contacts, include_str!("contacts.csv")),
@@ -19,16 +17,29 @@ const FILES: [(Collection, &str); 6] = [
 ];
 
 pub async fn load(store: &Store, workspace: WorkspaceId) -> Result<()> {
-    let head = store.records_head(workspace).await?;
+    let (read, mut objects) = (store.records_head(workspace).await?, Vec::new());
     for (collection, file) in FILES {
-        let request = NewImport::new(store.new_id(), collection);
-        let (farm, documents, ids) = (Farm::default(), HashSet::new(), store.ids().clone());
-        let importer = Importer { request, farm, documents, now: store.now(), ids };
-        let sheets = read_sheets(file.as_bytes(), collection, None);
-        let imported = sheets.and_then(|sheets| importer.plan(&sheets).result);
-        let bytes = imported.map_err(|reason| anyhow!("The demo did not load: {reason}"))?.bytes;
-        let replacement = Replacement { read: &head, collection, bytes };
-        ensure!(store.replace_collection(replacement).await?, "the demo changed as it loaded");
+        let importer = Importer::new(
+            NewImport::new(store.new_id(), collection),
+            Farm::default(),
+            store.now(),
+            store.ids().clone(),
+        );
+        let imported = ImportFile::read(file.as_bytes(), "", None)
+            .and_then(|file| importer.plan(&file).result);
+        objects.extend(
+            imported.map_err(|reason| anyhow!("The demo did not load: {reason}"))?.0.objects,
+        );
     }
+    store
+        .alter(&Alteration {
+            read,
+            rests_on: Collection::ALL.into(),
+            objects,
+            corrections: None,
+            change: None,
+            undoes: None,
+        })
+        .await?;
     Ok(())
 }

@@ -26,8 +26,9 @@ fn between<'a>(text: &'a str, start: &str, end: &str) -> &'a str {
 fn the_readmes_commands_run_as_they_are_written() {
     let server = Server::start(&[]);
     let shell = Shell::beside(&server);
-    shell.write("Merkblätter/klauen.md", NOTE);
-    shell.write("tierliste.csv", "Ohrmarke;Name;Kategorie\nCH 120.1234.5678.9;Zwetschge;Kuh\n");
+    shell.write("Hof/klauen.md", NOTE);
+    shell.write("Hof/tiere.csv", crate::lists::HERD);
+    shell.write("Hof/journal.csv", crate::lists::JOURNAL);
 
     let readme = read("README.md");
     let lines: Vec<_> = readme.lines().filter(|line| line.starts_with("senn ")).collect();
@@ -37,7 +38,7 @@ fn the_readmes_commands_run_as_they_are_written() {
     sh.env("PATH", Path::new(env!("CARGO_BIN_EXE_senn")).parent().unwrap());
     let output = sh.args(["-ec", &lines.join("\n")]).output().unwrap();
     assert!(output.status.success(), "{output:?}");
-    assert!(String::from_utf8_lossy(&output.stdout).contains("Zwetschge"), "{output:?}");
+    assert!(String::from_utf8_lossy(&output.stdout).contains("Flora (CH"), "{output:?}");
 }
 
 #[tokio::test]

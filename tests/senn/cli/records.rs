@@ -1,5 +1,6 @@
 use super::{Shell, start, text};
 use crate::harness::Server;
+use crate::lists::HERD;
 
 #[test]
 fn a_file_is_imported_exported_and_a_record_of_it_deleted() {
@@ -45,4 +46,31 @@ fn the_demo_has_records_and_takes_no_real_ones() {
     shell.write("tiere.csv", shell.text(&["export", "animals"]));
     let refusal = shell.failure(&["import", "animals", "tiere.csv"], "invalid_request");
     assert!(text(&refusal["Message"]).contains("senn workspace create"));
+}
+
+#[test]
+fn a_folder_is_fed_reported_corrected_and_taken_back() {
+    let (_server, shell) = start();
+    let journal = "Datum;Tier;Mittel;Absetzfrist Milch;Was war\n1.1.2099;Bella;Euterol;5;Fieber\n";
+    shell.write("Hof/tiere.csv", HERD);
+    shell.write("Hof/journal.csv", journal);
+    let report = shell.text(&["upload", "Hof"]);
+    assert!(report.contains("feeds animals") && report.contains("Own columns: Hörner"), "{report}");
+    shell.data(&["import", "work-items", "Hof/journal.csv", "--map", "Was war=title"]);
+    let work = shell.data(&["export", "work-items"]);
+    assert!(work["Records"] == 1 && !text(&work["Csv"]).contains("extra."), "{work}");
+
+    shell.write("eine.csv", "Ohrmarke\nCH 120.1234.5678.9");
+    shell.failure(&["import", "animals", "eine.csv", "--complete"], "needs_confirmation");
+    shell.data(&["import", "animals", "eine.csv", "--complete", "--yes"]);
+    assert!(shell.text(&["changes"]).contains("status present → departed"));
+    shell.data(&["undo"]);
+    assert!(!shell.text(&["export", "animals"]).contains("departed"));
+
+    shell.data(&["documents", "delete", "Hof/journal.csv"]);
+    let release = || shell.text(&["releases", "Bella", "--on", "2099-01-03"]);
+    assert!(release().contains("gesperrt bis mindestens 06.01.2099"), "{}", release());
+    let hold = shell.data(&["confirm"]);
+    shell.data(&["confirm", text(&hold["Items"][0]["Name"])]);
+    assert_eq!(shell.data(&["confirm"])["Count"], 0);
 }

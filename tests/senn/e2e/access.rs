@@ -11,7 +11,7 @@ use crate::harness::{Belongings, Call, Client, Deployment, NOTE, QUESTION, Reply
 fn calls(client: &Client, row: &Row, target: &Belongings) -> Vec<Call> {
     let arguments = target.arguments(row);
     let mut calls = vec![client.operate(row, &arguments, None)];
-    if matches!(row.access, Access::Agent(_)) {
+    if row.access.is_for_agents() {
         let paths = [agent::MCP_PATH, &target.mcp_path];
         calls.extend(paths.map(|path| client.call_tool_at(path, row.name, arguments.clone())));
     }
@@ -75,10 +75,11 @@ async fn no_wrong_credential_opens_any_row_or_changes_anything() {
     let invalid = invalid_secrets(&deployment, &mut own).await;
     let (farm, nobody) = (&own.farm, deployment.operator.anonymous());
     let mut lacking = Vec::new();
-    for lacked in Scope::ALL {
-        let scopes: Vec<_> = Scope::ALL.into_iter().filter(|scope| *scope != lacked).collect();
+    let alone = Scope::ALL.map(|scope| vec![scope]);
+    for lacked in alone.into_iter().chain([Scope::READING.to_vec()]) {
+        let scopes: Vec<_> = Scope::ALL.into_iter().filter(|it| !lacked.contains(it)).collect();
         let settings = json!({"scopes": scopes, "servers": ["Stall/platform"]});
-        lacking.push((Access::Agent(lacked), farm.owner.create_token(settings).await.1));
+        lacking.push((lacked, farm.owner.create_token(settings).await.1));
     }
     let before = own.contents().await;
 
@@ -99,7 +100,8 @@ async fn no_wrong_credential_opens_any_row_or_changes_anything() {
         for client in kinds.into_iter().filter(|kind| kind.secret() != own.client(row).secret()) {
             assert_denied(calls(client, row, &own), row, 403, "wrong_credential").await;
         }
-        for (_, client) in lacking.iter().filter(|(lacked, _)| *lacked == row.access) {
+        let is_short = |lacked: &[Scope]| row.access.lacking(|it| !lacked.contains(&it)).is_some();
+        for (_, client) in lacking.iter().filter(|(lacked, _)| is_short(lacked)) {
             assert_denied(calls(client, row, &own), row, 403, "insufficient_scope").await;
         }
     }
@@ -111,10 +113,13 @@ async fn no_wrong_credential_opens_any_row_or_changes_anything() {
 async fn every_agent_row_needs_no_scope_but_its_own() {
     let farm = Deployment::open().farm().await;
     for row in agent::OPERATIONS {
-        let Access::Agent(needed) = row.access else { panic!("{} is not for agents", row.name) };
-        let (_, with) = farm.owner.create_token(json!({"scopes": [needed]})).await;
+        let needed = match row.access {
+            Access::AgentWithAny(scopes) => &scopes[..1],
+            _ => row.access.scopes(),
+        };
+        let (_, with) = farm.owner.create_token(json!({"scopes": needed})).await;
         let reply = with.operate(row, &json!({}), None).await;
-        assert!([200, 400, 404].contains(&reply.status), "{}: {reply:?}", row.name);
+        assert!([200, 400, 404, 422].contains(&reply.status), "{}: {reply:?}", row.name);
         assert_eq!(reply.number("ratelimit-limit"), 600);
     }
 }

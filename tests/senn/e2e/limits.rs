@@ -136,7 +136,7 @@ async fn an_import_past_a_limit_fails_and_changes_nothing() {
     let large = |number| format!("{number};{}\n", "\\".repeat(limits::RECORD_BYTES - 100));
     let count = limits::COLLECTION_BYTES / limits::RECORD_BYTES / 2 + 2;
     for (file, limit) in [
-        (wide(limits::COLUMNS), "200 columns"),
+        (wide(limits::COLUMNS), "250 columns"),
         (wide(limits::EXTRA_COLUMNS + 1), "180 columns"),
         (format!("Name\n{}", "a\n".repeat(2 * limits::RECORDS)), "100000 rows"),
         (format!("Name;Bemerkung\nEva;{}", "x".repeat(limits::RECORD_BYTES)), "200 KB"),

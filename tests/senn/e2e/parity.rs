@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use senn_core::{Access, Collection, Row, Scope, agent, owner};
+use senn_core::{Collection, Row, Scope, agent, owner};
 use serde_json::{Value, json};
 
 use crate::harness::{Client, Deployment, NOTE, QUESTION, column, text};
@@ -47,7 +47,9 @@ async fn each_scope_lists_the_tools_that_openapi_gives_it_with_the_same_schemas(
     for scope in Scope::ALL {
         let (_, client) = farm.owner.create_token(json!({"scopes": [scope]})).await;
         let tools = client.mcp("tools/list", json!({})).await.ok()["result"]["tools"].take();
-        let needs_scope = |operation: &Value| operation["security"][0]["bearer"] == json!([scope]);
+        let needs_scope = |operation: &Value| {
+            operation["security"].as_array().unwrap().contains(&json!({"bearer": [scope]}))
+        };
         let expected = operations.iter().filter(|(_, (.., operation))| needs_scope(operation));
         let expected: BTreeSet<_> = expected.map(|(name, _)| name.clone()).collect();
         assert_eq!(BTreeSet::from_iter(column(&tools, "name")), expected, "{scope}");
@@ -103,6 +105,10 @@ async fn every_operation_gives_the_same_bytes_over_rest_and_mcp() {
         assert_eq!(record, page["items"][0], "{collection}");
     }
 
+    compare(&agent::LIST_TABLES.row, json!({"limit": 2})).await;
+    compare(&agent::QUERY.row, json!({"sql": "SELECT count(*) FROM animals"})).await;
+    compare(&agent::GET_RELEASES.row, json!({"animal": "Quitte"})).await;
+
     assert_eq!(compared, agent::OPERATIONS.iter().map(|row| row.name).collect());
     assert_eq!(farm.spent().await, 12);
 }
@@ -111,8 +117,9 @@ async fn every_operation_gives_the_same_bytes_over_rest_and_mcp() {
 async fn a_missing_scope_is_the_same_403_on_both() {
     let farm = Deployment::open().farm().await;
     for row in agent::OPERATIONS {
-        let Access::Agent(scope) = row.access else { panic!("{} is no agent's", row.name) };
-        let others: Vec<_> = Scope::ALL.into_iter().filter(|other| *other != scope).collect();
+        let lacked = row.access.scopes();
+        let scope = lacked[0];
+        let others: Vec<_> = Scope::ALL.into_iter().filter(|it| !lacked.contains(it)).collect();
         let (_, client) = farm.owner.create_token(json!({"scopes": others})).await;
         let rest = client.operate(row, &json!({}), None).await;
         let mcp = client.call_tool(row.name, json!({})).await;

@@ -1,4 +1,4 @@
-use super::{markdown, office};
+use super::{markdown, office, reading};
 
 const WORKBOOK: &str = r#"<workbook xmlns:r="r"><sheets><sheet name="Milch" r:id="a"/>
     <sheet name="Alt" state="hidden" r:id="a"/></sheets></workbook>"#;
@@ -31,6 +31,34 @@ async fn a_visible_sheet_becomes_tables_of_what_its_cells_show() {
         ("xl/worksheets/a.xml", &sheet),
     ]);
     let expected = "# Milch\nProben 2026\n| Tag | Fett | Menge | Rest |\n|---|---|---|---|\n\
-        | 01.01.2026 | 4.10 % | 21.3 kg | 0.3 |\nEnde";
+        | 01.01.2026 | 4.10% | 21.3 kg | 0.3 |\nEnde";
     assert_eq!(markdown("a.xlsx", &file).await, expected);
+}
+
+#[tokio::test]
+async fn hidden_rows_and_columns_are_left_out_and_named() {
+    let read = reading("preise.xlsx", include_bytes!("files/preise.xlsx")).await;
+    assert!(read.markdown.contains("26") && !read.markdown.contains("19"), "{}", read.markdown);
+    assert!(
+        !read.markdown.contains("Marge") && read.warnings.concat().contains("hidden"),
+        "{read:?}"
+    );
+}
+
+#[tokio::test]
+async fn a_number_is_shown_in_its_own_format() {
+    let text = markdown("formate.xlsx", include_bytes!("files/formate.xlsx")).await;
+    for shown in ["CH 120.0000.4711.3", "000 222 00 01", "ja", "nein", "00:45", "September 2026"] {
+        assert!(text.contains(&format!("| {shown} |")), "{shown}: {text}");
+    }
+}
+
+#[tokio::test]
+async fn a_formula_without_a_result_is_marked_and_named() {
+    let read = reading("journal.xlsx", include_bytes!("files/formel.xlsx")).await;
+    assert!(
+        read.markdown.contains("[Formel ohne Ergebnis]")
+            && read.warnings.concat().contains("formula"),
+        "{read:?}"
+    );
 }

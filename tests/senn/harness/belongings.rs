@@ -56,6 +56,8 @@ impl Belongings {
             ("file", text(&owner.import_request("contacts", file, json!({})).await["upload_id"])),
             ("import", text(&owner.try_import("contacts", file, json!({})).await["id"])),
         ];
+        let changes = owner.get("/owner/changes").await.ok();
+        ids.push(("change", text(&changes["items"][0]["id"])));
         for operations in &agent::RECORDS {
             let page = agent.get(operations.list.row.path).await.ok();
             ids.push((operations.get.row.name, text(&page["items"][0]["id"])));
@@ -95,7 +97,9 @@ impl Belongings {
     /// The credential that opens a row.
     pub fn client(&self, row: &Row) -> &Client {
         match row.access {
-            Access::Agent(_) => &self.farm.agent,
+            Access::Agent(_) | Access::AgentWithAll(_) | Access::AgentWithAny(_) => {
+                &self.farm.agent
+            }
             Access::Owner => &self.farm.owner,
             Access::Operator => &self.operator,
         }
@@ -123,7 +127,7 @@ impl Belongings {
             ("id", "delete_record") => id(agent::RECORDS[0].get.row.name),
             ("id", name) if self.ids.contains_key(name) => id(name),
             ("id", _) if is_in_path => {
-                let things = ["document", "token", "import", "resource", "workspace"];
+                let things = ["document", "token", "import", "resource", "workspace", "change"];
                 id(things.into_iter().find(|thing| row.path.contains(thing)).expect(row.name))
             }
             ("document_id", _) => id("document"),
@@ -148,6 +152,7 @@ impl Belongings {
             ("name", "delete_asset") => json!("key"),
             ("collection", _) => json!(Collection::Contacts),
             ("scopes", _) => json!(["ask"]),
+            ("sql", _) => json!("SELECT name FROM places"),
             ("content", _) => json!(NOTE),
             _ => return None,
         })

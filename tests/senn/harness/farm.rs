@@ -96,6 +96,20 @@ impl Client {
         self.ready(&self.finish_upload(&upload).await.ok()).await
     }
 
+    /// Uploads any file with these `options`, and returns its state once it has ended.
+    pub async fn feed(&self, file_name: &str, file: impl AsRef<[u8]>, mut options: Value) -> Value {
+        let file = Bytes::copy_from_slice(file.as_ref());
+        (options["file_name"], options["size"]) = (json!(file_name), json!(file.len()));
+        options["sha256"] = json!(Digest::of(&file));
+        let upload = self.post("/owner/uploads", options).await.ok();
+        if upload["status"] == "unchanged" {
+            let poll = format!("/owner/training/{}", text(&upload["document_id"]));
+            return self.ended(&json!({"poll": poll})).await;
+        }
+        assert_eq!(self.put(&upload, file).await.status, 200);
+        self.ended(&self.finish_upload(&upload).await.ok()).await
+    }
+
     /// Deletes a version.
     pub fn delete_document(&self, id: &str) -> Call {
         self.delete(&format!("/owner/documents/{id}"))

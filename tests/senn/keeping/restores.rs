@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::snapshot::{Saved, ended, finish, of_kind, restore, save, send, start, upload};
 use super::workspace::{fill, gateway_view, view};
 use crate::harness::{Farm, Fault, QUESTION, World, column, text};
+use crate::lists::{HERD, JOURNAL};
 
 const MONDAY: &str = "Der Viehhändler kommt am Montag.";
 const FRIDAY: &str = "Der Viehhändler kommt am Freitag.";
@@ -151,7 +152,7 @@ async fn an_upload_serves_one_document_of_its_own_workspace() {
 #[tokio::test]
 async fn a_restore_takes_items_in_order_for_a_day_and_none_of_a_newer_format() {
     let (world, farm) = World::with_farm().await;
-    let newer = json!({"backup": senn_core::Digest::of(""), "format": 2, "items": 1});
+    let newer = json!({"backup": senn_core::Digest::of(""), "format": 3, "items": 1});
     farm.owner.post("/owner/restore", newer).await.problem(400, "invalid_request");
     let token = of_kind(&save(&farm.owner).await, "token");
     start(&farm.owner, 2).await.ok();
@@ -232,4 +233,34 @@ async fn deleting_a_document_that_is_not_indexed_yet_starts_no_endless_merge() {
     world.work().await;
     assert!(world.items("JOB#").await.is_empty());
     assert_eq!(copy.agent.found("Viehhändler").await.len(), 11);
+}
+
+#[tokio::test]
+async fn tables_scopes_mappings_blocks_and_changes_come_back() {
+    let (world, farm) = World::with_farm().await;
+    farm.owner.upload("tiere.csv", HERD).await;
+    let journal = farm.owner.upload("journal.csv", JOURNAL).await;
+    farm.owner.delete_document(&journal).query("yes", "true").await.ok();
+    let map = json!({"map": {"Wer": "name", "Wo": "city"}});
+    assert_eq!(
+        farm.owner.try_import("contacts", "Wer;Wo\nEva;Au", map).await["status"],
+        "succeeded"
+    );
+
+    let copy = world.operator().create_farm().await;
+    restore(&world, &copy.owner, &save(&farm.owner).await).await;
+    for path in ["/tables", "/releases"] {
+        assert_eq!(copy.agent.get(path).await.ok(), farm.agent.get(path).await.ok());
+    }
+    let (_, reader) = copy.owner.create_token(json!({"scopes": ["documents.read"]})).await;
+    assert!(reader.found("Bella").await.is_empty());
+    let changes = copy.owner.get("/owner/changes").await.ok();
+    assert_eq!(changes, farm.owner.get("/owner/changes").await.ok());
+    let deletion =
+        column(&changes["items"], "id").into_iter().zip(column(&changes["items"], "action"));
+    let (id, _) = deletion.into_iter().find(|(_, action)| action == "delete_file").unwrap();
+    copy.owner.post(&format!("/owner/changes/{id}/undo"), json!({})).await.ok();
+    assert_eq!(copy.owner.exported("work-items", "product").await, ["Euterol", "Wurmex"]);
+    copy.owner.upload("leute.csv", "Wer;Wo\nUrs;Bern").await;
+    assert_eq!(copy.owner.exported("contacts", "city").await, ["Au", "Bern"]);
 }

@@ -144,6 +144,28 @@ async fn every_stored_backup_is_restored_whole() {
 }
 
 #[tokio::test]
+async fn a_sheet_of_format_1_becomes_a_table_by_a_reindex_and_feeds_only_when_uploaded_again() {
+    let stored = std::io::Cursor::new(include_bytes!("sheet-in-format-1.zip"));
+    let server =
+        server_on(|directory| ZipArchive::new(stored).unwrap().extract(directory).unwrap());
+    let operator = server.client("SENN_OPERATOR_KEY");
+    let reset = operator.post(&format!("/owner/workspaces/{WORKSPACE}/rotate"), json!({}));
+    let owner = operator.with(&text(&reset.await.ok()["owner_key"]));
+    let (_, agent) = owner.create_token(json!({})).await;
+    let sql = json!({"sql": "SELECT count(*), (SELECT count(*) FROM animals) FROM tiere"});
+
+    shell(&server, &owner).data(&["reindex"]);
+    assert_eq!(agent.post("/query", sql.clone()).await.ok()["rows"], json!([[2, 0]]));
+    let id = agent.found("Bella").await.remove(0);
+    let read = agent.get(&format!("/documents/{id}")).await.ok();
+    assert!(text(&read["content"]).contains("| Bella | BV |"), "{read}");
+
+    let same = "Ohrmarke;Name;Rasse\nCH 120.1234.5678.9;Bella;BV\nCH 120.1234.4150.1;Flora;BV\n";
+    assert_eq!(owner.feed("tiere.csv", same, json!({})).await["document_id"], id);
+    assert_eq!(agent.post("/query", sql).await.ok()["rows"], json!([[2, 2]]));
+}
+
+#[tokio::test]
 #[ignore = "it writes to the repository"]
 async fn make_a_fixture() {
     let fixture = folder().join(std::env::var("SENN_FIXTURE").expect("SENN_FIXTURE names it"));

@@ -67,7 +67,8 @@ async fn another_animals_release_is_no_answer() {
     let scene = Scene::new(Protocol::OpenAi).await;
     let other = call("release", json!({"animal": "Flora", "product": "milk"}));
     let steps = [other, say("Ja [1]."), say("Ja [1].")];
-    let answer = scene.ask("Kann Bella trotz der Spritze schon wieder in den Tank?", steps).await;
+    let answer =
+        scene.ask("Kann Bella trotz der Spritze schon wieder mit den andern?", steps).await;
     assert_eq!(answer["refused"], true, "{answer}");
 }
 

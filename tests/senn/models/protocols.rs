@@ -143,7 +143,7 @@ async fn a_release_date_from_the_wrong_treatment_does_not_leave() {
         let answer = scene.ask(RELEASE, [release, say("Ab dem 12. Januar 2027 [1].")]).await;
         let sentence = &scene.model.seen()[1].results()[0]["sources"][0]["text"];
         assert_eq!(&answer["answer"], sentence);
-        assert!(text(sentence).contains("freigegeben ab 27.01.2027"), "{sentence}");
+        assert!(text(sentence).contains("frei ab 27.01.2027"), "{sentence}");
         assert_eq!(column(&answer["sources"], "title"), ["Bella", "Euterentzündung"]);
     })
     .await;

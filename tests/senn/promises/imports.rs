@@ -116,6 +116,8 @@ async fn only_each_collections_last_state_is_kept_and_it_goes_with_its_workspace
     farm.owner.export("contacts").await;
     world.sweep_after(DAY + HOUR).await;
     farm.owner.get(&text(&import["poll"])).await.problem(404, "not_found");
+    assert_eq!(world.objects("changes/").await.len(), 2);
+    world.sweep_after(30 * DAY).await;
     let kept: Vec<_> = world.objects("").await.into_keys().collect();
     assert!(matches!(&kept[..], [only] if only.starts_with("records/contacts/")), "{kept:?}");
 

@@ -11,6 +11,7 @@ mod tests;
 mod wording;
 
 use senn_core::text::{fold, is_one_of};
+use senn_core::withdrawal::{Produce, names_period};
 use senn_search::split_words;
 use unicode_normalization::UnicodeNormalization;
 
@@ -18,8 +19,8 @@ pub use self::figures::has_date;
 pub use self::statement::is_negation;
 
 /// Words, and parts of words, with which people speak of a release.
-const RELEASE_WORDS: &str = "milch fleisch frei tank liefern melken verkehr";
-const RELEASE_PARTS: &str = "freig sperr absetz wartez wartefr abliefer abgeliefert schlachten \
+const RELEASE_WORDS: &str = "frei tank liefern melken verkehr";
+const RELEASE_PARTS: &str = "freig sperr abliefer abgeliefert schlachten \
     schlachtbar schlachtreif metzge";
 
 /// A stretch of a model's text, and the sources that it says it rests on.
@@ -125,6 +126,9 @@ impl Claim {
 /// Whether `text` may be about when milk or meat is released.
 pub fn speaks_of_release(text: &str) -> bool {
     split_words(text).map(fold).any(|word| {
-        is_one_of(RELEASE_WORDS, &word) || RELEASE_PARTS.split(' ').any(|it| word.contains(it))
+        names_period(&word)
+            || matches!(Produce::named(&word), Some(Produce::Milk | Produce::Meat))
+            || is_one_of(RELEASE_WORDS, &word)
+            || RELEASE_PARTS.split(' ').any(|it| word.contains(it))
     })
 }

@@ -6,7 +6,7 @@ use senn_records::german::day;
 use senn_records::{Farm, Filter, Found, Query, Record, Value, Want};
 use serde_json::Value as Json;
 
-use super::records::WITHHELD;
+use super::records::is_withheld;
 use crate::wording::format::{self, measure, name};
 
 const VALUE_CHARS: usize = 300;
@@ -15,7 +15,7 @@ const EXTRA_COLUMNS: usize = 10;
 /// A record, a field to a line.
 pub fn record(farm: &Farm, record: &Record) -> String {
     let fields = record.collection.fields().iter().zip(&record.values);
-    let fields = fields.filter(|(field, _)| !field.name.ends_with(WITHHELD));
+    let fields = fields.filter(|(field, _)| !is_withheld(field.name));
     let known = fields.filter_map(|(field, value)| {
         let text = farm.linked(record, field.name).map(name);
         Some((format::label(field), text.or_else(|| Some(self::value(field, value.as_ref()?)))?))

@@ -55,8 +55,8 @@ pub enum Outcome {
 impl Consultation<'_> {
     /// Runs the loop, and adds what the model reads and writes to `spent`.
     pub async fn run(&self, spent: &mut ModelTokens) -> Result<Outcome, Problem> {
-        let mut tools = Tools::new(self.shelf, self.farm);
         let today = self.clock.now().date_in_zurich();
+        let mut tools = Tools::new(self.shelf, self.farm, today);
         let mut conversation = Conversation {
             system: prompt::instructions(TOOL_ROUNDS),
             messages: vec![Message::User(prompt::question(

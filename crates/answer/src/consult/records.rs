@@ -3,36 +3,36 @@
 use schemars::JsonSchema;
 use senn_core::agent::{RecordSource, Source};
 use senn_core::collections::{Field, Kind as FieldKind};
+use senn_core::withdrawal::Produce;
 use senn_core::{Collection, Problem};
-use senn_records::{Farm, Journal, Produce, Query, Record, Want, ear_tag};
+use senn_records::{Date, Farm, Query, Record, Want};
 use serde::Deserialize;
 
 use super::describe;
 use super::evidence::{Exhibit, Kind};
+use crate::grammar::{Parsed, ReleaseQuestion};
 use crate::wording::format::short;
+use crate::wording::{self, Caller, Reply};
 
 /// The records that one call shows, or that one finding names as its sources.
 const MOST_RECORDS: usize = 20;
 const MOST_NAMESAKES: usize = 5;
-/// Ends the names of the fields that a model neither sees nor filters by, lest it pick a date.
-pub const WITHHELD: &str = "_release_date";
+/// End the names of the fields that a model neither sees nor filters by, lest it work out a date.
+const WITHHELD: [&str; 2] = ["_release_date", "_withdrawal_days"];
+
+/// Whether `text` is or has the name of such a field.
+pub fn is_withheld(text: &str) -> bool {
+    WITHHELD.iter().any(|ending| text.contains(ending))
+}
 
 /// Whose release to look up.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ReleaseOf {
-    /// The animal's name or ear tag, as the question gives it.
+    /// The animal's name or ear tag, or its group or pen, as the question gives it.
     animal: String,
     /// What is to be released.
-    product: Product,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-#[schemars(inline)]
-enum Product {
-    Milk,
-    Meat,
+    product: Produce,
 }
 
 /// Tells a model of the collections that hold something, unless there are none.
@@ -41,7 +41,7 @@ pub fn query_description(farm: &Farm) -> Option<String> {
         farm.table(collection).is_some_and(|table| !table.records().is_empty())
     });
     let collections = filled.map(|collection| {
-        let shown = collection.fields().iter().filter(|field| !field.name.ends_with(WITHHELD));
+        let shown = collection.fields().iter().filter(|field| !is_withheld(field.name));
         let fields: String = shown.map(field_description).collect();
         format!("\n\n{collection}: {}{fields}", collection.declaration().description)
     });
@@ -69,7 +69,7 @@ fn field_description(field: &Field) -> String {
 
 /// The query's finding, which will have the number `finding`, and then its records.
 pub fn query(farm: &Farm, query: Query, finding: usize) -> Result<Vec<Exhibit>, Problem> {
-    if serde_json::to_string(&query).map_err(Problem::internal)?.contains(WITHHELD) {
+    if is_withheld(&serde_json::to_string(&query).map_err(Problem::internal)?) {
         return Err(Problem::invalid("Release dates cannot be queried. Use the tool release."));
     }
     // A list is counted too, so that a page is never taken for the whole.
@@ -95,27 +95,31 @@ pub fn query(farm: &Farm, query: Query, finding: usize) -> Result<Vec<Exhibit>, 
 }
 
 /// The release of each present animal that has the name, as a model must not choose among them.
-pub fn release(farm: &Farm, of: &ReleaseOf) -> Result<Exhibit, Problem> {
-    let journal = Journal::new(farm)?;
-    let name = ear_tag::compact(&of.animal);
-    let mut animals: Vec<&Record> = farm.require(Collection::Animals)?.named(&name).collect();
-    if animals.iter().any(|animal| animal.is_present()) {
-        animals.retain(|animal| animal.is_present());
-    }
-    if !(1..=MOST_NAMESAKES).contains(&animals.len()) {
-        let count = animals.len();
+pub fn release(farm: &Farm, of: &ReleaseOf, today: Date) -> Result<Exhibit, Problem> {
+    let subjects = farm.journal(today, today)?.called(&of.animal);
+    if !(1..=MOST_NAMESAKES).contains(&subjects.len()) {
+        let count = subjects.len();
         return Err(Problem::invalid(format!("{count} animals are called so. Give an ear tag.")));
     }
-    let produce = match of.product {
-        Product::Milk => Produce::Milk,
-        Product::Meat => Produce::Meat,
-    };
-    let sentences: Vec<_> = animals.iter().map(|it| journal.sentence(it, produce)).collect();
-    let rows = animals.iter().flat_map(|&animal| {
-        [animal].into_iter().chain(journal.release(animal, produce).treatments())
+    let asked = Parsed::Release(ReleaseQuestion {
+        subjects,
+        produce: vec![of.product],
+        on: today,
+        is_list: false,
     });
-    let sources = rows.map(record_source).collect();
-    Ok(Exhibit { kind: Kind::Release, text: sentences.join("\n"), sources })
+    let (text, sources) = match wording::reply(farm, &asked, today, Caller::Token) {
+        Reply::Answered { answer, sources, passages, .. } => (
+            answer,
+            sources
+                .into_iter()
+                .map(Source::Record)
+                .chain(passages.into_iter().map(Source::Passage))
+                .collect(),
+        ),
+        Reply::Refused { reason, .. } => return Err(Problem::invalid(reason)),
+        Reply::NotAboutRecords => Default::default(),
+    };
+    Ok(Exhibit { kind: Kind::Release, text, sources })
 }
 
 fn record_source(record: &Record) -> Source {

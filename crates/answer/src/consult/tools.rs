@@ -3,7 +3,7 @@
 use schemars::{JsonSchema, schema_for};
 use senn_core::agent::Source;
 use senn_core::{Code, Problem, Scope, limits};
-use senn_records::{Farm, Journal, Query};
+use senn_records::{Date, Farm, Query};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -27,14 +27,15 @@ struct Search {
 pub struct Tools<'a> {
     shelf: &'a Shelf,
     farm: &'a Farm,
+    today: Date,
     pub evidence: Evidence,
     /// The last scope that a call failed for want of.
     pub missing_scope: Option<Scope>,
 }
 
 impl<'a> Tools<'a> {
-    pub fn new(shelf: &'a Shelf, farm: &'a Farm) -> Self {
-        Self { shelf, farm, evidence: Evidence::default(), missing_scope: None }
+    pub fn new(shelf: &'a Shelf, farm: &'a Farm, today: Date) -> Self {
+        Self { shelf, farm, today, evidence: Evidence::default(), missing_scope: None }
     }
 
     /// The tools that have something to read.
@@ -46,7 +47,7 @@ impl<'a> Tools<'a> {
         }
         if let Some(description) = records::query_description(self.farm) {
             tools.push(tool::<Query>("query", description));
-            if Journal::new(self.farm).is_ok() {
+            if self.farm.journal(self.today, self.today).is_ok() {
                 let description = "Says from when an animal's milk may be delivered, or it may be \
                     slaughtered. Cite its source: the reply then carries that sentence unchanged.";
                 tools.push(tool::<ReleaseOf>("release", description.into()));
@@ -88,7 +89,7 @@ impl<'a> Tools<'a> {
         let exhibits = match call.name.as_str() {
             "search" => self.search(&arguments(call)?)?,
             "query" => records::query(self.farm, arguments(call)?, self.evidence.next_number())?,
-            "release" => vec![records::release(self.farm, &arguments(call)?)?],
+            "release" => vec![records::release(self.farm, &arguments(call)?, self.today)?],
             _ => return Err(Problem::invalid("There is no such tool. Use a declared one.")),
         };
         Ok(exhibits.into_iter().map(|exhibit| self.evidence.add(exhibit)).collect())

@@ -17,6 +17,7 @@ use senn_store::{Exchange, History};
 const EXCHANGES_KEPT: usize = 3;
 const ANSWER_CHARS_KEPT: usize = 1_000;
 const RECORDS_KEPT: usize = 10;
+const LEANING_WORDS: usize = 4;
 
 const LEADS: &str = "und aber";
 const QUESTION_WORDS: &str = "wer wen wem wessen was wann wo wie warum weshalb wieso wieviel \
@@ -100,6 +101,11 @@ pub fn read(question: &str, history: &History, farm: &Farm) -> Reading {
         Reading::Completed(text) => Reading::Completed(capitalised(&text)),
         reading => reading,
     }
+}
+
+/// Whether a question that could stand alone is short enough to lean on the last.
+pub fn may_lean(question: &str) -> bool {
+    words(question).len() <= LEANING_WORDS
 }
 
 fn capitalised(text: &str) -> String {

@@ -82,6 +82,10 @@ pub enum Cue {
     Edit,
     Milk,
     Meat,
+    Organs,
+    Eggs,
+    /// A price, a yield or the like, which no question on a release asks for.
+    Figure,
     Free,
     Blocked,
     /// Means a release only beside a modal verb, as "geschlachtet" does.

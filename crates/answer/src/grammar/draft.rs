@@ -68,7 +68,7 @@ impl<'a> Draft<'a> {
     pub fn plan(mut self) -> Option<Plan> {
         let mut drawn_on: Vec<_> =
             self.parts.iter().filter_map(|part| part.sense.collection).collect();
-        if drawn_on.is_empty() && !self.cues.any(&[Cue::Blocked, Cue::Free]) {
+        if drawn_on.is_empty() {
             return None;
         }
         drawn_on.push(self.collection);
@@ -93,15 +93,11 @@ impl<'a> Draft<'a> {
             self.cues.take(Cue::Belongs);
         }
 
-        let output = if self.cues.any(&[Cue::Blocked, Cue::Free]) {
-            self.release()?
-        } else {
-            self.settle_names()?;
-            self.gather()?;
-            self.join_backlinks()?;
-            self.apply_rules()?;
-            self.output()?
-        };
+        self.settle_names()?;
+        self.gather()?;
+        self.join_backlinks()?;
+        self.apply_rules()?;
+        let output = self.output()?;
         // If a guess finds nothing, that is likelier a misreading than a proof that there is none.
         if is_guess && self.finds_nothing() {
             return None;

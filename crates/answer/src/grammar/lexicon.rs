@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 
 use senn_core::Collection;
 use senn_core::collections::{Choice, Field, Kind};
+use senn_core::withdrawal::{PERIOD_WORDS, Produce};
 use senn_records::german::spelling;
 use serde::Deserialize;
 use serde::de::value::{Error, StrDeserializer};
@@ -30,6 +31,20 @@ static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
         for word in words.split_whitespace() {
             lexicon.entry(spelling(word)).or_default().push(sense.clone());
         }
+    }
+    let plurals = PERIOD_WORDS.map(|word| format!("{word}en"));
+    let periods = PERIOD_WORDS
+        .into_iter()
+        .chain(plurals.iter().map(String::as_str))
+        .map(|word| (word, Cue::Blocked));
+    let produce = Produce::ALL.into_iter().zip([Cue::Milk, Cue::Meat, Cue::Organs, Cue::Eggs]);
+    for (word, cue) in
+        periods.chain(produce.flat_map(|(it, cue)| it.words().map(move |word| (word, cue))))
+    {
+        lexicon
+            .entry(spelling(word))
+            .or_default()
+            .push(Sense { cues: vec![cue], ..Sense::default() });
     }
     for collection in Collection::ALL {
         for (word, sense) in declared(collection) {

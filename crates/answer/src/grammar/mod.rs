@@ -16,6 +16,7 @@ mod period;
 mod plan;
 mod quantity;
 mod reading;
+mod release;
 mod repair;
 mod routing;
 mod rules;
@@ -32,6 +33,7 @@ use self::clause::Clause;
 pub use self::lexicon::prepare;
 pub use self::plan::{Output, Pick, Plan};
 use self::reading::Understood;
+pub use self::release::ReleaseQuestion;
 use self::routing::Claim;
 pub use self::tenor::{Tenor, tenor};
 
@@ -41,6 +43,7 @@ const MOST_TERMS: usize = 40;
 /// What the grammar makes of a question.
 pub enum Parsed {
     Planned(Plan),
+    Release(ReleaseQuestion),
     /// It wants something changed or sent.
     Wish,
     /// It is about the records, but was not understood.
@@ -60,6 +63,9 @@ pub fn parse(farm: &Farm, question: &str, today: Date) -> Parsed {
     if wish::is_wish(&terms, question.contains('?')) {
         return Parsed::Wish;
     }
+    if let Some(asked) = ReleaseQuestion::of(farm, question, &terms, today) {
+        return Parsed::Release(asked);
+    }
     let clause = (terms.len() <= MOST_TERMS).then(|| Clause::of(&terms)).flatten();
     let claim = match clause.and_then(|clause| reading::plan(farm, &clause, today)) {
         Some(Understood::Surely(plan)) => return Parsed::Planned(plan),
@@ -78,4 +84,10 @@ pub fn parse(farm: &Farm, question: &str, today: Date) -> Parsed {
         Claim::Sure => Vec::new(),
     };
     Parsed::Unplanned { unknown, concerns: routing::concerns(&terms), unless_documents_have }
+}
+
+/// A fragment that follows a question on a release, as a question that stands alone.
+pub fn complete_release(farm: &Farm, last: &str, fragment: &str, today: Date) -> Option<String> {
+    let Parsed::Release(last) = parse(farm, last, today) else { return None };
+    last.followed_by(farm, fragment, &terms::read(farm, fragment, today), today)
 }

@@ -1,7 +1,6 @@
-use jiff::civil::Date;
 use senn_core::collections::Field;
 use senn_core::{Collection, Problem};
-use senn_records::{Farm, Found, Produce, Query, Want};
+use senn_records::{Farm, Found, Query, Want};
 
 use super::condition::Condition;
 
@@ -56,7 +55,4 @@ pub enum Output {
     },
     /// How many records have each value of this field.
     Tally(&'static Field),
-    Release(Vec<Produce>),
-    /// The animals whose produce is withheld on this day.
-    Blocked(Vec<Produce>, Date),
 }

@@ -23,17 +23,7 @@ const NAMING_SHARE: f32 = 0.25;
 /// Coverages that differ by less than this are alike.
 const ALIKE: f32 = 0.1;
 /// Folded beginnings of what differs from drug to drug, and does harm if it is taken from another.
-const PER_DRUG: [&str; 9] = [
-    "absetzfrist",
-    "absetzzeit",
-    "wartezeit",
-    "wartefrist",
-    "sperrfrist",
-    "karenz",
-    "aufwandmenge",
-    "dosis",
-    "dosier",
-];
+const PER_DRUG: [&str; 3] = ["aufwandmenge", "dosis", "dosier"];
 
 /// Whether a sentence is not about a word that the question turns on. A noun may stand anywhere
 /// in its passage, since a text does not repeat its subject.
@@ -160,7 +150,10 @@ fn gives_period_or_dose(sentence: &str) -> bool {
 
 fn is_per_drug(word: &AskedWord) -> bool {
     let folded = fold(&word.typed);
-    PER_DRUG.iter().any(|start| folded.starts_with(start))
+    senn_core::withdrawal::PERIOD_WORDS
+        .iter()
+        .chain(&PER_DRUG)
+        .any(|start| folded.starts_with(start))
 }
 
 fn is_in_another_row(passage: &ReadPassage, at: usize, word: usize) -> bool {

@@ -12,7 +12,7 @@ use super::gaps;
 use super::parts::Part;
 use super::quotes::{self, Harvest, Quote};
 use super::references::{self, Reference};
-use crate::library::Shelf;
+use crate::library::{Shelf, scopes_of};
 use crate::{Library, Reply, ask_records};
 
 /// The citations that are kept for what others refer to, and the references tried to fill them.
@@ -38,15 +38,21 @@ impl Library {
         let with_own = may_read.contains(&Scope::DocumentsRead);
         let is_readable = |collection: Collection| may_read.contains(&collection.scope());
         let farm = self.farms.open(&heads.records, is_readable).await?;
-        let shelf = self.shelf(&heads, with_own).await?;
+        let has_scope = |scope| may_read.contains(&scope);
+        let farm = self.with_papers(farm, &heads, &has_scope).await?;
+        let shelf = self.shelf(&heads, &has_scope).await?;
         let harvest =
             |part: &Part| quotes::harvest(&shelf.index, &part.query).map_err(Problem::internal);
 
         let (mut leads, mut drew_on) = (Vec::new(), BTreeSet::new());
         for part in parts {
             let lead = match ask_records(&farm, &part.query, self.store.now().date_in_zurich()) {
-                Reply::Answered { answer, sources, scopes } => {
-                    drew_on.extend(scopes);
+                Reply::Answered { answer, sources, passages, scopes } => {
+                    drew_on.extend(
+                        scopes
+                            .into_iter()
+                            .chain(passages.iter().flat_map(|it| scopes_of(&heads.index, it))),
+                    );
                     Lead::Records(answer, sources)
                 }
                 Reply::NotAboutRecords => Lead::Documents(harvest(part)?),
@@ -73,6 +79,11 @@ impl Library {
 
         let has_searched = leads.iter().any(|(_, lead)| matches!(lead, Lead::Documents(_)));
         let mut findings = arrange(&shelf, leads).map_err(Problem::internal)?;
+        for source in &findings.sources {
+            if let Source::Passage(passage) = source {
+                drew_on.extend(scopes_of(&heads.index, passage));
+            }
+        }
         if has_searched && with_own {
             drew_on.insert(Scope::DocumentsRead);
         } else if has_searched {

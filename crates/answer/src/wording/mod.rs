@@ -10,7 +10,7 @@ mod results;
 use std::collections::BTreeSet;
 
 use jiff::civil::Date;
-use senn_core::agent::RecordSource;
+use senn_core::agent::{Passage, RecordSource};
 use senn_core::{Problem, Scope};
 use senn_records::{Farm, Record};
 
@@ -29,6 +29,8 @@ pub enum Reply {
         answer: String,
         /// The first of the records that it rests on.
         sources: Vec<RecordSource>,
+        /// The notes that it quotes.
+        passages: Vec<Passage>,
         /// The scopes that it drew on.
         scopes: BTreeSet<Scope>,
     },
@@ -65,6 +67,14 @@ pub fn reply(farm: &Farm, parsed: &Parsed, today: Date, caller: Caller) -> Reply
     match parsed {
         Parsed::Planned(plan) => answer(farm, plan, today)
             .unwrap_or_else(|problem| refused(caller.not_computed(&problem))),
+        Parsed::Release(asked) => {
+            let mut page = Page::new(farm, today);
+            match page.release(asked) {
+                Ok(true) => page.into_reply(),
+                Ok(false) => refused(page.lines.join("\n")),
+                Err(problem) => refused(caller.not_computed(&problem)),
+            }
+        }
         Parsed::Wish => refused(refusals::READ_ONLY.into()),
         Parsed::Unplanned { unknown, concerns, unless_documents_have } => Reply::Refused {
             reason: caller.not_understood(farm, unknown, concerns),
@@ -80,10 +90,31 @@ struct Page<'a> {
     today: Date,
     lines: Vec<String>,
     sources: Vec<&'a Record>,
+    passages: Vec<Passage>,
     scopes: BTreeSet<Scope>,
 }
 
 impl<'a> Page<'a> {
+    fn new(farm: &'a Farm, today: Date) -> Self {
+        let (lines, sources, passages, scopes) = Default::default();
+        Self { farm, today, lines, sources, passages, scopes }
+    }
+
+    fn into_reply(self) -> Reply {
+        let source = |record: &&Record| RecordSource {
+            collection: record.collection,
+            id: record.id,
+            title: format::short(record.title()),
+        };
+        let sources = self.sources.iter().map(source).collect();
+        Reply::Answered {
+            answer: self.lines.join("\n"),
+            sources,
+            passages: self.passages,
+            scopes: self.scopes,
+        }
+    }
+
     fn cite(&mut self, record: &'a Record) {
         self.scopes.insert(record.collection.scope());
         if self.sources.len() < MOST_RECORDS
@@ -99,13 +130,7 @@ fn answer(farm: &Farm, plan: &Plan, today: Date) -> Result<Reply, Problem> {
     for &collection in &plan.drawn_on {
         farm.require(collection)?;
     }
-    let mut page = Page { farm, today, lines: Vec::new(), sources: Vec::new(), scopes };
+    let mut page = Page { scopes, ..Page::new(farm, today) };
     page.answer(plan)?;
-    let source = |record: &&Record| RecordSource {
-        collection: record.collection,
-        id: record.id,
-        title: format::short(record.title()),
-    };
-    let sources = page.sources.iter().map(source).collect();
-    Ok(Reply::Answered { answer: page.lines.join("\n"), sources, scopes: page.scopes })
+    Ok(page.into_reply())
 }

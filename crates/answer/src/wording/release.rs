@@ -1,90 +1,169 @@
 //! Answers on milk and meat. The verdicts are the journal's own sentences.
 
-use std::collections::HashSet;
-
-use jiff::civil::Date;
-use senn_core::{Collection, Problem};
+use senn_core::agent::ReleaseStatus;
+use senn_core::withdrawal::Produce;
+use senn_core::{Collection, Problem, Scope};
 use senn_records::german::day;
-use senn_records::{Filter, Journal, Produce, Query, Release, Want};
+use senn_records::{Journal, Standing, Subject, Verdict};
 
 use super::format::number;
-use super::plans::described;
 use super::{MOST_RECORDS, Page};
-use crate::grammar::Plan;
+use crate::grammar::ReleaseQuestion;
+
+/// The animals that one line names.
+const MOST_NAMES: usize = 300;
+const NO_JOURNAL: &str =
+    "Ohne Behandlungsjournal kann ich nicht sagen, was gesperrt oder frei ist.";
 
 impl<'a> Page<'a> {
-    pub fn release(&mut self, plan: &Plan, produce: &[Produce]) -> Result<(), Problem> {
-        let journal = self.journal()?;
-        for animal in plan.run(self.farm)?.records.into_iter().take(MOST_RECORDS) {
-            for &produce in produce {
-                self.verdict("", &journal.release(animal, produce));
+    /// Says whether that is an answer. Without a journal, it only tells of the blocks that are known.
+    pub fn release(&mut self, asked: &ReleaseQuestion) -> Result<bool, Problem> {
+        self.scopes.extend([Collection::Animals, Collection::WorkItems].map(Collection::scope));
+        let groups = Subject::groups(&asked.subjects);
+        let is_list = asked.subjects.len() == groups.len() && (asked.is_list || groups.is_empty());
+        // Today's verdict tells the day of the release, and no one can misread it as "frei seit".
+        let on = if is_list { asked.on } else { asked.on.min(self.today) };
+        let journal = self.farm.journal(on, self.today)?;
+        let mut withheld = match is_list || !groups.is_empty() {
+            true => journal.withheld(&groups, &with_organs(&asked.produce)),
+            false => Vec::new(),
+        };
+        let named = asked.subjects.iter().filter(|_| !is_list);
+        let named: Vec<_> = named
+            .take(MOST_RECORDS)
+            .map(|it| journal.telling(it.clone(), &asked.produce))
+            .collect();
+        withheld.retain(|member| !named.iter().any(|it| it.subject.is(&member.subject)));
+        withheld.iter_mut().for_each(|it| leave_out_organs(&journal, it, &asked.produce));
+        withheld.retain(|standing| !standing.verdicts.is_empty());
+
+        // A doubt may name a file.
+        self.scopes.extend(
+            journal.file_doubts().any(|doubt| doubt.contains('«')).then_some(Scope::DocumentsRead),
+        );
+        if !journal.can_tell() {
+            self.lines.push(NO_JOURNAL.into());
+            self.lines.extend(journal.file_doubts().map(|it| format!("{it}.")));
+            for standing in named.iter().chain(&withheld).take(MOST_RECORDS) {
+                let blocked =
+                    standing.verdicts.iter().filter(|it| it.status() == ReleaseStatus::Blocked);
+                self.lines
+                    .extend(blocked.map(|verdict| journal.sentence(&standing.subject, verdict)));
+            }
+            return Ok(false);
+        }
+        if on < self.today && !is_list {
+            self.lines.push(format!("Stand am {}:", day(on)));
+        }
+        // Whoever is blocked comes before a group that is otherwise free.
+        let are_free = named.iter().flat_map(|it| &it.verdicts).all(|it| !it.is_withheld());
+        if !are_free {
+            named.iter().for_each(|standing| self.verdicts("", &journal, standing));
+        }
+        self.overview(&journal, &withheld, if is_list { &asked.produce } else { &[] }, is_list);
+        if are_free {
+            let lead = if withheld.is_empty() { "" } else { "Die übrigen: " };
+            named.iter().for_each(|standing| self.verdicts(lead, &journal, standing));
+        }
+        withheld
+            .iter()
+            .take(MOST_RECORDS)
+            .for_each(|standing| self.verdicts("- ", &journal, standing));
+        self.lines.push(journal.freshness());
+        Ok(true)
+    }
+
+    /// Names everyone, and for a whole list says what holds for the rest.
+    fn overview(
+        &mut self,
+        journal: &Journal,
+        withheld: &[Standing],
+        asked: &[Produce],
+        is_whole: bool,
+    ) {
+        let (on, doubts) =
+            (day(journal.on()), journal.farm_doubts().collect::<Vec<_>>().join("; "));
+        for produce in Produce::ALL {
+            let all = withheld.iter().flat_map(|standing| {
+                standing.verdicts.iter().map(move |it| (&standing.subject, it))
+            });
+            let (mut blocked, mut dry, mut uncertain) = (Vec::new(), Vec::new(), Vec::new());
+            for (subject, verdict) in all.filter(|(_, verdict)| verdict.produce == produce) {
+                let name = journal.short_name(subject);
+                match (verdict.status(), verdict.free_from().and_then(|it| it.yesterday().ok())) {
+                    (ReleaseStatus::Blocked, _) if verdict.is_dry() => dry.push(name),
+                    (ReleaseStatus::Blocked, Some(last)) => {
+                        blocked.push(format!(
+                            "{name} (bis {}{})",
+                            if verdict.is_certain() { "" } else { "mindestens " },
+                            day(last)
+                        ));
+                    }
+                    _ => uncertain.push(name),
+                }
+            }
+            let label = produce.label();
+            if asked.contains(&produce)
+                && blocked.is_empty()
+                && uncertain.is_empty()
+                && doubts.is_empty()
+                && !withheld.is_empty()
+                && dry.is_empty()
+            {
+                self.lines.push(format!("{label} am {on}: keine laufende Absetzfrist erfasst."));
+            }
+            for (names, what) in [
+                (blocked, format!("{label} am {on} gesperrt")),
+                (uncertain, format!("{label} nicht sicher")),
+                (dry, "Trocken, ohne Ablieferung".into()),
+            ] {
+                let more = names
+                    .len()
+                    .checked_sub(MOST_NAMES)
+                    .filter(|more| *more > 0)
+                    .map(|more| format!(" und {} weitere", number(more)));
+                let listed = names[..names.len().min(MOST_NAMES)].join(", ");
+                self.lines.extend(
+                    (!names.is_empty())
+                        .then(|| format!("{what}: {listed}{}.", more.unwrap_or_default())),
+                );
             }
         }
-        self.lines.push(journal.freshness());
-        Ok(())
-    }
-
-    pub fn blocked(&mut self, plan: &Plan, produce: &[Produce], on: Date) -> Result<(), Problem> {
-        let journal = self.journal()?;
-        let journal = if on < self.today { journal.until(on) } else { journal };
-        // An animal is left out only if it surely does not fit: an empty field must not hide it.
-        let misfits =
-            Filter::Any(plan.conditions.iter().map(|it| it.filter.clone().negated()).collect());
-        let misfits =
-            Query { collection: Collection::Animals, filters: vec![misfits], want: Want::Count };
-        let misfits: HashSet<_> =
-            misfits.run(self.farm)?.records.iter().map(|animal| animal.id).collect();
-        let today = self.today;
-        let animals = self.farm.require(Collection::Animals)?.records().iter().filter(|animal| {
-            !misfits.contains(&animal.id)
-                && if on < today { animal.was_present_on(on) } else { animal.is_present() }
-        });
-        for &produce in produce {
-            let releases = animals.clone().map(|animal| journal.release(animal, produce));
-            let (unsure, sure): (Vec<_>, Vec<_>) =
-                releases.partition(|release| !release.doubts.is_empty());
-            let is_withheld =
-                |release: &&Release| release.latest.is_some_and(|(date, _)| on < date);
-            let (mut first, rest): (Vec<_>, Vec<_>) = unsure.iter().partition(is_withheld);
-            let withheld: Vec<_> = sure.iter().filter(is_withheld).collect();
-            let count = withheld.len() + first.len();
-            self.lines.push(format!(
-                "{} am {} gesperrt: {} {}.",
-                produce.label(),
-                day(on),
-                number(count),
-                described(plan, count == 1)
-            ));
-            self.verdicts(&withheld);
-            first.extend(rest);
-            if !first.is_empty() {
-                self.lines.push(format!(
-                    "Nicht sicher: {} {}.",
-                    number(first.len()),
-                    described(plan, first.len() == 1)
-                ));
-                self.verdicts(&first);
+        let what =
+            asked.iter().map(|it| format!("{} ", it.label())).collect::<Vec<_>>().join("und ");
+        self.lines.extend(is_whole.then(|| match (withheld.is_empty(), doubts.is_empty()) {
+            (true, true) if what.is_empty() => {
+                format!("Am {on}: keine laufende Absetzfrist erfasst.")
             }
+            (true, true) => format!("{what}am {on}: keine laufende Absetzfrist erfasst."),
+            (false, true) => "Bei den übrigen ist keine laufende Absetzfrist erfasst.".into(),
+            (true, false) => format!("Am {on} bei allen Tieren nicht sicher. {doubts}."),
+            (false, false) => format!("Bei allen übrigen nicht sicher. {doubts}."),
+        }));
+    }
+
+    fn verdicts(&mut self, lead: &str, journal: &Journal<'a>, standing: &Standing<'a>) {
+        journal.animal(&standing.subject).into_iter().for_each(|animal| self.cite(animal));
+        for verdict in &standing.verdicts {
+            verdict.treatments().into_iter().for_each(|treatment| self.cite(treatment));
+            for hint in verdict.hints().filter(|hint| hint.quote.is_some()) {
+                self.passages
+                    .extend(Some(hint.passage.clone()).filter(|it| !self.passages.contains(it)));
+            }
+            self.lines.push(format!("{lead}{}", journal.sentence(&standing.subject, verdict)));
         }
-        self.lines.push(journal.freshness());
-        Ok(())
     }
+}
 
-    fn journal(&mut self) -> Result<Journal<'a>, Problem> {
-        self.scopes.insert(Collection::WorkItems.scope());
-        Journal::new(self.farm)
-    }
+/// Whoever slaughters an animal has its organs too.
+fn with_organs(asked: &[Produce]) -> Vec<Produce> {
+    asked.iter().copied().chain(asked.contains(&Produce::Meat).then_some(Produce::Organs)).collect()
+}
 
-    fn verdicts(&mut self, releases: &[&Release<'a>]) {
-        releases.iter().take(MOST_RECORDS).for_each(|release| self.verdict("- ", release));
-        if releases.len() > MOST_RECORDS {
-            self.lines.push(format!("… und {} weitere.", number(releases.len() - MOST_RECORDS)));
-        }
-    }
-
-    fn verdict(&mut self, bullet: &str, release: &Release<'a>) {
-        self.cite(release.animal);
-        release.treatments().into_iter().for_each(|treatment| self.cite(treatment));
-        self.lines.push(format!("{bullet}{}", release.verdict()));
-    }
+fn leave_out_organs(journal: &Journal, standing: &mut Standing, asked: &[Produce]) {
+    let Standing { subject, verdicts } = standing;
+    let adds_nothing = |it: &Verdict| {
+        it.produce == Produce::Organs && it.repeats(&journal.verdict(subject, Produce::Meat))
+    };
+    verdicts.retain(|verdict| asked.contains(&verdict.produce) || !adds_nothing(verdict));
 }

@@ -18,11 +18,6 @@ const MOST_SUMMANDS: usize = 12;
 impl<'a> Page<'a> {
     /// Answers `plan`, once for each namesake and each reading of an ambiguous word.
     pub fn answer(&mut self, plan: &Plan) -> Result<(), Problem> {
-        match &plan.output {
-            Output::Release(produce) => return self.release(plan, produce),
-            Output::Blocked(produce, day) => return self.blocked(plan, produce, *day),
-            _ => {}
-        }
         let is_list = matches!(plan.output, Output::Show { .. }) && plan.pick.is_none();
         let mut results: Vec<(Plan, bool, Found)> = Vec::new();
         for (variant, is_other_reading) in variants(plan, is_list) {

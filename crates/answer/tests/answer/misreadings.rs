@@ -25,8 +25,6 @@ fn a_question_that_only_resembles_a_known_one_is_not_answered() {
 #[test]
 fn a_question_on_the_herd_or_the_bills_is_not_left_to_the_documents() {
     for question in [
-        "welche tiere darf ich schlachten",
-        "kann ich heute alle milch liefern",
         "durchschnitt der rechnungen",
         "wer ist der grösste kunde",
         "wie gross ist ein acker bei uns im schnitt",

@@ -17,7 +17,7 @@ fn treated(yesterday: &[&str]) -> Farm {
 
 #[test]
 fn a_release_comes_with_the_date_of_the_last_import() {
-    assert_answer(&whole(), MILK, &["freigegeben ab 18.09.2026", "am 14.09.2026 importiert"], &[]);
+    assert_answer(&whole(), MILK, &["frei ab 18.09.2026", "am 14.09.2026 importiert"], &[]);
     assert_answer(&whole(), "wann darf bella geschlachtet werden", &["25.09.2026"], &["18.09."]);
 }
 
@@ -28,36 +28,41 @@ fn a_treatment_without_a_date_or_in_progress_is_named_as_uncertain() {
             &treated(&[row]),
             MILK,
             &["nicht sicher", "«Fieber» vom 14.09.2026"],
-            &["freigegeben"],
+            &["frei ab", "frei seit"],
         );
     }
 }
 
 #[test]
-fn a_treatment_counts_by_name_and_by_short_number() {
-    for animal in ["Bella", "5678"] {
+fn a_treatment_counts_by_name_short_number_and_group() {
+    for animal in ["Bella", "5678", "alle Kühe"] {
         let row = format!("animal={animal}; milk_release_date=2026-09-20");
-        assert_answer(&treated(&[&row]), MILK, &["freigegeben ab 20.09.2026"], &[]);
+        assert_answer(&treated(&[&row]), MILK, &["frei ab 20.09.2026"], &[]);
     }
 }
 
 #[test]
-fn a_group_an_unknown_name_a_mistyped_tag_or_no_animal_is_uncertain() {
-    for animal in ["animal=alle Kühe", "animal=Bela", "animal=CH 120.1234.5687.9", ""] {
+fn an_unknown_name_a_mistyped_tag_or_no_animal_is_uncertain() {
+    for animal in ["animal=Bela", "animal=CH 120.1234.5687.9", ""] {
         let row = format!("{animal}; milk_release_date=2026-09-20");
-        assert_answer(&treated(&[&row]), MILK, &["nicht sicher", "«Fieber»"], &["freigegeben"]);
+        assert_answer(
+            &treated(&[&row]),
+            MILK,
+            &["nicht sicher", "«Fieber»"],
+            &["frei ab", "frei seit"],
+        );
     }
 }
 
 #[test]
 fn an_ambiguous_name_concerns_only_those_who_bear_it() {
     let farm = treated(&["animal=Lotti; milk_release_date=2026-09-20"]);
-    assert_answer(&farm, MILK, &["freigegeben ab 08.03.2026"], &[]);
+    assert_answer(&farm, MILK, &["frei seit 08.03.2026"], &[]);
     assert_answer(
         &farm,
         "Ist die Milch von Lotti frei?",
         &["2211", "7040", "nicht sicher"],
-        &["freigegeben"],
+        &["frei ab", "frei seit"],
     );
 }
 
@@ -75,7 +80,7 @@ fn an_untreated_animal_is_never_called_free() {
     assert_answer(
         &whole(),
         "Darf ich die Milch von Nella liefern?",
-        &["keine Behandlung erfasst"],
+        &["keine laufende Absetzfrist erfasst"],
         &["frei"],
     );
 }
@@ -92,7 +97,12 @@ fn a_list_of_blocked_animals_names_the_uncertain_too() {
 #[test]
 fn a_release_before_the_last_dose_is_uncertain() {
     let farm = treated(&["animal=Bella; milk_release_date=2025-09-20"]);
-    assert_answer(&farm, MILK, &["nicht sicher", "vor der letzten Anwendung"], &["freigegeben"]);
+    assert_answer(
+        &farm,
+        MILK,
+        &["nicht sicher", "vor der letzten Anwendung"],
+        &["frei ab", "frei seit"],
+    );
 }
 
 #[test]
@@ -109,4 +119,11 @@ fn a_list_of_the_untreated_tells_of_a_row_that_names_a_group() {
     let question = "Welche Kühe wurden nicht behandelt?";
     assert_answer(&treated(&["animal=alle Kühe"]), question, &["1 Eintrag, wo «Tier»"], &[]);
     assert_answer(&treated(&[]), question, &["Nella"], &["Nicht berücksichtigt"]);
+}
+
+#[test]
+fn a_question_on_what_may_be_delivered_names_who_may_not() {
+    for question in ["welche tiere darf ich schlachten", "kann ich heute alle milch liefern"] {
+        assert_answer(&whole(), question, &["gesperrt: Bella"], &[]);
+    }
 }

@@ -14,9 +14,10 @@ use crate::{Api, Bill, Call, Receipt};
 /// A model must end this long before the request does.
 const TIME_TO_PAY: Duration = Duration::from_secs(1);
 
-/// Mounts `search` and `ask`, on one cache of indexes.
+/// Mounts all that needs the indexes, on one cache of them.
 pub fn mount(api: &mut Api) {
     let library = Arc::new(Library::new(api.store.clone()));
+    super::tables::mount(api, &library);
     let (shared, model) = (library.clone(), api.model.clone());
     api.mount(&SEARCH, move |call, input| search(shared.clone(), call, input));
     api.mount_charged(&ASK, move |call, input, bill| {
@@ -28,7 +29,11 @@ async fn search(library: Arc<Library>, call: Call, input: Search) -> Result<Hits
     let words = Problem::unless_filled("q", &input.q, limits::QUESTION_CHARS)?;
     let limit = input.limit.unwrap_or(limits::HITS);
     let limit = Problem::unless_within("limit", limit, 1..=limits::MOST_HITS)?;
-    Ok(Hits { items: library.search(call.workspace(), words, limit as usize).await? })
+    Ok(Hits {
+        items: library
+            .search(call.workspace(), words, limit as usize, &|scope| call.has_scope(scope))
+            .await?,
+    })
 }
 
 async fn ask(
@@ -55,7 +60,7 @@ async fn ask(
         deadline: now + call.deadline.since(now).saturating_sub(TIME_TO_PAY),
     };
     let Answered { answer, history, model_tokens } =
-        library.converse(asked, |scope| call.has_scope(scope)).await?;
+        library.converse(asked, &|scope| call.has_scope(scope)).await?;
     let message = store.keep_message(asker, answer.message_id, history)?;
     let receipt = bill.with_model_tokens(model_tokens).pay(&answer, message).await?;
     receipt.ok_or_else(|| Problem::internal("a new message's id was taken"))

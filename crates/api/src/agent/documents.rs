@@ -1,7 +1,13 @@
 //! Listing and reading documents.
 
-use senn_core::agent::{Document, DocumentContent, GET_DOCUMENT, LIST_DOCUMENTS, ReadDocument};
-use senn_core::{Code, ListQuery, Page, Problem, WorkspaceId};
+use std::collections::BTreeSet;
+
+use senn_core::agent::{
+    Document, DocumentContent, GET_DOCUMENT, LIST_DOCUMENTS, ReadDocument, Supplier,
+};
+use senn_core::owner::FedSheet;
+use senn_core::text::is_same_title;
+use senn_core::{Code, Collection, ListQuery, Page, Problem, WorkspaceId, limits};
 use senn_store::DocumentRecord;
 
 use crate::list::Listing;
@@ -42,14 +48,83 @@ async fn get(call: Call, input: ReadDocument) -> Result<DocumentContent, Problem
         return Ok(DocumentContent { document: record.document, content: None, next_offset: None });
     };
     let offset = input.offset.unwrap_or(0);
-    let content = call.store.read_text(&record, offset).await?.ok_or_else(|| {
+    let (content, bytes) = match withheld_sheets(&call, &record).await? {
+        withheld if withheld.is_empty() => (call.store.read_text(&record, offset).await?, bytes),
+        withheld => {
+            let text = without(&call.store.read_whole_text(&record).await?, &withheld);
+            let rest = usize::try_from(offset)
+                .ok()
+                .and_then(|offset| text.get(offset..))
+                .filter(|rest| !rest.is_empty());
+            (
+                rest.map(|rest| {
+                    rest[..rest.floor_char_boundary(limits::CONTENT_BYTES as usize)].to_owned()
+                }),
+                text.len() as u64,
+            )
+        }
+    };
+    let content = content.ok_or_else(|| {
         Problem::invalid("No character starts at this offset. Pass the last reply's next_offset.")
     })?;
     let next_offset = Some(offset + content.len() as u64).filter(|next| *next < bytes);
     Ok(DocumentContent { document: record.document, content: Some(content), next_offset })
 }
 
-pub(super) async fn find(
+/// The sheets whose collections the caller may not read. One that feeds now is withheld in its file's
+/// earlier versions too.
+async fn withheld_sheets(call: &Call, record: &DocumentRecord) -> Result<Vec<FedSheet>, Problem> {
+    let mut sheets = record.supply.sheets.clone();
+    let lacks_any = Collection::ALL.into_iter().any(|it| !call.has_scope(it.scope()));
+    if lacks_any && !record.document.searchable && record.document.supplied_by != Supplier::Operator
+    {
+        let live = call.store.live_version(call.workspace(), &record.document.file_name).await?;
+        let later = live.into_iter().flat_map(|live| live.supply.sheets);
+        sheets.extend(later);
+    }
+    sheets.retain(|sheet| !call.has_scope(sheet.feeds.scope()));
+    Ok(sheets)
+}
+
+/// `text` with a line in the place of each of these sheets. If one cannot be found, that is all of it.
+fn without(text: &str, sheets: &[FedSheet]) -> String {
+    let notice = |sheets: &mut dyn Iterator<Item = &FedSheet>| {
+        let scopes: BTreeSet<_> = sheets.map(|sheet| sheet.feeds.scope().to_string()).collect();
+        (!scopes.is_empty()).then(|| {
+            format!(
+                "This sheet feeds the records. Reading it needs the scope {}.\n\n",
+                Vec::from_iter(scopes).join(" and ")
+            )
+        })
+    };
+    let is_under = |sheet: &FedSheet, line: &str| {
+        sheet
+            .sheet
+            .as_deref()
+            .zip(line.strip_prefix("# "))
+            .is_some_and(|(name, title)| is_same_title(name, title))
+    };
+    if !sheets.iter().all(|sheet| text.lines().any(|line| is_under(sheet, line))) {
+        return notice(&mut sheets.iter()).unwrap_or_default();
+    }
+    let (mut shown, mut is_withheld) = (String::new(), false);
+    for line in text.split_inclusive('\n') {
+        if line.starts_with("# ") {
+            let notice = notice(&mut sheets.iter().filter(|sheet| is_under(sheet, line)));
+            is_withheld = notice.is_some();
+            shown.extend([
+                line.into(),
+                notice.map(|notice| format!("\n{notice}")).unwrap_or_default(),
+            ]);
+        } else if !is_withheld {
+            shown.push_str(line);
+        }
+    }
+    shown
+}
+
+/// A document of `workspace`.
+pub async fn find(
     call: &Call,
     workspace: WorkspaceId,
     id: &str,

@@ -4,6 +4,7 @@ pub mod ask;
 pub mod documents;
 mod records;
 pub mod research;
+mod tables;
 pub mod training;
 
 use crate::Api;

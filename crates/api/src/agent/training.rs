@@ -45,7 +45,7 @@ pub async fn accept<Find: Future<Output = Result<Original, Problem>>>(
 }
 
 /// The state of an ingest, as soon as it has ended or the wait is over.
-pub async fn poll(call: Call, input: PollTraining) -> Result<Training, Problem> {
+async fn poll(call: Call, input: PollTraining) -> Result<Training, Problem> {
     let look = || async {
         Ok(super::documents::find(&call, call.workspace(), &input.document_id)
             .await?

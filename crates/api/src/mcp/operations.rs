@@ -4,7 +4,6 @@ use std::sync::{Arc, OnceLock};
 
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
-use http::Method;
 use senn_core::{Problem, Row, agent};
 use senn_store::Store;
 use serde_json::value::RawValue;
@@ -45,7 +44,7 @@ pub fn definition(row: &Row) -> Value {
         input["properties"][KEY_ARGUMENT] = schema::idempotency_key();
     }
     // What is charged is not marked read-only, so that a client can ask before it spends.
-    let is_read = row.method == Method::GET;
+    let is_read = row.only_reads();
     json!({
         "name": row.name,
         "description": row.description,

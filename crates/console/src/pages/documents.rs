@@ -4,7 +4,9 @@ use askama::Template;
 use http::StatusCode;
 use senn_core::agent::{Document, DocumentContent, GET_DOCUMENT, Passage};
 use senn_core::agent::{Step, Supplier};
-use senn_core::owner::{DELETE_DOCUMENT, FINISH_UPLOAD, LIST_DOCUMENTS, START_UPLOAD};
+use senn_core::owner::{
+    DELETE_DOCUMENT, FINISH_UPLOAD, Feeding, GET_UPLOAD, LIST_DOCUMENTS, START_UPLOAD,
+};
 use senn_core::{Problem, Scope};
 use serde_json::{Value, json};
 
@@ -38,6 +40,7 @@ struct Reading<'a> {
     path: &'a str,
     /// A cited passage that could not be marked in the text.
     unmarked: Option<&'a Passage>,
+    feeding: Feeding,
 }
 
 /// Each file's newest version.
@@ -77,14 +80,22 @@ pub async fn finish_upload(owner: &Owner<'_>) -> Reply {
 }
 
 pub async fn delete(owner: &Owner<'_>, id: &str) -> Reply {
-    owner.run(&DELETE_DOCUMENT, json!({"id": id})).await?;
+    owner
+        .run(&DELETE_DOCUMENT, json!({"id": id, "yes": owner.form().get("yes").is_some()}))
+        .await?;
     reply::redirect(PATH)
 }
 
 pub async fn show(owner: &Owner<'_>, id: &str) -> Reply {
     let (read, pieces) =
         part(owner, json!({"id": id, "offset": owner.form().get("offset")})).await?;
-    reply::page(&Reading { owner, read, pieces, path: PATH, unmarked: None })
+    let feeding = match read.document.supplied_by {
+        Supplier::Owner | Supplier::Inbox => {
+            owner.run(&GET_UPLOAD, json!({"document_id": id})).await?.feeding
+        }
+        Supplier::Agent | Supplier::Operator => Feeding::default(),
+    };
+    reply::page(&Reading { owner, read, pieces, path: PATH, unmarked: None, feeding })
 }
 
 /// The part of its document that holds `passage`. `path` is the page that cites it.
@@ -93,13 +104,27 @@ pub async fn show_passage(owner: &Owner<'_>, passage: &Passage, path: &str) -> R
     for _ in 0..SEARCHED_PARTS {
         let (read, pieces) = part(owner, json!({"id": id, "offset": offset})).await?;
         if let Some(pieces) = markdown::mark(pieces, passage) {
-            return reply::page(&Reading { owner, read, pieces, path, unmarked: None });
+            return reply::page(&Reading {
+                owner,
+                read,
+                pieces,
+                path,
+                unmarked: None,
+                feeding: Feeding::default(),
+            });
         }
         let Some(next) = read.next_offset else { break };
         offset = next;
     }
     let (read, pieces) = part(owner, json!({"id": id})).await?;
-    reply::page(&Reading { owner, read, pieces, path, unmarked: Some(passage) })
+    reply::page(&Reading {
+        owner,
+        read,
+        pieces,
+        path,
+        unmarked: Some(passage),
+        feeding: Feeding::default(),
+    })
 }
 
 async fn part(owner: &Owner<'_>, which: Value) -> Result<(DocumentContent, Vec<Piece>), Problem> {

@@ -1,5 +1,7 @@
 //! An import, after its preview. A dry run uses its upload up, so the script sends the file twice.
 
+use std::collections::BTreeMap;
+
 use askama::Template;
 use http::StatusCode;
 use senn_core::Collection;
@@ -58,12 +60,21 @@ pub async fn upload(owner: &Owner<'_>) -> Reply {
 
 pub async fn start(owner: &Owner<'_>) -> Reply {
     let form = owner.form();
+    let pairs = form
+        .text("map")
+        .lines()
+        .filter(|line| !line.trim().is_empty())
+        .map(|line| line.rsplit_once('=').unwrap_or((line, "")));
     let import = json!({
         "upload_id": form.text("upload_id"),
         "collection": form.text("collection"),
         "dry_run": form.get("confirmed").is_none(),
         "complete": form.get("complete").is_some(),
         "sheet": form.get("sheet"),
+        "file_name": form.get("file_name"),
+        "map": pairs.map(|(heading, field)| (heading.trim(), field.trim())).collect::<BTreeMap<_, _>>(),
+        // Only a preview that has said what would go sends this.
+        "yes": form.get("confirmed") == Some("drastic"),
     });
     reply::json(StatusCode::OK, &json!({"id": owner.run(&START_IMPORT, import).await?.id}))
 }

@@ -36,6 +36,9 @@ pub struct Passage {
     pub origin: Origin,
     /// When that version was added. What it says may be older.
     pub added_at: Time,
+    /// What that version says of itself.
+    #[serde(flatten)]
+    pub about: super::About,
     /// The heading above it.
     pub heading: Option<String>,
     /// Its page, in a format that has pages.

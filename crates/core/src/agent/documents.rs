@@ -1,3 +1,4 @@
+use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -40,10 +41,29 @@ pub struct Document {
     pub supplied_by: Supplier,
     /// Bytes in the original.
     pub size: u64,
+    /// What it says of itself.
+    #[serde(flatten)]
+    pub about: About,
+    /// A sentence for each part of it that was not read.
+    #[serde(default)]
+    pub warnings: Vec<String>,
     /// When it was accepted.
     pub created_at: Time,
     /// When any of these fields last changed.
     pub updated_at: Time,
+}
+
+/// What a document says of itself, and how it was read.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct About {
+    /// Its title, if it states one.
+    pub title: Option<String>,
+    /// The day on which it says that it was written.
+    #[schemars(with = "Option<String>", extend("format" = "date"))]
+    pub date: Option<Date>,
+    /// True if text was recognised in a picture, so that a figure may be misread.
+    #[serde(default)]
+    pub recognised: bool,
 }
 
 impl Document {
@@ -61,6 +81,8 @@ impl Document {
         ("searchable", FilterType::Flag),
         ("supplied_by", FilterType::OneOf(&["owner", "operator", "inbox", "agent"])),
         ("size", FilterType::Number),
+        ("title", FilterType::Text),
+        ("recognised", FilterType::Flag),
         ("created_at", FilterType::Time),
         ("updated_at", FilterType::Time),
     ];

@@ -5,19 +5,23 @@
 mod ask;
 mod documents;
 mod records;
+mod releases;
 mod research;
+mod tables;
 mod training;
 
 use http::{Method, StatusCode};
 
 pub use self::ask::{Answer, Hits, Origin, Passage, Question, RecordSource, Search, Source};
-pub use self::documents::{Document, DocumentContent, ReadDocument, Supplier};
+pub use self::documents::{About, Document, DocumentContent, ReadDocument, Supplier};
 pub use self::records::{ReadRecord, Record, RecordOperations};
+pub use self::releases::{ReadReleases, Release, ReleaseStatus, Releases, Verdict};
 pub use self::research::{
     NewResearch, PollResearch, Progress, Research, ResearchStarted, ResearchStep,
 };
+pub use self::tables::{ColumnDescription, ColumnType, ListTables, Rows, Sql, TableDescription};
 pub use self::training::{Accepted, JobStatus, NewDocument, PollTraining, Step, Training};
-use crate::Access::Agent;
+use crate::Access::{Agent, AgentWithAll, AgentWithAny};
 use crate::{ListQuery, Operation, Page, Product, Row, Scope, filters};
 
 /// Where the table is served as tools.
@@ -41,6 +45,9 @@ pub static OPERATIONS: &[&Row] = &[
     &RECORDS[4].get.row,
     &RECORDS[5].list.row,
     &RECORDS[5].get.row,
+    &LIST_TABLES.row,
+    &QUERY.row,
+    &GET_RELEASES.row,
     &SEARCH.row,
     &ASK.row,
     &START_RESEARCH.row,
@@ -85,7 +92,7 @@ pub static RECORDS: [RecordOperations; 6] = [
     RecordOperations::new::<3>(
         ["/work-items", "/work-items/{id}"],
         "Lists tasks, field work and treatments, in any status. Filter by any field, or pass \
-         words as q. Never work out from these when milk or meat is released: use ask, which \
+         words as q. Never work out from these when milk or meat is released: use get_releases, which \
          knows every treatment that may count.",
     ),
     RecordOperations::new::<4>(
@@ -100,6 +107,33 @@ pub static RECORDS: [RecordOperations; 6] = [
     ),
 ];
 
+pub static LIST_TABLES: Operation<ListTables, Page<TableDescription>> =
+    Operation::new("list_tables", Method::GET, "/tables", AgentWithAny(&Scope::READING)).described(
+        "Describes what query can read: the collections, and every table in the farm's files, with \
+         their columns, types and a few values.",
+    );
+pub static QUERY: Operation<Sql, Rows> = Operation::new(
+    "query",
+    Method::POST,
+    "/query",
+    AgentWithAny(&Scope::READING),
+)
+.described(
+    "Runs one read-only SQLite SELECT on the tables of list_tables, to filter, join, count, sum \
+         or rank. Dates are text like 2027-03-31. LIKE ignores case and umlauts. It is free, and \
+         refused past 2 s or 1,000 rows. Never work out a release of milk or meat with it.",
+);
+pub static GET_RELEASES: Operation<ReadReleases, Releases> = Operation::new(
+    "get_releases",
+    Method::GET,
+    "/releases",
+    AgentWithAll(&[Scope::AnimalsRead, Scope::WorkItemsRead]),
+)
+.described(
+    "Says whether milk, meat, organs and eggs are blocked, uncertain or free: for one animal or \
+     group, or else for all that are not free. It knows the journal, calvings and recent notes. \
+     Pass on each text, and any doubts, unchanged. It is free.",
+);
 pub static SEARCH: Operation<Search, Hits> =
     Operation::new("search", Method::GET, "/search", Agent(Scope::DocumentsRead)).described(
         "Finds the passages of the farm's documents and the \

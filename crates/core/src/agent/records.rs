@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 use crate::collections::{Field, Kind};
 use crate::{Access, Collection, ListQuery, Operation, Page, RecordId, Time, filters};
 
-/// A record: its collection's fields, with `id`, `updated_at` and `extra`.
+/// A record: its collection's fields, with `id`, `updated_at`, `extra` and `sources`.
 pub type Record = Map<String, Value>;
 
 /// Which record to read.
@@ -93,6 +93,13 @@ fn record_schema(generator: &mut SchemaGenerator, collection: Collection) -> Sch
         "description": "The imported columns that are no field.",
     });
     properties.insert("extra".into(), extra);
+    let source = json!({"file_name": {"type": "string"}, "sheet": {"type": ["string", "null"]}, "row": {"type": ["integer", "null"]}});
+    let sources = json!({
+        "type": "array",
+        "items": {"type": "object", "properties": source},
+        "description": "The uploaded rows that it comes from.",
+    });
+    properties.insert("sources".into(), sources);
     properties.insert("updated_at".into(), Time::json_schema(generator).into());
     let (required, description) =
         (Vec::from_iter(properties.keys()), collection.declaration().description);

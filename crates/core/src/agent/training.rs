@@ -68,6 +68,9 @@ pub struct Training {
     pub processing_step: Step,
     /// Why it failed.
     pub error: Option<String>,
+    /// A sentence for each part of the file that was not read.
+    #[serde(default)]
+    pub warnings: Vec<String>,
 }
 
 /// The status of any job.

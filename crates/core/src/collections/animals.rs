@@ -7,7 +7,7 @@ pub const ANIMALS: Declaration = Declaration {
     get_tool: "get_animal",
     description: "The farm's animals, present and past.",
     scope: Scope::AnimalsRead,
-    key: &[&["ear_tag"]],
+    key: &[&["ear_tag", "name"]],
     title: &["name", "ear_tag"],
     dated_by: &["birth_date"],
     summary: &["category"],
@@ -18,10 +18,13 @@ pub const ANIMALS: Declaration = Declaration {
 };
 
 const FIELDS: &[Field] = &[
-    Field::new("ear_tag", Kind::EarTag, "The official ear tag, such as CH 120.1234.5678.9.")
-        .required()
-        .headed(&["Ohrmarke", "Ohrmarkennummer", "OM", "TVD-Nr.", "Tier-ID"])
-        .asked("Ohrmarke Ohrenmarke OM TVD Marke Tiernummer Tier_ID"),
+    Field::new(
+        "ear_tag",
+        Kind::EarTag,
+        "The official ear tag, such as CH 120.1234.5678.9; a newborn may have none.",
+    )
+    .headed(&["Ohrmarke", "Ohrmarkennummer", "OM", "TVD-Nr.", "Tier-ID"])
+    .asked("Ohrmarke Ohrenmarke OM TVD Marke Tiernummer Tier_ID"),
     Field::new("name", Kind::Text, "Its name; names repeat.")
         .headed(&["Name", "Tiername"])
         .mentioned(Mention::Name)
@@ -64,6 +67,25 @@ const FIELDS: &[Field] = &[
     Field::new("departure_date", Kind::Date, "When it left or died.")
         .headed(&["Abgangsdatum", "Abgang", "Todesdatum"])
         .asked("Abgangsdatum Verkaufsdatum"),
+    Field::new("number", Kind::Text, "The farm's own number for it.").headed(&[
+        "Stall-Nr.",
+        "Nr.",
+        "Halsband",
+        "Kuh-Nr.",
+    ]),
+    Field::new("first_calving_date", Kind::Date, "When she first gave birth.").headed(&[
+        "Erstabkalbung",
+        "Erste Kalbung",
+        "Erstkalbedatum",
+    ]),
+    Field::new("last_calving_date", Kind::Date, "When she last gave birth, as her list has it.")
+        .headed(&["Letzte Kalbung", "Abkalbung", "Kalbedatum", "gekalbt", "Ablammung"]),
+    Field::new(
+        "milked",
+        Kind::Boolean,
+        "False for a suckler cow, or a herd that is kept for meat.",
+    )
+    .headed(&["Gemolken"]),
 ];
 
 const SPECIES: &[Choice] = &[

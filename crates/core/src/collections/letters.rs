@@ -28,7 +28,7 @@ pub const LETTERS: Declaration = Declaration {
 const FIELDS: &[Field] = &[
     Field::new("subject", Kind::Text, "What it is about.")
         .required()
-        .headed(&["Betreff", "Titel", "Gegenstand"])
+        .headed(&["Betreff", "Titel", "Gegenstand", "Was", "Buchungstext"])
         .mentioned(Mention::Topic)
         .asked("Betreff"),
     Field::new("direction", Kind::Choice(DIRECTIONS), "Never add up amounts of both directions.")
@@ -42,11 +42,11 @@ const FIELDS: &[Field] = &[
         .headed(&["Datum", "Briefdatum"])
         .asked("Briefdatum Rechnungsdatum datiert"),
     Field::new("contact", Kind::Link(Collection::Contacts), "The other party.")
-        .headed(&["Kontakt", "Absender", "Empfänger", "Von", "An"])
+        .headed(&["Kontakt", "Absender", "Empfänger", "Von", "An", "Lieferant", "Kunde"])
         .mentioned(Mention::Value)
         .asked("Absender Empfänger"),
     Field::new("reference", Kind::Text, "Its reference or invoice number.")
-        .headed(&["Referenz", "Zeichen", "Rechnungs-Nr."])
+        .headed(&["Referenz", "Zeichen", "Rechnungs-Nr.", "Beleg"])
         .mentioned(Mention::Value)
         .asked("Referenz Zeichen Aktenzeichen Rechnungsnummer Rechnungs_Nr"),
     Field::new("deadline", Kind::Date, "The deadline as recorded, never worked out from the text.")
@@ -55,7 +55,7 @@ const FIELDS: &[Field] = &[
             "Frist zahlbar Zahlungsfrist Antwortfrist Zahlungstermin fällig Fälligkeit Deadline",
         ),
     Field::new("status", Kind::Choice(STATUSES), "Done means paid or answered.")
-        .headed(&["Status"])
+        .headed(&["Status", "Bezahlt"])
         .asked("Status"),
     Field::new("amount_chf", Kind::Decimal, "The amount in francs.")
         .additive()

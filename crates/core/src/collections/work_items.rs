@@ -28,6 +28,8 @@ const FIELDS: &[Field] = &[
             "Behandlungsgrund",
             "Diagnose",
             "Krankheit",
+            "Was",
+            "Pendenz",
         ])
         .mentioned(Mention::Topic)
         .asked("Behandlungsgrund Diagnose Grund"),
@@ -38,7 +40,7 @@ const FIELDS: &[Field] = &[
         .headed(&["Status", "Erledigt"])
         .asked("Status Stand"),
     Field::new("due_date", Kind::Date, "When it is due.")
-        .headed(&["Fällig", "Fällig am", "Termin", "Geplant"])
+        .headed(&["Fällig", "Fällig am", "Termin", "Geplant", "Bis", "Frist"])
         .asked("fällig Fälligkeit Termin"),
     Field::new("done_date", Kind::Date, "When it was done; for a treatment, the last dose.")
         .headed(&[
@@ -56,10 +58,10 @@ const FIELDS: &[Field] = &[
         .mentioned(Mention::Value)
         .asked("zuständig verantwortlich zugeteilt zugewiesen"),
     Field::new("place", Kind::Link(Collection::Places), "Where it is done.")
-        .headed(&["Parzelle", "Schlag", "Ort"])
+        .headed(&["Parzelle", "Schlag", "Ort", "Feld"])
         .mentioned(Mention::Value),
     Field::new("animal", Kind::Link(Collection::Animals), "The animal that it concerns.")
-        .headed(&["Tier", "Ohrmarke", "Ohrmarkennummer", "Tier-Nr.", "Tier-Nr./Name"])
+        .headed(&["Tier", "Ohrmarke", "Ohrmarkennummer", "Tier-Nr.", "Tier-Nr./Name", "Kuh"])
         .mentioned(Mention::Value),
     Field::new("product", Kind::Text, "The drug, fertiliser, seed or other product used.")
         .headed(&[
@@ -89,6 +91,21 @@ const FIELDS: &[Field] = &[
         "The first day on which the animal may be slaughtered.",
     )
     .headed(&["Freigabe Fleisch", "Fleisch frei ab", "Freigabedatum Fleisch"]),
+    Field::new("organ_release_date", Kind::Date, "The same for its organs, if that differs.")
+        .headed(&["Freigabe Organe"]),
+    Field::new("egg_release_date", Kind::Date, "The same for eggs.").headed(&["Freigabe Eier"]),
+    Field::new("milk_withdrawal_days", Kind::Integer, "Days after the last dose without milk.")
+        .headed(&["Absetzfrist Milch"]),
+    Field::new("meat_withdrawal_days", Kind::Integer, "The same for meat.")
+        .headed(&["Absetzfrist Fleisch"]),
+    Field::new("organ_withdrawal_days", Kind::Integer, "The same for organs.")
+        .headed(&["Absetzfrist Organe"]),
+    Field::new("egg_withdrawal_days", Kind::Integer, "The same for eggs.")
+        .headed(&["Absetzfrist Eier"]),
+    Field::new("first_dose_date", Kind::Date, "The first dose, if there were several.")
+        .headed(&["Erste Anwendung"]),
+    Field::new("species", Kind::Text, "The kind of animal that its journal is about.")
+        .headed(&["Tierart"]),
 ];
 
 const KINDS: &[Choice] = &[
@@ -104,6 +121,7 @@ const KINDS: &[Choice] = &[
     Choice::new("insemination", &["Besamung"])
         .plural("Besamungen")
         .asked("besamt besamen KB belegt"),
+    Choice::new("calving", &["Abkalbung", "Ablammung"]),
     Choice::new("animal_care", &["Tierpflege"]).plural("Tierpflegearbeiten"),
     Choice::new("maintenance", &["Unterhalt"]).plural("Unterhaltsarbeiten"),
     Choice::new("admin", &["Büro"])

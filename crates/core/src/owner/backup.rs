@@ -64,6 +64,8 @@ pub enum FileKind {
     Text,
     /// A collection.
     Records,
+    /// The records before and after a change.
+    Change,
     /// A server's tools, or its OpenAPI document.
     Tools,
 }
@@ -77,6 +79,7 @@ impl FileKind {
             Self::Text => 3 * limits::FILE_BYTES,
             Self::Tools => limits::TOOLS_BYTES as u64,
             Self::Records => limits::COLLECTION_BYTES as u64,
+            Self::Change => 4 * limits::COLLECTION_BYTES as u64,
         }
     }
 }
@@ -158,8 +161,8 @@ pub enum Holder {
 pub struct RestoreFile {
     /// What it holds.
     pub kind: FileKind,
-    /// Its size in bytes: at most 100 MB for an original, 300 MB for a text, 32 MB for records and
-    /// 64 MB for tools.
+    /// Its size in bytes: at most 100 MB for an original, 300 MB for a text, 32 MB for records,
+    /// 128 MB for a change and 64 MB for tools.
     #[schemars(range(min = 1, max = FileKind::Text.most_bytes()))]
     pub size: u64,
     /// Its SHA-256 hash.

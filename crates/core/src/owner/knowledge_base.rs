@@ -2,18 +2,18 @@
 
 use http::{Method, StatusCode};
 
-use super::{ById, FinishUpload, NewUpload, Reindex, Upload};
+use super::{DeleteFile, DeletedFile, FinishUpload, NewUpload, Reindex, Upload, Uploading};
 use crate::Access::Operator;
-use crate::agent::{Accepted, Document, PollTraining, Training};
+use crate::agent::{Accepted, Document, PollTraining};
 use crate::{ListQuery, Nothing, Operation, Page, Product, filters};
 
 /// The operations on one set of documents.
 pub struct DocumentOperations {
     pub start_upload: &'static Operation<NewUpload, Upload>,
     pub finish_upload: &'static Operation<FinishUpload, Accepted>,
-    pub poll: &'static Operation<PollTraining, Training>,
+    pub poll: &'static Operation<PollTraining, Uploading>,
     pub list: &'static Operation<ListQuery, Page<Document>>,
-    pub delete: &'static Operation<ById, Document>,
+    pub delete: &'static Operation<DeleteFile, DeletedFile>,
     pub start_reindex: &'static Operation<Nothing, Reindex>,
     pub poll_reindex: &'static Operation<Nothing, Reindex>,
 }

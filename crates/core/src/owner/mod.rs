@@ -3,6 +3,8 @@
 #![expect(missing_docs, reason = "each row describes itself")]
 
 mod backup;
+mod changes;
+mod feeding;
 mod knowledge_base;
 mod records;
 mod reindex;
@@ -21,19 +23,24 @@ pub use self::backup::{
     FinishedRestore, FollowUp, Holder, MissingSecret, NewRestore, READ_BACKUP, RESTORE_ITEMS,
     Restore, RestoreFile, RestoreItem, RestoreItems, START_RESTORE, UPLOAD_RESTORE_FILE,
 };
+pub use self::changes::{
+    Action, CONFIRM_HOLD, Change, ChangedRecord, Confirm, GET_CHANGE, Hold, Holds, LIST_CHANGES,
+    LIST_HOLDS, ListChanges, Tally, UNDO_CHANGE, Undo,
+};
+pub use self::feeding::{Correction, FedSheet, FedTable, Feeding, UnreadJournal, Uploading};
 pub use self::knowledge_base::{DocumentOperations, KNOWLEDGE_BASE, OWN_DOCUMENTS};
 pub use self::records::{
     ByRecord, Counts, DeletedRecord, Export, Finding, Import, ImportFile, MappedColumn, NewExport,
     NewImport, NewImportFile, PollImport, Report, Touched,
 };
 pub use self::reindex::{GET_REINDEX, Reindex, START_REINDEX};
-pub use self::saved::{BACKUP_FORMAT, Effect, Saved, SavedEntry, SavedReport};
+pub use self::saved::{BACKUP_FORMAT, Effect, Saved, SavedEntry, SavedReport, Supply};
 pub use self::tokens::{NewToken, Token, TokenWithSecret};
-pub use self::uploads::{FinishUpload, NewUpload, Upload};
+pub use self::uploads::{DeleteFile, DeletedFile, FinishUpload, NewUpload, Upload};
 pub use self::usage::{DaySpending, Ledger, Spending, TokenSpending, Usage, UsageQuery};
 pub use self::workspaces::{NewWorkspace, OperatorKey, Workspace, WorkspaceWithKey};
 use crate::Access::{Operator, Owner};
-use crate::agent::{Accepted, Document, PollTraining, Training};
+use crate::agent::{Accepted, Document, PollTraining};
 use crate::console::ConsoleLink;
 use crate::{
     FilterType, Filters, ListQuery, Nothing, Operation, Page, Product, Row, filters, gateway,
@@ -80,6 +87,11 @@ pub static OPERATIONS: &[&Row] = &[
     &GET_IMPORT.row,
     &EXPORT_RECORDS.row,
     &DELETE_RECORD.row,
+    &LIST_CHANGES.row,
+    &GET_CHANGE.row,
+    &UNDO_CHANGE.row,
+    &LIST_HOLDS.row,
+    &CONFIRM_HOLD.row,
     &GET_USAGE.row,
     &gateway::CREATE_FOLDER.row,
     &gateway::LIST_FOLDERS.row,
@@ -189,18 +201,18 @@ pub static FINISH_UPLOAD: Operation<FinishUpload, Accepted> =
         .charging(Product::Document)
         .described("Accepts an uploaded file for ingest.");
 
-pub static GET_UPLOAD: Operation<PollTraining, Training> =
+pub static GET_UPLOAD: Operation<PollTraining, Uploading> =
     Operation::new("get_upload", Method::GET, "/owner/training/{document_id}", Owner)
-        .described("Tells how far a document's ingest has come.");
+        .described("Tells how far a document's ingest has come, and what its tables have become.");
 
 pub static LIST_DOCUMENTS: Operation<ListQuery, Page<Document>> =
     Operation::new("list_owner_documents", Method::GET, "/owner/documents", Owner)
         .taking(|generator| filters::schema_of(generator, Document::FILTERS))
         .described("Lists every version of every file, oldest first.");
 
-pub static DELETE_DOCUMENT: Operation<ById, Document> =
+pub static DELETE_DOCUMENT: Operation<DeleteFile, DeletedFile> =
     Operation::new("delete_document", Method::DELETE, "/owner/documents/{id}", Owner)
-        .described("Deletes a file with all its versions, given the id of any of them.");
+        .described("Deletes a file with all its versions, given the id of any of them, and the records that only it supplies.");
 
 pub static UPLOAD_IMPORT: Operation<NewImportFile, ImportFile> =
     Operation::new("upload_import", Method::POST, "/owner/import-files", Owner)

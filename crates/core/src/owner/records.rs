@@ -53,6 +53,17 @@ pub struct NewImport {
     /// The sheet to read, if several in a workbook could be meant.
     #[schemars(length(min = 1, max = crate::limits::NAME_CHARS), pattern(crate::patterns::filled()))]
     pub sheet: Option<String>,
+    /// The file's name, which may tell what its rows are and their year.
+    #[serde(default)]
+    #[schemars(length(min = 1, max = crate::limits::FILE_NAME_CHARS), pattern(crate::patterns::file_name()))]
+    pub file_name: Option<String>,
+    /// A field, or `extra`, for each of some headings. It is kept for the next file with these
+    /// headings, and if the file has been uploaded, it corrects what that supplies.
+    #[serde(default)]
+    pub map: BTreeMap<String, String>,
+    /// Go on even if that removes or departs more than a fifth of a collection.
+    #[serde(default)]
+    pub yes: bool,
 }
 
 impl NewImport {
@@ -65,6 +76,9 @@ impl NewImport {
             complete: false,
             clear_empty: false,
             sheet: None,
+            file_name: None,
+            map: BTreeMap::new(),
+            yes: false,
         }
     }
 }
@@ -122,6 +136,12 @@ pub struct Counts {
 pub struct Report {
     /// The sheet that was read, of a workbook.
     pub sheet: Option<String>,
+    /// What it would remove or depart, which takes `yes`.
+    #[serde(default)]
+    pub needs_confirmation: Option<String>,
+    /// The names of the blocks that it would end, and leaves standing.
+    #[serde(default)]
+    pub held: Vec<String>,
     /// Where each column went.
     pub columns: Vec<MappedColumn>,
     /// What stopped the import.
@@ -139,7 +159,7 @@ pub struct Report {
 }
 
 /// A column of the file.
-#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct MappedColumn {
     /// Its heading.
     pub heading: String,
@@ -217,4 +237,6 @@ pub struct DeletedRecord {
     pub id: String,
     /// What it was called.
     pub title: String,
+    /// The change, which can be undone.
+    pub change: super::Change,
 }

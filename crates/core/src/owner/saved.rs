@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Token;
+use super::{Change, Correction, FedSheet, Feeding, Token, UnreadJournal};
 use crate::agent::{Document, Source};
 use crate::{
     Collection, Credits, Digest, JobId, ModelTokens, Product, Scope, Stamp, Time, TokenId, limits,
@@ -14,7 +14,7 @@ use crate::{
 
 /// Raise it when an item changes in a way that an older Senn would misread, and go on reading the
 /// old shape.
-pub const BACKUP_FORMAT: u32 = 1;
+pub const BACKUP_FORMAT: u32 = 2;
 
 /// One thing of a workspace.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -32,6 +32,17 @@ pub enum Saved {
         /// Each has a file, in this order.
         #[schemars(length(max = Collection::ALL.len()))]
         collections: Vec<Collection>,
+        /// The mappings that the owner has corrected.
+        #[serde(default)]
+        corrections: Vec<Correction>,
+        /// The files for whose sake nothing counts as free.
+        #[serde(default)]
+        unread_journals: Vec<UnreadJournal>,
+    },
+    /// A change to them. Its file has the records before and after.
+    Change {
+        /// What the API shows of it.
+        change: Change,
     },
     /// A version of a file. Its files are its original and, once it is ready, its text.
     Document {
@@ -39,6 +50,9 @@ pub enum Saved {
         document: Document,
         /// The hash that its original was accepted with.
         sha256: Digest,
+        /// What it has to do with the records.
+        #[serde(default)]
+        supply: Supply,
     },
     /// A research report.
     Report(SavedReport),
@@ -51,6 +65,19 @@ pub enum Saved {
         /// What is left of its cap, if it has one.
         credits_left: Option<Credits>,
     },
+}
+
+/// What a version of a file has to do with the records. One of format 1 has nothing to do with them.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Supply {
+    /// Whether its tables are to feed the collections.
+    pub feeds: bool,
+    /// Whether it may remove or depart more than a fifth of one.
+    pub yes: bool,
+    /// Its sheets that do.
+    pub sheets: Vec<FedSheet>,
+    /// What its tables have become, once they were looked at.
+    pub report: Option<Feeding>,
 }
 
 /// A research report that has ended.

@@ -3,6 +3,8 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::agent::Document;
+use crate::page::flag;
 use crate::{Digest, DocumentId, ObjectId};
 
 /// A file that the owner is about to upload.
@@ -17,6 +19,12 @@ pub struct NewUpload {
     pub size: u64,
     /// Its SHA-256 hash.
     pub sha256: Digest,
+    /// Let its tables feed no collection.
+    #[serde(default)]
+    pub no_records: bool,
+    /// Let it remove or depart more than a fifth of a collection.
+    #[serde(default)]
+    pub yes: bool,
 }
 
 /// What to do with the file.
@@ -25,7 +33,7 @@ pub struct NewUpload {
 pub enum Upload {
     /// Nothing: the file's newest version has these very bytes.
     Unchanged {
-        /// That version, which may still be on its way to `ready`.
+        /// That version. It may still be on its way to `ready`, or be fed to the collections anew.
         document_id: DocumentId,
     },
     /// `PUT` it at `url` within 15 minutes, then finish the upload.
@@ -45,4 +53,25 @@ pub enum Upload {
 pub struct FinishUpload {
     /// The upload.
     pub upload_id: ObjectId,
+}
+
+/// Which file to delete.
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct DeleteFile {
+    /// The id of any of its versions.
+    pub id: String,
+    /// Go on even if that removes more than a fifth of a collection.
+    #[serde(default, deserialize_with = "flag")]
+    pub yes: bool,
+}
+
+/// A file that is gone.
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+pub struct DeletedFile {
+    /// The version that was named.
+    #[serde(flatten)]
+    pub document: Document,
+    /// What that did to the records.
+    pub change: Option<super::Change>,
 }

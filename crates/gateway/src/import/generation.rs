@@ -66,7 +66,7 @@ fn offer((name, tool): (String, FoundTool)) -> Result<Offer, Problem> {
     let FoundTool { key, tags, definition, plan, .. } = tool;
     let definition = format!(r#"{{"name":"{name}",{}"#, &definition[1..]);
     let definition = RawValue::from_string(definition).map_err(Problem::internal)?;
-    Ok(Offer { name, key, tags, definition, plan, scope: None })
+    Ok(Offer { name, key, tags, definition, plan, access: None })
 }
 
 /// A tool keeps the name that it has. Of the new ones, those with a valid name choose first.

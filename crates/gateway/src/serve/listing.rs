@@ -42,6 +42,6 @@ impl Visit {
 
     pub(super) fn may_see(&self, offer: &Offer) -> bool {
         self.server.patterns.keep(offer)
-            && offer.scope.is_none_or(|scope| self.visitor.principal.has_scope(scope))
+            && offer.access.is_none_or(|access| self.visitor.principal.may(access))
     }
 }

@@ -87,7 +87,8 @@ impl Callable {
             Target::Agent { instructions, tools, .. } => {
                 let rows =
                     platform::read_rows().filter(|row| tools.iter().any(|it| it == row.name));
-                let scopes = rows.filter_map(platform::scope).chain([Scope::Ask]).collect();
+                let scopes =
+                    rows.flat_map(|row| row.access.scopes()).copied().chain([Scope::Ask]).collect();
                 Route::Agent {
                     persona: Persona { id: resource.id, instructions: instructions.clone() },
                     scopes,

@@ -37,8 +37,10 @@ pub enum Block {
     Title(String),
     /// The day on which a mail was sent.
     Date(Date),
-    /// Says that the headings are the names of sheets.
-    Workbook,
+    /// Says that the headings are the names of sheets, and has the tables on them.
+    Workbook(Vec<senn_tables::FileTable>),
+    /// The whole of a text file, which passes as it is.
+    Verbatim(String),
 }
 
 impl Block {

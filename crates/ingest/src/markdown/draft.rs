@@ -18,21 +18,26 @@ pub struct Draft {
     pub(super) date: Option<Date>,
     pub(super) warnings: Vec<String>,
     pub(super) is_mail: bool,
-    pub(super) is_workbook: bool,
+    /// The packed tables of a workbook or a CSV file.
+    pub(super) sheets: Option<Packed>,
 }
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Packed(#[serde(with = "super::picture::base64_text")] pub Vec<u8>);
 
 impl Draft {
     pub(super) fn of_text(markdown: String) -> Draft {
         Draft { markdown, ..Draft::default() }
     }
 
-    pub(super) fn new(blocks: Vec<Block>, is_mail: bool) -> Draft {
+    pub(super) fn new(blocks: Vec<Block>, is_mail: bool) -> std::io::Result<Draft> {
         let (mut draft, mut text) = (Draft { is_mail, ..Draft::default() }, Vec::new());
         for block in blocks {
             match block {
                 Block::Title(title) => draft.title = Some(title),
                 Block::Date(date) => draft.date = Some(date),
-                Block::Workbook => draft.is_workbook = true,
+                Block::Workbook(tables) => draft.sheets = Some(Packed(senn_tables::pack(&tables)?)),
+                Block::Verbatim(text) => draft.markdown += &text,
                 Block::Unread(warning) => draft.warnings.push(warning),
                 Block::Picture(picture) => {
                     draft.markdown += &blocks::to_markdown(&std::mem::take(&mut text));
@@ -42,6 +47,6 @@ impl Draft {
             }
         }
         draft.markdown += &blocks::to_markdown(&text);
-        draft
+        Ok(draft)
     }
 }

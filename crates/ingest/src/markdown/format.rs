@@ -29,6 +29,8 @@ pub enum Format {
     Zip,
     /// A workbook of Excel before 2007.
     Xls,
+    /// Text that is named as a list of separated values.
+    Csv,
     /// JPEG, PNG or TIFF.
     Image,
     /// A mail with its attachments.
@@ -70,6 +72,7 @@ pub fn recognise(name: &str, file: &[u8]) -> Result<Option<Format>, String> {
         }
         _ if is_binary => Err(unsupported("not text")),
         "html" | "htm" | "xhtml" => Ok(Some(Format::Html)),
+        "csv" | "tsv" if !starts_as_html(&text) => Ok(Some(Format::Csv)),
         _ if starts_as_mail(&text, extension == "eml") => Ok(Some(Format::Mail)),
         _ => Ok(starts_as_html(&text).then_some(Format::Html)),
     }

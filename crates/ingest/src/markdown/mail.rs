@@ -104,7 +104,7 @@ fn read_attachment(
         PartType::Html(_) => html::read(file),
         _ => match recognise(name, file)? {
             Some(Format::Mail) => forwarded(&MessageParser::new().parse(file).ok_or(DAMAGED)?),
-            Some(format) => super::read(format, file.into(), allowance),
+            Some(format) => super::read(format, name, file.into(), allowance),
             None => Ok(paragraphs(&plain_text(file))),
         },
     }
@@ -149,8 +149,9 @@ fn paragraphs(text: &str) -> Vec<Block> {
 /// A block of what stands at `place`, as a part of the mail. Its pages are not the mail's.
 fn nested(block: Block, place: &str) -> Option<Block> {
     Some(match block {
-        Block::Page | Block::Title(_) | Block::Date(_) | Block::Workbook => return None,
+        Block::Page | Block::Title(_) | Block::Date(_) | Block::Workbook(_) => return None,
         Block::Heading { level, text } => Block::Heading { level: level + 2, text },
+        Block::Verbatim(text) => Block::Paragraph(text),
         Block::Unread(warning) => Block::Unread(format!("In {place}: {warning}")),
         Block::Picture(mut picture) => {
             picture.place = format!("{} of {place}", picture.place);

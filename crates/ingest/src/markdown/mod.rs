@@ -10,17 +10,16 @@ mod format;
 mod hocr;
 mod html;
 mod mail;
-mod number_format;
 mod odt;
 mod office;
 mod pdf;
 mod picture;
 mod recognition;
+mod sheets;
 mod symbols;
 mod table;
 mod tesseract;
 mod wording;
-mod xlsx;
 
 use bytes::Bytes;
 use jiff::civil::Date;
@@ -55,6 +54,8 @@ pub struct Reading {
     pub is_recognised: bool,
     /// Whether it is a mail. Its attachments are part of its text.
     pub is_mail: bool,
+    /// The packed tables of a workbook or a CSV file. Those of other files are in their Markdown.
+    pub sheets: Option<Vec<u8>>,
 }
 
 /// What a file says, or a reason for its sender. Pictures are read by `tesseract`.
@@ -75,7 +76,7 @@ pub async fn from_file_with(
 ) -> Result<Result<Reading, String>> {
     let deadline = Instant::now() + parser.deadline;
     let draft = match recognise(name, &file) {
-        Ok(Some(format)) => match parser.run(Parse::Markdown(format), &file).await? {
+        Ok(Some(format)) => match parser.run(Parse::Markdown(format, name.into()), &file).await? {
             Ok(json) => compute(move || Ok(serde_json::from_str(&json)))
                 .await?
                 .map_err(|_| StoreError::Broken("the parser's result is malformed".into()))?,
@@ -88,17 +89,23 @@ pub async fn from_file_with(
 }
 
 /// The part of [`from_file`] that runs in the child process.
-pub fn convert(format: Format, file: Vec<u8>) -> Result<Draft, String> {
-    let blocks = read(format, file, &mut Allowance::default())?;
-    Ok(Draft::new(blocks, format == Format::Mail))
+pub fn convert(format: Format, name: &str, file: Vec<u8>) -> Result<Draft, String> {
+    let blocks = read(format, name, file, &mut Allowance::default())?;
+    Draft::new(blocks, format == Format::Mail).map_err(|_| DAMAGED.into())
 }
 
-fn read(format: Format, file: Vec<u8>, allowance: &mut Allowance) -> Result<Vec<Block>, String> {
+fn read(
+    format: Format,
+    name: &str,
+    file: Vec<u8>,
+    allowance: &mut Allowance,
+) -> Result<Vec<Block>, String> {
     match format {
         Format::Pdf => pdf::read(file, allowance),
         Format::Html => html::read(&file),
-        Format::Zip => office::read(&file),
-        Format::Xls => office::read_workbook(&file),
+        Format::Zip => office::read(name, &file),
+        Format::Xls => sheets::read_workbook(name, &file),
+        Format::Csv => Ok(sheets::read_csv(name, &file)),
         Format::Image => picture::read(file, allowance),
         Format::Mail => mail::read(&file, allowance),
     }

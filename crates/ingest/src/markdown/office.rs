@@ -11,7 +11,7 @@ use zip::result::ZipError;
 
 use super::blocks::Block;
 use super::format::unsupported;
-use super::{DAMAGED, ENCRYPTED, docx, odt, xlsx};
+use super::{DAMAGED, ENCRYPTED, docx, odt, sheets};
 
 pub struct Archive<'a>(ZipArchive<Cursor<&'a [u8]>>);
 
@@ -26,7 +26,7 @@ pub struct Element {
     pub offset: usize,
 }
 
-pub fn read(file: &[u8]) -> Result<Vec<Block>, String> {
+pub fn read(name: &str, file: &[u8]) -> Result<Vec<Block>, String> {
     let mut archive = Archive(ZipArchive::new(Cursor::new(file)).map_err(|_| DAMAGED)?);
     if archive.0.decompressed_size().is_some_and(|size| size > limits::UNPACKED_BYTES.into()) {
         let most = limits::UNPACKED_BYTES >> 20;
@@ -39,16 +39,20 @@ pub fn read(file: &[u8]) -> Result<Vec<Block>, String> {
     let main = relationships.children.iter().find(is_main).map(|link| link.attribute("Target"));
     match main.unwrap_or_default().trim_start_matches('/') {
         main if main.starts_with("word/") => docx::read(&mut archive, main),
-        "xl/workbook.xml" => read_workbook(file),
+        "xl/workbook.xml" => sheets::read_workbook(name, file),
         main if main.starts_with("ppt/") => Err(unsupported("a PowerPoint presentation")),
         _ if archive.0.index_for_name("META-INF/manifest.xml").is_some() => {
-            read_open_document(&mut archive, file)
+            read_open_document(&mut archive, name, file)
         }
         _ => Err(unsupported("a ZIP archive, and no document")),
     }
 }
 
-fn read_open_document(archive: &mut Archive, file: &[u8]) -> Result<Vec<Block>, String> {
+fn read_open_document(
+    archive: &mut Archive,
+    name: &str,
+    file: &[u8],
+) -> Result<Vec<Block>, String> {
     let manifest = archive.part("META-INF/manifest.xml")?;
     if manifest.children.iter().any(|entry| entry.find("encryption-data").is_some()) {
         return Err(ENCRYPTED.into());
@@ -56,16 +60,9 @@ fn read_open_document(archive: &mut Archive, file: &[u8]) -> Result<Vec<Block>, 
     let whole = manifest.children.iter().find(|entry| entry.attribute("full-path") == "/");
     match whole.map_or("", |entry| entry.attribute("media-type")) {
         kind if kind.contains(".text") => odt::read(archive),
-        kind if kind.contains(".spreadsheet") => read_workbook(file),
+        kind if kind.contains(".spreadsheet") => sheets::read_workbook(name, file),
         _ => Err(unsupported("an OpenDocument presentation or drawing")),
     }
-}
-
-/// An XLSX, XLS or ODS file.
-pub fn read_workbook(file: &[u8]) -> Result<Vec<Block>, String> {
-    let mut blocks = xlsx::read(file)?;
-    blocks.push(Block::Workbook);
-    Ok(blocks)
 }
 
 impl Archive<'_> {

@@ -190,7 +190,7 @@ fn spread(pixels: &mut [u8], width: usize, reach: usize, choose: impl Fn(u8, u8)
     }
 }
 
-mod base64_text {
+pub(super) mod base64_text {
     use base64::Engine;
     use base64::prelude::BASE64_STANDARD;
     use serde::de::Error;

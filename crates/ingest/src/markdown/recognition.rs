@@ -67,10 +67,11 @@ pub async fn complete(
     reading.title = match draft.title {
         subject if draft.is_mail => subject.as_deref().and_then(about::tidy),
         // Its headings are only the names of its sheets.
-        _ if draft.is_workbook => None,
+        _ if draft.sheets.is_some() => None,
         stated => about::title(&reading.markdown, stated.as_deref()),
     };
     reading.date = if draft.is_mail { draft.date } else { about::date(&reading.markdown) };
+    reading.sheets = draft.sheets.map(|packed| packed.0);
     Ok(Ok(reading))
 }
 

@@ -3,7 +3,7 @@
 use futures_util::{StreamExt, TryStreamExt, stream};
 use senn_api::Call;
 use senn_core::agent::{Document, Step};
-use senn_core::owner::{FileKind, RestoreItem, Saved, SavedReport, Token};
+use senn_core::owner::{FileKind, RestoreItem, Saved, SavedReport, Supply, Token};
 use senn_core::{Credits, Digest, ObjectId, Problem, limits};
 use senn_store::Uploaded;
 use serde_json::Value;
@@ -15,6 +15,8 @@ const ENTRIES_AT_ONCE: usize = 16;
 const SERVER_FILES: usize = 2;
 /// Far more than Senn writes in an error or a URL, and little enough for a page of them.
 const BRIEF_BYTES: usize = 8 << 10;
+/// Leaves room for the rest of an item in DynamoDB's 400 KB.
+const ITEM_BYTES: usize = 300 << 10;
 /// Leaves a file's counter room for all the versions to come.
 const HIGHEST_VERSION: u32 = u32::MAX / 2;
 
@@ -27,9 +29,13 @@ pub async fn restore(call: &Call, items: Vec<RestoreItem>) -> Result<(), Problem
         let saved = serde_json::from_value(item).map_err(|_| unusable("an item is malformed"))?;
         match saved {
             Saved::Gateway { entry } => restore_gateway(call, entry, &uploads).await?,
-            Saved::Records { collections } => records::restore(call, collections, uploads).await?,
-            Saved::Document { document, sha256 } => {
-                restore_document(call, document, sha256, &uploads).await?;
+            Saved::Records { collections, corrections, unread_journals } => {
+                records::restore_doubts(call, &unread_journals).await?;
+                records::restore(call, collections, corrections, uploads).await?;
+            }
+            Saved::Change { change } => records::restore_change(call, &change, &uploads).await?,
+            Saved::Document { document, sha256, supply } => {
+                restore_document(call, document, sha256, supply, &uploads).await?;
             }
             Saved::Report(report) => store.restore_report(workspace, check_report(report)?).await?,
             Saved::LedgerEntry(entry) => entries.push(entry),
@@ -66,6 +72,7 @@ async fn restore_document(
     call: &Call,
     document: Document,
     sha256: Digest,
+    supply: Supply,
     uploads: &[ObjectId],
 ) -> Result<(), Problem> {
     // An earlier try has used its uploads up.
@@ -87,11 +94,16 @@ async fn restore_document(
         && (1..=HIGHEST_VERSION).contains(&document.version)
         && (is_ready || !document.searchable)
         && document.size == original.size()
-        && is_brief(&document.error);
+        && is_brief(&document.error)
+        && is_item_sized(&(&document.about, &document.warnings, &supply))
+        && supply.sheets.len() <= limits::FEEDING_SHEETS
+        && supply.sheets.iter().all(|it| {
+            it.sheet.as_ref().is_none_or(|name| name.chars().count() <= limits::NAME_CHARS)
+        });
     if !is_sound {
         return Err(broken());
     }
-    Ok(call.store.restore_document(document, sha256, &original, text.as_ref()).await?)
+    Ok(call.store.restore_document(document, sha256, supply, &original, text.as_ref()).await?)
 }
 
 fn check_report(report: SavedReport) -> Result<SavedReport, Problem> {
@@ -120,4 +132,8 @@ fn check_token(token: &Token, credits_left: Option<Credits>) -> Result<(), Probl
 
 fn is_brief(text: &Option<String>) -> bool {
     text.as_ref().is_none_or(|text| text.len() <= BRIEF_BYTES)
+}
+
+pub fn is_item_sized(part: &impl serde::Serialize) -> bool {
+    serde_json::to_vec(part).is_ok_and(|json| json.len() <= ITEM_BYTES)
 }

@@ -1,9 +1,11 @@
 use senn_api::Call;
-use senn_core::owner::FileKind;
-use senn_core::{Collection, ObjectId, Problem};
+use senn_core::owner::{Change, Correction, FileKind, UnreadJournal};
+use senn_core::{Collection, ObjectId, Problem, limits};
+use senn_records::Difference;
 use senn_records::storage::{encode, read_table, recode};
+use senn_store::Alteration;
 
-use super::items::uploaded;
+use super::items::{is_item_sized, uploaded};
 use super::unusable;
 
 /// Whether any collection has a record.
@@ -21,10 +23,14 @@ pub async fn has_any(call: &Call) -> Result<bool, Problem> {
 pub async fn restore(
     call: &Call,
     collections: Vec<Collection>,
+    corrections: Vec<Correction>,
     uploads: Vec<ObjectId>,
 ) -> Result<(), Problem> {
     if collections.len() != uploads.len() || !collections.is_sorted_by(|a, b| a < b) {
         return Err(unusable("its collections do not fit their files"));
+    }
+    if corrections.len() > limits::CORRECTIONS || !is_item_sized(&corrections) {
+        return Err(unusable("it has too many corrected mappings"));
     }
     let head = call.store.records_head(call.workspace()).await?;
     let mut missing = Vec::new();
@@ -33,7 +39,7 @@ pub async fn restore(
         let bytes = recode(collection, &call.store.read_object(file.key).await?)
             .map_err(|why| unusable(&format!("{collection} {why}")))?;
         let held = read_table(&call.store, &head, collection).await?;
-        if held.records().is_empty() {
+        if held.records().is_empty() && held.holds().is_empty() {
             missing.push((collection, bytes));
         } else if encode(&held)? != bytes {
             return Err(Problem::invalid(format!(
@@ -42,8 +48,47 @@ pub async fn restore(
             )));
         }
     }
-    if !missing.is_empty() {
-        call.store.restore_collections(&head, missing).await?;
+    if !missing.is_empty() || corrections != head.corrections {
+        let (rests_on, corrections) = (Collection::ALL.into(), Some(corrections));
+        call.store
+            .alter(&Alteration {
+                read: head,
+                rests_on,
+                objects: missing,
+                corrections,
+                change: None,
+                undoes: None,
+            })
+            .await?;
     }
     Ok(())
+}
+
+/// Restores the reasons for which nothing is free.
+pub async fn restore_doubts(call: &Call, unread: &[UnreadJournal]) -> Result<(), Problem> {
+    if !unread.iter().all(|journal| journal.file_name.is_sound()) {
+        return Err(unusable("a journal's name is none"));
+    }
+    if !unread.is_empty() {
+        call.store.restore_unread_journals(call.workspace(), unread).await?;
+    }
+    Ok(())
+}
+
+pub async fn restore_change(
+    call: &Call,
+    change: &Change,
+    uploads: &[ObjectId],
+) -> Result<(), Problem> {
+    let broken = || unusable(&format!("the change {} is damaged", change.id));
+    let [upload] = uploads else { return Err(broken()) };
+    let bytes =
+        call.store.read_object(uploaded(call, FileKind::Change, *upload).await?.key).await?;
+    // A later time would keep it for longer than it may be.
+    let is_dated = change.made_at == change.id.made_at()
+        && change.made_at <= call.store.now() + limits::RESTORE_TIME;
+    if !is_dated || !is_item_sized(change) || Difference::decode(&bytes).is_none() {
+        return Err(broken());
+    }
+    Ok(call.store.restore_change(call.workspace(), change, bytes).await?)
 }

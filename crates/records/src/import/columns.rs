@@ -1,101 +1,69 @@
-//! The file's columns, and where each goes.
+//! A table's columns, with where each goes.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use rust_decimal::Decimal;
-use senn_core::owner::MappedColumn;
 use senn_core::text::fold;
-use senn_core::{Collection, limits};
+use senn_tables::values::text::letters;
+use senn_tables::{EXTRA_PREFIX, FileTable};
 
-use super::file::Row;
-use super::headings::{EXTRA_PREFIX, Headings, Role, area_unit_of};
-use super::read::number::Marks;
-use super::read::text::letters;
 use crate::Table;
+use crate::mapping::{Mapping, Role, area_unit_of};
+use crate::release::terms::Heading;
 
 const HEADING_CHARS: usize = 200;
 
-/// The columns by their place in the sheet.
-pub type Columns = BTreeMap<usize, Column>;
-
-pub struct Column {
+pub struct Column<'a> {
+    /// How its cells are written.
+    pub source: &'a senn_tables::Column,
     pub heading: String,
-    /// The heading's [`letters`].
+    /// The heading's [`letters`]; empty if it is marked as no field's.
     pub word: String,
     pub role: Role,
     /// What its cells are called in `extra`.
     pub extra_key: String,
     /// Ares in one of the unit that it gives areas in.
     pub area_unit: Option<Decimal>,
-    pub marks: Marks,
+    /// How its cells are read, if it is about withdrawal.
+    pub withdrawal: Option<Heading>,
 }
 
-impl Column {
-    /// The position of the field that it fills.
-    pub fn position(&self, collection: Collection) -> Option<usize> {
-        match self.role {
-            Role::Field(position) => Some(position),
-            Role::FirstName | Role::LastName => collection.position("name"),
-            _ => None,
-        }
-    }
-
-    pub fn describe(&self, collection: Collection) -> MappedColumn {
-        let field = match (self.position(collection), self.role) {
-            (Some(position), _) => collection.fields()[position].name,
-            (None, Role::Id) => "id",
-            (None, Role::UpdatedAt) => "updated_at",
-            (None, _) => "extra",
-        };
-        MappedColumn { heading: self.heading.clone(), field: field.into() }
-    }
-}
-
-/// A column for each heading, and for each place where `rows` have cells under none.
-pub fn map(
-    headings: &BTreeMap<usize, String>,
-    rows: &[&Row],
-    stored: &Table,
-) -> Result<Columns, String> {
-    let known = Headings::of(stored.collection());
-    let filled = rows.iter().flat_map(|row| row.cells.iter().map(|(place, _)| *place));
-    let places: BTreeSet<_> = filled.chain(headings.keys().copied()).collect();
-    if places.len() > limits::COLUMNS {
-        return Err(format!("The file has over {} columns. Leave some out.", limits::COLUMNS));
-    }
-    let column = |place| {
-        let given = headings
-            .get(&place)
-            .map(|heading| heading.chars().take(HEADING_CHARS + EXTRA_PREFIX.len()));
-        let given = given.map(String::from_iter).filter(|h| !h.is_empty() && h != EXTRA_PREFIX);
-        let heading = given.unwrap_or_else(|| format!("Spalte {}", place + 1));
+pub fn of<'a>(table: &'a FileTable, mapping: &Mapping, stored: &Table) -> Vec<Column<'a>> {
+    let column = |(source, &role): (&'a senn_tables::Column, &Role)| {
+        let heading = Some(source.name())
+            .filter(|it| it != EXTRA_PREFIX)
+            .unwrap_or(format!("Spalte {}", source.place + 1));
         let key = heading.strip_prefix(EXTRA_PREFIX).unwrap_or(&heading).trim();
-        let column = Column {
-            word: letters(&heading),
-            role: known.role(&heading),
+        let field =
+            role.position(mapping.collection).map(|at| mapping.collection.fields()[at].name);
+        let period = field.filter(|it| {
+            (it.ends_with("_withdrawal_days") || it.ends_with("_release_date")) && *it != heading
+        });
+        let declared = period.and_then(|it| Heading::of(mapping.collection.field(it)?.label()));
+        let is_same = |own: &Heading| {
+            declared.as_ref().is_none_or(|declared| declared.produce == own.produce)
+        };
+        Column {
+            source,
+            word: if heading.starts_with(EXTRA_PREFIX) { String::new() } else { letters(&heading) },
+            role,
             extra_key: key.chars().take(HEADING_CHARS).collect::<String>().trim().into(),
             area_unit: area_unit_of(&heading),
-            marks: Marks::default(),
+            withdrawal: Heading::of(&heading)
+                .filter(|it| (role == Role::Withdrawal || period.is_some()) && is_same(it))
+                .or(declared.clone()),
             heading,
-        };
-        (place, column)
+        }
     };
-    let mut columns: Columns = places.into_iter().map(column).collect();
-
-    // Beside "Vorname", "Name" is the surname.
-    let has = |role| columns.values().any(|column| column.role == role);
-    if has(Role::FirstName) && !has(Role::LastName) {
-        let names = columns.values_mut().filter(|column| column.word == "name");
-        names.take(1).for_each(|column| column.role = Role::LastName);
-    }
+    let mut columns: Vec<_> = table.columns.iter().zip(&mapping.roles).map(column).collect();
     settle_extra_keys(&mut columns, stored);
-    Ok(columns)
+    columns
 }
 
 /// Gives each column a key of its own, spelt as the collection already has it.
-fn settle_extra_keys(columns: &mut Columns, stored: &Table) {
+fn settle_extra_keys(columns: &mut [Column], stored: &Table) {
     let spellings: HashMap<_, _> = stored.extra_keys().into_iter().map(|k| (fold(k), k)).collect();
-    let mut columns: Vec<_> = columns.values_mut().collect();
+    let mut columns: Vec<_> = columns.iter_mut().collect();
     columns.sort_by_key(|column| column.role != Role::Extra);
     let mut taken = HashSet::new();
     for column in columns {

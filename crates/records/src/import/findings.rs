@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use senn_core::owner::{Finding, Report};
+use senn_core::owner::{Counts, Finding, Report};
 
 const WARNINGS_OF_A_KIND: usize = 5;
 const ERRORS_IN_SUMMARY: usize = 3;
@@ -10,6 +10,7 @@ const ERRORS_IN_SUMMARY: usize = 3;
 #[derive(Default)]
 pub struct Findings {
     pub report: Report,
+    pub unchanged: usize,
     warned: BTreeMap<(Option<String>, &'static str), usize>,
 }
 
@@ -50,6 +51,17 @@ impl Findings {
             lines.push("The report names them all.".into());
         }
         Err(lines.join("\n"))
+    }
+
+    pub fn counts(&self) -> Counts {
+        let Report { created, updated, missing, unlinked, .. } = &self.report;
+        Counts {
+            created: created.len(),
+            updated: updated.len(),
+            unchanged: self.unchanged,
+            missing: missing.len(),
+            unlinked: unlinked.len(),
+        }
     }
 
     pub fn into_report(mut self) -> Report {

@@ -1,197 +1,196 @@
-//! Brings the rows into the collection: by id if it has that id, otherwise by key.
+//! Brings an import's rows into the collection: by id if it has that id, otherwise by content.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
+use senn_core::Collection;
 use senn_core::owner::Touched;
-use senn_core::{Collection, RecordId, Time, limits};
 
-use super::columns::Columns;
 use super::findings::Findings;
-use super::patch::Patch;
-use super::read::text::{quote, shorten};
-use super::rules;
-use crate::{Record, Table, Value, comparable};
+use super::matching::Matching;
+use super::outcome::{self, alone};
+use super::reader::{ReadRow, RowReader};
+use crate::source::{Origin, Patch, Source};
+use crate::{Edit, Record, Value};
 
-/// A collection on its way to its next state.
-pub struct Merge<'a> {
-    stored: &'a Table,
-    columns: &'a Columns,
-    now: Time,
-    /// The stored records in their order, then the new ones.
-    pub records: Vec<Record>,
-    /// The row that each of them has in the file.
-    pub rows: Vec<Option<u32>>,
-    pub unchanged: usize,
-    /// Places in `records`, by the key that each had before, or came with.
-    by_key: HashMap<String, usize>,
-    patches: HashMap<usize, Patch>,
-    /// In descending order, so that lists keep the order of the file.
-    new_ids: Vec<RecordId>,
-}
-
-impl<'a> Merge<'a> {
-    /// `new_ids` has one for each row to come.
-    pub fn new(
-        stored: &'a Table,
-        columns: &'a Columns,
-        now: Time,
-        mut new_ids: Vec<RecordId>,
-    ) -> Self {
-        new_ids.sort_by(|one, other| other.cmp(one));
-        let records = stored.records().to_vec();
-        let by_key = records.iter().map(Record::key).zip(0..).collect();
-        let (rows, patches) = (vec![None; records.len()], HashMap::new());
-        Self { stored, columns, now, records, rows, unchanged: 0, by_key, patches, new_ids }
-    }
-
-    pub fn add(&mut self, row: u32, mut patch: Patch, findings: &mut Findings) {
-        let Some(place) = self.place_for(&mut patch) else { return };
-        if let Some(earlier) = self.rows[place] {
-            if self.patches.get(&place) == Some(&patch) {
-                findings.warn(row, None, "It", "repeats an earlier row, and counts once.");
-            } else {
-                findings.error(row, None, self.clash(&format!("row {earlier}")));
-            }
-            return;
-        }
-
-        let before = self.stored.records().get(place);
-        let mut record = self.records[place].clone();
-        patch.apply(&mut record);
-        keep_tag_spelling(&mut record, before);
-        rules::infer(&mut record, before, &patch);
-        if !self.check(row, &record, findings) {
-            return;
-        }
-        if let Some(oddity) = rules::oddity(&record, &patch, self.now.date_in_zurich()) {
-            findings.warn(row, None, &quote(record.title()), oddity);
-        }
-        match before {
-            None => findings.report.created.push(touched(Some(row), &record, Vec::new())),
-            Some(before) if *before == record => self.unchanged += 1,
-            Some(before) => {
-                findings.report.updated.push(touched(Some(row), &record, changes(before, &record)));
-                record.updated_at = self.now;
-            }
-        }
-        (self.records[place], self.rows[place]) = (record, Some(row));
-        self.patches.insert(place, patch);
-    }
-
-    /// A row with an id can give its record another's key.
-    pub fn check_keys(&self, findings: &mut Findings) {
-        if self.patches.values().all(|patch| patch.id.is_none()) {
-            return;
-        }
-        let mut places = HashMap::new();
-        for (place, record) in self.records.iter().enumerate() {
-            let Some(other) = places.insert(record.key(), place) else { continue };
-            let (row, rival) = match (self.rows[place], self.rows[other]) {
-                (Some(one), Some(other)) => (one.max(other), format!("row {}", one.min(other))),
-                (Some(row), None) => (row, format!("the record {}", self.records[other].id)),
-                (None, Some(row)) => (row, format!("the record {}", record.id)),
-                (None, None) => continue,
-            };
-            findings.error(row, None, self.clash(&rival));
-        }
-    }
-
-    /// Reports the present animals of the file's species that it lacks; `complete` sends them off.
-    pub fn find_missing(&mut self, complete: bool, findings: &mut Findings) {
-        if self.stored.collection() != Collection::Animals {
-            return;
-        }
-        let listed = self.records.iter().zip(&self.rows).filter(|(_, row)| row.is_some());
-        let species: HashSet<_> =
-            listed.map(|(animal, _)| animal.get("species").cloned()).collect();
-        for (animal, row) in self.records.iter_mut().zip(&self.rows) {
-            if row.is_some()
-                || !animal.is_present()
-                || !species.contains(&animal.get("species").cloned())
-            {
-                continue;
-            }
-            let fields = Vec::from_iter(complete.then(|| "status".into()));
-            findings.report.missing.push(touched(None, animal, fields));
-            if complete {
-                animal.set("status", Some(Value::Choice("departed")));
-                animal.updated_at = self.now;
-            }
-        }
-    }
-
-    /// Where the row's record is. A new one is added blank.
-    fn place_for(&mut self, patch: &mut Patch) -> Option<usize> {
-        let records = self.stored.records();
-        let by_id = patch.id.and_then(|id| records.binary_search_by_key(&id, |r| r.id).ok());
-        rules::name_firm(patch, by_id.map(|place| &records[place]));
-        if by_id.is_some() {
-            return by_id;
-        }
+/// Applies `rows` to the collection. Returns each one's number and place among the records.
+pub fn merge(
+    edit: &mut Edit,
+    reader: &RowReader,
+    mut rows: Vec<ReadRow>,
+    findings: &mut Findings,
+) -> Vec<(u32, usize)> {
+    let (collection, now, farm) = (reader.mapping.collection, edit.now, edit.farm());
+    let ids = edit.new_ids(rows.len());
+    let records = edit.records(collection);
+    let stored = records.len();
+    let by_id =
+        |row: &ReadRow| row.id.and_then(|id| records.binary_search_by_key(&id, |it| it.id).ok());
+    for row in &mut rows {
         // Another workspace's id means nothing here.
-        patch.id = None;
-        let blank = Record::new(self.stored.collection(), self.new_ids.pop()?, self.now);
-        let mut alone = blank.clone();
-        patch.apply(&mut alone);
-        let place = *self.by_key.entry(alone.key()).or_insert(self.records.len());
-        if place == self.records.len() {
-            self.records.push(blank);
-            self.rows.push(None);
+        if row.id.is_some() && by_id(row).is_none() {
+            row.id = None;
+            row.patch
+                .get("organization")
+                .cloned()
+                .into_iter()
+                .for_each(|firm| row.patch.fill("name", firm));
         }
-        Some(place)
     }
+    drop_repeats(&mut rows, collection, now, findings);
+    let alone: Vec<_> = rows.iter().map(|row| alone(collection, &row.patch, now)).collect();
+    let (mut matching, all) = (Matching::new(&farm, &alone, records), Vec::from_iter(0..stored));
+    rows.iter()
+        .enumerate()
+        .filter_map(|(at, row)| Some((at, by_id(row)?)))
+        .for_each(|(at, place)| matching.assign(at, place));
+    matching.same(&all);
+    matching.moved(&all);
+    let (places, mut placed, mut renamed) = (matching.places, Vec::new(), Vec::new());
+    let origin = Arc::new(Origin { date: Some(now.date_in_zurich()), ..Origin::default() });
+    for ((row, place), id) in rows.into_iter().zip(places).zip(ids) {
+        let before = place.map(|place| records[place].clone());
+        let mut record = before.clone().unwrap_or_else(|| Record::new(collection, id, now));
+        let mut patch = row.patch;
+        if outcome::is_back(&record, &patch) {
+            patch.fill("status", Value::Choice("present"));
+            findings.warn(
+                row.number,
+                None,
+                &outcome::quoted(&record),
+                "had departed without a date, and is present again.",
+            );
+        }
+        overrule(&mut record, &patch, &origin);
+        if !outcome::check(row.number, &record, reader, findings) {
+            continue;
+        }
+        outcome::report(row.number, before.as_ref(), &mut record, &patch, now, findings);
+        renamed.extend(
+            (row.id.is_some() && before.is_some_and(|it| it.key() != record.key()))
+                .then_some((row.number, record.id)),
+        );
+        let place = place.unwrap_or(records.len());
+        if place < records.len() {
+            records[place] = record
+        } else {
+            records.push(record)
+        }
+        placed.push((row.number, place));
+    }
+    check_keys(records, &renamed, findings);
+    placed
+}
 
-    fn check(&self, row: u32, record: &Record, findings: &mut Findings) -> bool {
-        let (collection, errors_before) = (record.collection, findings.report.errors.len());
-        for (position, field) in collection.fields().iter().enumerate() {
-            if field.required && record.values[position].is_none() {
-                let column =
-                    self.columns.values().find(|c| c.position(collection) == Some(position));
-                let heading = column.map_or(field.name, |column| &column.heading);
-                findings.error(
-                    row,
-                    Some(heading),
-                    "It is empty. Fill it, or remove the row.".into(),
-                );
+/// Reports the present animals of the file's species that it lacks; `complete` sends them off.
+pub fn find_missing(edit: &mut Edit, placed: &[(u32, usize)], complete: bool) -> Vec<Touched> {
+    let (now, listed) = (edit.now, placed.iter().map(|(_, place)| *place).collect::<HashSet<_>>());
+    let animals = edit.records(Collection::Animals);
+    let species: HashSet<_> =
+        listed.iter().map(|&place| animals[place].get("species").cloned()).collect();
+    let origin = Arc::new(Origin { date: Some(now.date_in_zurich()), ..Origin::default() });
+    let gone =
+        Patch { values: [("status", Some(Value::Choice("departed")))].into(), ..Patch::default() };
+    let mut missing = Vec::new();
+    for (place, animal) in animals.iter_mut().enumerate() {
+        if !listed.contains(&place)
+            && animal.is_present()
+            && species.contains(&animal.get("species").cloned())
+        {
+            missing.push(outcome::touched(
+                None,
+                animal,
+                Vec::from_iter(complete.then(|| "status".into())),
+            ));
+            if complete {
+                overrule(animal, &gone, &origin);
+                animal.updated_at = now;
             }
         }
-        if record.text_bytes() > limits::RECORD_BYTES {
-            let most = limits::RECORD_BYTES >> 10;
-            let message =
-                format!("Its record would hold over {most} KB. Upload long text as a document.");
-            findings.error(row, None, message);
+    }
+    missing
+}
+
+/// Makes `patch` the newest word on `record`, beside what earlier imports said and still holds.
+fn overrule(record: &mut Record, patch: &Patch, origin: &Arc<Origin>) {
+    if record.sources.is_empty() {
+        return patch.apply(record);
+    }
+    let (mut sources, mut after) = (record.spelt_sources(), record.clone());
+    patch.apply(&mut after);
+    let earlier = sources.iter().position(|source| source.origin.file_name.is_none());
+    let mut own = earlier.and_then(|at| sources.remove(at).patch().cloned()).unwrap_or_default();
+    own.values.retain(|field, value| record.get(field) == value.as_ref());
+    own.extra.retain(|key, text| record.extra.get(key) == text.as_ref());
+    let fields = record.collection.fields().iter().map(|field| field.name);
+    let said = fields
+        .filter(|name| patch.values.contains_key(name) || record.get(name) != after.get(name));
+    own.values.extend(said.map(|name| (name, after.get(name).cloned())));
+    own.extra.extend(
+        patch
+            .extra
+            .iter()
+            .filter(|(key, text)| text.is_some() || record.extra.contains_key(*key))
+            .map(|(key, text)| (key.clone(), text.clone())),
+    );
+    sources.push(Source::new(origin.clone(), None, own));
+    record.resettle(sources);
+}
+
+/// Rows that are about one record must be identical.
+fn drop_repeats(
+    rows: &mut Vec<ReadRow>,
+    collection: Collection,
+    now: senn_core::Time,
+    findings: &mut Findings,
+) {
+    let mut firsts: HashMap<String, usize> = HashMap::new();
+    let mut is_first = Vec::new();
+    for (at, row) in rows.iter().enumerate() {
+        let key =
+            row.id.map_or_else(|| alone(collection, &row.patch, now).key(), |id| id.to_string());
+        let first = &rows[*firsts.entry(key).or_insert(at)];
+        is_first.push(first.number == row.number);
+        match first.patch == row.patch {
+            _ if first.number == row.number => {}
+            true => {
+                findings.warn(row.number, None, "It", "repeats an earlier row, and counts once.")
+            }
+            false => findings.error(
+                row.number,
+                None,
+                clash(collection, &format!("row {}", first.number)),
+            ),
         }
-        findings.report.errors.len() == errors_before
     }
+    let mut is_first = is_first.into_iter();
+    rows.retain(|_| is_first.next().unwrap_or(true));
+}
 
-    fn clash(&self, rival: &str) -> String {
-        let key = self.stored.collection().declaration().key.iter().map(|part| part.join(" or "));
-        let key = key.collect::<Vec<_>>().join(", ");
-        format!(
-            "It differs from {rival}, which has the same key ({key}). Keep one, or tell them apart."
-        )
+/// A row with an id can give its record another's key.
+fn check_keys(records: &[Record], renamed: &[(u32, senn_core::RecordId)], findings: &mut Findings) {
+    let mut by_key: HashMap<String, Vec<_>> = HashMap::new();
+    records
+        .iter()
+        .filter(|_| !renamed.is_empty())
+        .for_each(|it| by_key.entry(it.key()).or_default().push(it.id));
+    let rivals: HashMap<_, _> = by_key
+        .values()
+        .filter(|ids| ids.len() > 1)
+        .flat_map(|ids| ids.iter().map(move |id| (*id, ids)))
+        .collect();
+    for (row, id) in renamed {
+        let rival = rivals.get(id).and_then(|ids| ids.iter().find(|other| *other != id));
+        rival.into_iter().for_each(|it| {
+            findings.error(*row, None, clash(records[0].collection, &format!("the record {it}")))
+        });
     }
 }
 
-/// A list that spaces its tags in another way changes no animal.
-fn keep_tag_spelling(record: &mut Record, before: Option<&Record>) {
-    let (Some(field), Some(before)) = (record.collection.field("ear_tag"), before) else { return };
-    let tag = |animal: &Record| animal.text(field.name).map(|tag| comparable(field, tag));
-    if tag(record) == tag(before) {
-        record.set(field.name, before.get(field.name).cloned());
-    }
-}
-
-fn changes(before: &Record, after: &Record) -> Vec<String> {
-    let names = after.collection.fields().iter().map(|field| field.name);
-    let changed = names.filter(|name| before.get(name) != after.get(name));
-    changed.chain((before.extra != after.extra).then_some("extra")).map(Into::into).collect()
-}
-
-fn touched(row: Option<u32>, record: &Record, fields: Vec<String>) -> Touched {
-    let title = match record.text("ear_tag").filter(|tag| *tag != record.title()) {
-        Some(tag) => format!("{} ({})", shorten(record.title()), shorten(tag)),
-        None => shorten(record.title()),
-    };
-    Touched { row, title, fields }
+fn clash(collection: Collection, rival: &str) -> String {
+    let key: Vec<_> = collection.declaration().key.iter().map(|part| part.join(" or ")).collect();
+    format!(
+        "It differs from {rival}, which has the same key ({}). Keep one, or tell them apart.",
+        key.join(", ")
+    )
 }

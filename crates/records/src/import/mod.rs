@@ -1,38 +1,42 @@
-//! A file of rows to a collection's next state, and a report of the difference. Nothing here does I/O.
+//! Tables to records. Nothing here does I/O.
 //!
-//! [`read_sheets`] turns bytes into cells. [`Importer::plan`] then finds the `header`, maps the
-//! `columns`, drops `clutter`, reads each row into a `patch`, and has `merge` apply them.
+//! A `reader` turns each row into what it says, and `matching` finds the record that it is about.
+//! An [`Importer`] then has `merge` apply all rows or none, and a [`Feed`] replaces what its file's
+//! last version supplied.
 
-mod clutter;
+mod choosing;
 mod columns;
-mod file;
+mod feed;
 mod findings;
-mod header;
-mod headings;
-mod links;
+pub(crate) mod inference;
+mod journal_rows;
+mod matching;
 mod merge;
-mod patch;
+mod outcome;
 mod read;
-mod rows;
+mod reader;
 mod rules;
 #[cfg(test)]
 mod tests;
+mod unfed;
+mod version;
 
 use std::collections::HashSet;
-use std::sync::Arc;
 
-use bytes::Bytes;
 use senn_core::collections::Kind;
-use senn_core::owner::{Counts, NewImport, Report};
+use senn_core::owner::{Correction, Counts, NewImport, Report};
 use senn_core::{Collection, Ids, Time, limits};
+use senn_tables::FileTable;
+use senn_tables::values::text::quote;
 
-pub use self::file::{Cell, Row, Sheet, read_sheets};
+pub use self::choosing::ImportFile;
+pub use self::feed::{Fed, Feed};
 use self::findings::Findings;
-pub(crate) use self::headings::EXTRA_PREFIX;
-use self::merge::Merge;
-pub(crate) use self::read::number::unambiguous;
-pub(crate) use self::read::text::protect;
-use crate::{Farm, Table, storage};
+pub(crate) use self::read::choice;
+use self::reader::RowReader;
+pub use self::unfed::{JOURNAL_ATTACHMENT, has_unrecorded_treatments};
+use crate::mapping::{Mapping, Role, layout};
+use crate::{Edit, Edited, Farm};
 
 /// All that an import depends on, besides its file.
 pub struct Importer {
@@ -40,6 +44,8 @@ pub struct Importer {
     pub request: NewImport,
     /// At least the collections that [`needs`] names.
     pub farm: Farm,
+    /// The mappings that the owner has corrected.
+    pub corrections: Vec<Correction>,
     /// The file names of the workspace's documents.
     pub documents: HashSet<String>,
     /// The time of the import.
@@ -52,96 +58,180 @@ pub struct Importer {
 pub struct Plan {
     /// All that it found.
     pub report: Report,
-    /// The collection afterwards, or why it stays as it is.
-    pub result: Result<Imported, String>,
+    /// The records afterwards and how many that touched, or why they stay as they are.
+    pub result: Result<(Edited, Counts), String>,
 }
 
-/// A collection with a file's rows in it.
-pub struct Imported {
-    /// How many records that touched.
-    pub counts: Counts,
-    /// The collection.
-    pub table: Arc<Table>,
-    /// The same, as its stored object.
-    pub bytes: Bytes,
-}
-
-/// Whether importing into `collection` reads `other`: itself, and what it links to.
+/// Whether a change to `collection` reads `other`: itself, what it links to, and the journal.
 pub fn needs(collection: Collection, other: Collection) -> bool {
-    other == collection || collection.fields().iter().any(|field| field.kind == Kind::Link(other))
+    other == collection
+        || collection.fields().iter().any(|field| field.kind == Kind::Link(other))
+        || (collection, other) == (Collection::Animals, Collection::WorkItems)
+}
+
+/// The refusal of a change that is `drastic`.
+pub fn unconfirmed(drastic: &str) -> String {
+    format!("{drastic} Nothing was changed. To go on, repeat it with --yes.")
 }
 
 impl Importer {
+    /// An import into `farm` of a workspace that has no documents and no corrections.
+    pub fn new(request: NewImport, farm: Farm, now: Time, ids: Ids) -> Self {
+        Self { request, farm, corrections: Vec::new(), documents: HashSet::new(), now, ids }
+    }
+
     /// Checks every row, and works out the collection's next state.
-    pub fn plan(&self, sheets: &[Sheet]) -> Plan {
+    pub fn plan(&self, file: &ImportFile) -> Plan {
         let mut findings = Findings::default();
-        let result = self.merge(sheets, &mut findings);
+        let result = self.merge(file, &mut findings);
         let mut report = findings.into_report();
-        if result.is_err() {
+        if result.is_err() && report.needs_confirmation.is_none() {
             let Report { sheet, columns, errors, warnings, .. } = report;
             report = Report { sheet, columns, errors, warnings, ..Report::default() };
         }
         Plan { report, result }
     }
 
-    fn merge(&self, sheets: &[Sheet], findings: &mut Findings) -> Result<Imported, String> {
-        let NewImport { collection, complete, clear_empty, .. } = self.request;
-        let stored = self.farm.table(collection).cloned();
-        let stored = stored.unwrap_or_else(|| Arc::new(Table::empty(collection)));
-        let (reader, rows) = rows::find(sheets, &stored, clear_empty, findings)?;
-
-        let new_ids = rows.iter().map(|_| self.ids.next(self.now)).collect();
-        let mut merge = Merge::new(&stored, &reader.columns, self.now, new_ids);
-        for row in rows {
-            if let Some(patch) = reader.read(row, findings) {
-                merge.add(row.number, patch, findings);
+    /// The corrections with the one that the request's `map` makes, and the table that it is about.
+    pub fn corrected<'a>(
+        &self,
+        file: &'a ImportFile,
+    ) -> Result<(Vec<Correction>, &'a FileTable), String> {
+        let (table, _) = file.choose(&self.request, &self.corrections)?;
+        let (mut all, collection, layout) =
+            (self.corrections.clone(), self.request.collection, layout(table));
+        if !self.request.map.is_empty() {
+            let earlier = all.iter().position(|it| it.layout == layout).map(|at| all.remove(at));
+            let mut columns = earlier
+                .filter(|it| it.collection == collection)
+                .map(|it| it.columns)
+                .unwrap_or_default();
+            columns.extend(self.request.map.clone());
+            if columns.iter().map(|(heading, field)| heading.len() + field.len() + 8).sum::<usize>()
+                > limits::CORRECTION_BYTES
+            {
+                columns.clone_from(&self.request.map);
             }
+            all.push(Correction { layout, collection, columns });
+            all.drain(..all.len().saturating_sub(limits::CORRECTIONS));
         }
-        merge.check_keys(findings);
-        findings.verdict()?;
-        merge.find_missing(complete, findings);
-        rows::warn_of_key_columns(&stored, &reader.columns, findings);
+        Ok((all, table))
+    }
 
-        let listed = merge.records.iter().zip(&merge.rows);
-        let mut listed: Vec<_> =
-            listed.filter_map(|(record, row)| Some(((*row)?, record.id))).collect();
-        listed.sort_unstable();
-        let table = Arc::new(Table::new(collection, merge.records, Some(self.now)));
-        let bytes = encode_within_limits(&table)?;
-        let (farm, report) = (self.farm.clone().with(table.clone()), &mut findings.report);
-        for listed in listed.into_iter().filter_map(|(row, id)| Some((row, table.get(id)?))) {
-            report.unlinked.extend(links::unlinked(
-                &farm,
-                &self.documents,
-                &reader.columns,
-                listed,
-            ));
+    fn merge(
+        &self,
+        file: &ImportFile,
+        findings: &mut Findings,
+    ) -> Result<(Edited, Counts), String> {
+        let NewImport { collection, complete, clear_empty, dry_run, yes, .. } = self.request;
+        let (table, mapping) = file.choose(&self.request, &self.corrections)?;
+        let mut edit = Edit::new(self.farm.clone(), self.now, self.ids.clone());
+        edit.correct(self.corrections.clone(), self.corrected(file)?.0);
+        let stored = edit.stored(collection);
+        let reader =
+            RowReader { is_strict: true, clear_empty, ..RowReader::new(table, &mapping, &stored) };
+        describe(file, table, &mapping, findings);
+        let rows = reader.read(findings);
+        let has_treatments = rows
+            .iter()
+            .any(|row| row.patch.get("kind").and_then(|it| it.text()) == Some("treatment"));
+        let placed = merge::merge(&mut edit, &reader, rows, findings);
+        findings.verdict()?;
+        if collection == Collection::Animals {
+            findings.report.missing = merge::find_missing(&mut edit, &placed, complete);
         }
-        let counts = Counts {
-            created: report.created.len(),
-            updated: report.updated.len(),
-            unchanged: merge.unchanged,
-            missing: report.missing.len(),
-            unlinked: report.unlinked.len(),
-        };
-        Ok(Imported { counts, table, bytes })
+        warn_of_key_columns(&stored, &mapping, findings);
+        let records = edit.records(collection);
+        let listed: Vec<_> =
+            placed.into_iter().map(|(row, place)| (row, records[place].id)).collect();
+        edit.date(collection, has_treatments);
+        let edited = edit.finish()?;
+        for listed in listed
+            .into_iter()
+            .filter_map(|(row, id)| Some((row, edited.farm.table(collection)?.get(id)?)))
+        {
+            outcome::report_links(
+                &edited.farm,
+                |name| self.documents.contains(name),
+                &reader,
+                listed,
+                findings,
+            );
+        }
+        findings.report.held.clone_from(&edited.held);
+        findings.report.needs_confirmation = edited.drastic.clone().filter(|_| !yes);
+        match &findings.report.needs_confirmation {
+            Some(drastic) if !dry_run => Err(unconfirmed(drastic)),
+            _ => Ok((edited, findings.counts())),
+        }
     }
 }
 
-/// Within these limits a function can hold a collection, and its export can be imported.
-pub(crate) fn encode_within_limits(table: &Table) -> Result<Bytes, String> {
-    let over = |what: String| {
-        Err(format!("The collection would hold over {what}, so nothing was changed."))
-    };
-    if table.records().len() > limits::RECORDS {
-        return over(format!("{} records", limits::RECORDS));
+/// Says what is read of the file, and what is not.
+fn describe(file: &ImportFile, table: &FileTable, mapping: &Mapping, findings: &mut Findings) {
+    findings.report.sheet.clone_from(&table.sheet);
+    findings.report.columns = mapping.describe(table);
+    let sheets = file
+        .tables
+        .iter()
+        .map(|other| &other.sheet)
+        .chain(file.lines.iter().map(|(sheet, _)| sheet));
+    let unread: std::collections::BTreeSet<_> =
+        sheets.filter(|sheet| **sheet != table.sheet).flatten().collect();
+    unread.into_iter().for_each(|name| {
+        findings
+            .warn_of_file(format!("The sheet {} was not read. --sheet chooses it.", quote(name)))
+    });
+    let beside = file
+        .tables
+        .iter()
+        .filter(|other| other.sheet == table.sheet && !std::ptr::eq(*other, table));
+    for row in beside.filter_map(|other| other.rows.first()) {
+        findings.warn(
+            row.number,
+            None,
+            &quote(&row.text()),
+            "starts another table, which was not read.",
+        );
     }
-    if table.extra_keys().len() > limits::EXTRA_COLUMNS {
-        return over(format!("{} columns in extra", limits::EXTRA_COLUMNS));
+    for (_, row) in file.lines.iter().filter(|(sheet, _)| *sheet == table.sheet) {
+        match &row.fault {
+            Some(fault) => findings.error(row.number, None, fault.clone()),
+            None => findings.warn(
+                row.number,
+                None,
+                &quote(&row.text()),
+                "stands outside the table, and was skipped.",
+            ),
+        }
     }
-    let bytes = storage::encode(table).map_err(|error| error.to_string())?;
-    if bytes.len() > limits::COLLECTION_BYTES {
-        return over(format!("{} MB", limits::COLLECTION_BYTES >> 20));
+    if table.rows.is_empty() {
+        findings.warn_of_file("The file has no rows below its headings.".into());
     }
-    Ok(bytes)
+    let own = table.columns.iter().zip(&mapping.roles).filter(|(it, role)| {
+        **role == Role::Extra && !it.heading.starts_with(senn_tables::EXTRA_PREFIX)
+    });
+    let own: Vec<_> = own.take(30).map(|(column, _)| quote(&column.name())).collect();
+    if !own.is_empty() {
+        findings.warn_of_file(format!(
+            "Kept as the farm's own columns, in extra: {}. --map gives one a field.",
+            own.join(", ")
+        ));
+    }
+}
+
+/// Without a column for part of the key, rows become new records beside those that they meant.
+fn warn_of_key_columns(stored: &crate::Table, mapping: &Mapping, findings: &mut Findings) {
+    if findings.report.created.is_empty() || mapping.roles.contains(&Role::Id) {
+        return;
+    }
+    for name in stored.collection().declaration().key.iter().map(|part| part[0]) {
+        let having = stored.records().iter().filter(|record| record.get(name).is_some()).count();
+        if !mapping.has(name) && !mapping.constants.contains_key(name) && having > 0 {
+            findings.warn_of_file(format!(
+                "The file has no column for {name}, which is part of the key, so it cannot update \
+                 the {having} records that have one."
+            ));
+        }
+    }
 }

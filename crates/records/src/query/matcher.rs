@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use senn_core::collections::{Choice, Field, Kind};
-use senn_core::text::fold;
+use senn_core::text::{digits, plain};
 use senn_core::{Collection, Period, Problem, RecordId};
 use serde_json::Value as Json;
 
@@ -80,9 +80,18 @@ fn test<'a>(farm: &'a Farm, table: &'a Table, filter: &Filter) -> Result<Test<'a
             Box::new(move |row| Some(records[row].values[position].is_some() == filled))
         }
         Filter::Words(words) => {
-            let words: HashSet<_> = fold(words).split_whitespace().map(String::from).collect();
+            // A number is found however it is spaced.
+            let is_number = !words
+                .trim()
+                .trim_start_matches(['c', 'C', 'h', 'H'])
+                .contains(char::is_alphabetic);
+            let number = Some(digits(words)).filter(|digits| is_number && digits.len() > 6);
+            let words: HashSet<_> = plain(words).split_whitespace().map(String::from).collect();
             let texts = table.searchable();
-            Box::new(move |row| Some(words.iter().all(|word| texts[row].contains(word))))
+            let has = move |row: usize, word: &String| texts[row].contains(word);
+            Box::new(move |row| {
+                Some(words.iter().all(|it| has(row, it)) || number.iter().any(|it| has(row, it)))
+            })
         }
         Filter::Ids(ids) => {
             let mut rows: Vec<_> = ids.iter().filter_map(|&id| table.row(id)).collect();
@@ -161,7 +170,7 @@ fn is<'a>(
                 let named = table.named(&wanted).map(Record::key);
                 texts.extend(named.filter(|tag| tag.contains(&wanted)));
             }
-            _ => texts.extend(field.varieties.iter().map(|prefix| fold(prefix) + &wanted)),
+            _ => texts.extend(field.varieties.iter().map(|prefix| plain(prefix) + &wanted)),
         }
         texts.insert(wanted);
     }

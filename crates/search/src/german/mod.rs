@@ -4,6 +4,7 @@
 //! has also lost its inflection, and is what the index holds. Changing how terms are made changes
 //! the segment format.
 
+mod codes;
 mod kinds;
 pub(crate) mod lexicon;
 mod relation;
@@ -12,6 +13,7 @@ mod stem;
 pub(crate) mod thesaurus;
 mod words;
 
+pub(crate) use codes::{codes, for_each_term_and_code};
 pub(crate) use kinds::Kinds;
 pub use kinds::family_of_kind;
 pub use lexicon::is_function_word;
@@ -19,5 +21,5 @@ pub(crate) use relation::Relation;
 pub use sentences::Sentence;
 pub(crate) use sentences::{OMISSION, list_marker, split_sentences};
 pub use stem::terms;
-pub(crate) use stem::{TermId, for_each_term, root, stem};
+pub(crate) use stem::{TermId, root, stem};
 pub use words::{fold, split_words};

@@ -1,15 +1,17 @@
 //! The live passages of all segments under one numbering.
 //!
 //! Everything that a query learns about the documents comes through here, so that neither the
-//! division into segments nor a retired document can change a result.
+//! division into segments nor a retired or hidden text can change a result.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
 
 use senn_core::DocumentId;
 
-use crate::{SearchError, Segment};
+use crate::sections::hidden_passages;
+use crate::segment::Place;
+use crate::{Hidden, SearchError, Segment};
 
 pub(crate) struct Corpus {
     parts: Vec<Part>,
@@ -44,20 +46,28 @@ impl Part {
 }
 
 impl Corpus {
-    pub fn new(segments: Vec<Arc<Segment>>, retired: &HashSet<DocumentId>) -> Self {
+    pub fn new(
+        segments: Vec<Arc<Segment>>,
+        gone: &HashSet<DocumentId>,
+        hidden: &Hidden,
+    ) -> Result<Self, SearchError> {
         let (mut numbers, mut live_passages) = (0, 0);
         let mut parts = Vec::with_capacity(segments.len());
         for segment in segments {
-            let retired: Vec<Range<u32>> = (segment.documents().iter())
-                .filter(|document| retired.contains(&document.id))
-                .map(|document| document.passages.clone())
-                .collect();
+            let mut retired = Vec::new();
+            for document in segment.documents() {
+                if gone.contains(&document.id) {
+                    retired.push(document.passages.clone());
+                } else if let Some(titles) = hidden.get(&document.id) {
+                    retired.extend(hidden_passages(&segment, document, titles)?);
+                }
+            }
             let count = segment.passage_count() as usize;
             live_passages += count - retired.iter().map(Range::len).sum::<usize>();
             parts.push(Part { segment, first_number: numbers, retired });
             numbers += count;
         }
-        Self { parts, live_passages }
+        Ok(Self { parts, live_passages })
     }
 
     pub fn live_passages(&self) -> usize {
@@ -83,6 +93,32 @@ impl Corpus {
             }
         }
         Ok(false)
+    }
+
+    /// The live passages of the `wanted` documents that have a word with any of `parts` in it.
+    pub fn containing(
+        &self,
+        parts: &[String],
+        wanted: impl Fn(DocumentId) -> bool,
+    ) -> Result<Vec<(&Segment, u32)>, SearchError> {
+        let mut found = Vec::new();
+        for part in self.parts.iter().filter(|part| part.segment.document_ids().any(&wanted)) {
+            let (segment, mut passages) = (&*part.segment, BTreeSet::new());
+            for term in
+                parts.iter().flat_map(|letters| segment.vocabulary().terms_containing(letters))
+            {
+                segment.for_each_occurrence(term, |passage, place| {
+                    passages.extend(
+                        (matches!(place, Place::Text(_)) && part.is_live(passage))
+                            .then_some(passage),
+                    );
+                })?;
+            }
+            for passage in passages {
+                found.extend(wanted(segment.locate(passage)?.0).then_some((segment, passage)));
+            }
+        }
+        Ok(found)
     }
 
     pub(super) fn parts(&self) -> &[Part] {

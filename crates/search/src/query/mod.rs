@@ -18,7 +18,7 @@ pub use word::AskedWord;
 use word::{Typed, Word};
 
 use crate::SearchError;
-use crate::german::{Kinds, TermId, fold, split_words, terms};
+use crate::german::{Kinds, TermId, codes, fold, split_words, terms};
 
 /// About how many terms express the senses of a question.
 const USUAL_TERMS: usize = 800;
@@ -40,6 +40,7 @@ pub(crate) struct Query {
 
 impl Query {
     pub fn new(corpus: &Corpus, text: &str) -> Result<Query, SearchError> {
+        let text = &with_bare_codes(corpus, text)?;
         let typed = typed_words(text);
         let (mut words, mut senses) = (Vec::new(), Vec::new());
         for (at, word) in typed.iter().enumerate() {
@@ -106,6 +107,18 @@ impl Query {
     pub fn into_asked_words(self) -> Vec<AskedWord> {
         self.words.into_iter().map(|word| word.asked).collect()
     }
+}
+
+/// `text` with each long number that a document has as one word, however either spaces it.
+fn with_bare_codes(corpus: &Corpus, text: &str) -> Result<String, SearchError> {
+    let (mut bare, mut end) = (String::new(), 0);
+    for (range, digits) in codes(text) {
+        if corpus.has_term(&digits)? {
+            bare.extend([&text[end..range.start], " ", &digits]);
+            end = range.end;
+        }
+    }
+    Ok(bare + &text[end..])
 }
 
 /// The words of a query that have a term.

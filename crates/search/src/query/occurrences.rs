@@ -19,7 +19,7 @@ const SATURATION: f32 = 0.7;
 const LENGTH_PENALTY: f32 = 0.4;
 const USUAL_TERMS: f32 = 50.0;
 
-static KNOWN: LazyLock<Memo<(TermId, Reach), Occurrences>> = LazyLock::new(Memo::new);
+static KNOWN: LazyLock<Memo<(TermId, Reach), Occurrences>> = LazyLock::new(Memo::default);
 
 thread_local! {
     /// For each passage, the best closeness and the sum of all. Most terms are in few passages, so

@@ -13,7 +13,9 @@ use crate::SearchError;
 
 const MAGIC: &[u8; 8] = b"SENNSEG\n";
 /// Raise it when the layout, the schema or the making of terms changes.
-const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 2;
+/// Format 1 lacks only attachments, and the terms of long numbers.
+const OLDEST_FORMAT: u32 = 1;
 const HEADER_BYTES: usize = 16;
 const CUT_SHORT: SearchError = SearchError::Damaged("it is cut short");
 
@@ -21,6 +23,13 @@ const CUT_SHORT: SearchError = SearchError::Damaged("it is cut short");
 pub(super) const DOCUMENTS: &str = "documents";
 pub(super) const VOCABULARY: &str = "vocabulary";
 pub(super) const VOCABULARY_ROWS: &str = "vocabulary rows";
+
+/// Starts the name of an attachment, which goes on with its document's id and its own name.
+const ATTACHED: &str = "attached ";
+
+pub(super) fn attachment_file(document: DocumentId, name: &str) -> String {
+    format!("{ATTACHED}{document} {name}")
+}
 
 pub(super) fn pack(files: &[(String, OwnedBytes)]) -> Vec<u8> {
     let size: usize = (files.iter().map(|(name, content)| name.len() + content.len() + 16)).sum();
@@ -53,7 +62,7 @@ impl Files {
         }
         bytes.advance(MAGIC.len());
         let found = bytes.read_u32();
-        if found != FORMAT_VERSION {
+        if !(OLDEST_FORMAT..=FORMAT_VERSION).contains(&found) {
             let supported = FORMAT_VERSION;
             return Err(SearchError::UnsupportedFormat { found, supported });
         }
@@ -66,6 +75,14 @@ impl Files {
             files.push((take_part(&mut bytes)?, take_part(&mut bytes)?));
         }
         Ok(Files(files.into()))
+    }
+
+    /// The attachments, each with its document and its name.
+    pub fn attachments(&self) -> impl Iterator<Item = (DocumentId, &str, &OwnedBytes)> {
+        self.0.iter().filter_map(|(name, content)| {
+            let (id, name) = str::from_utf8(name).ok()?.strip_prefix(ATTACHED)?.split_once(' ')?;
+            Some((id.parse().ok()?, name, content))
+        })
     }
 
     pub fn get(&self, name: &str) -> Result<OwnedBytes, SearchError> {
@@ -99,7 +116,11 @@ pub(super) fn decode_documents(file: &[u8]) -> Result<Vec<DocumentPassages>, Sea
         let (id, count) = line.split_once(' ')?;
         let start = end;
         end = start.checked_add(count.parse().ok()?)?;
-        Some(DocumentPassages { id: id.parse().ok()?, passages: start..end })
+        Some(DocumentPassages {
+            id: id.parse().ok()?,
+            passages: start..end,
+            attachments: Vec::new(),
+        })
     };
     let documents =
         str::from_utf8(file).ok().and_then(|file| file.lines().map(&mut decode).collect());

@@ -6,6 +6,7 @@ mod schema;
 mod vocabulary;
 mod write;
 
+use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -21,7 +22,10 @@ use crate::{Hit, SearchError};
 use container::Files;
 use directory::PackedDirectory;
 pub(crate) use vocabulary::Vocabulary;
-pub use write::{Merged, NewSegment, index_document, merge};
+pub use write::{Merged, NewSegment, index_document, index_with, merge};
+
+/// The name of the attachment that has a document's [`About`](senn_core::agent::About), as JSON.
+pub const ABOUT_ATTACHMENT: &str = "about";
 
 static OPENED: AtomicU64 = AtomicU64::new(0);
 
@@ -34,6 +38,8 @@ pub struct Segment {
     lengths: FieldNormReader,
     store: StoreReader,
     documents: Vec<DocumentPassages>,
+    /// Where each of them is in that list.
+    places: HashMap<DocumentId, usize>,
     vocabulary: Vocabulary,
 }
 
@@ -41,6 +47,7 @@ pub struct Segment {
 pub(crate) struct DocumentPassages {
     pub id: DocumentId,
     pub passages: Range<u32>,
+    pub attachments: Vec<(String, OwnedBytes)>,
 }
 
 /// Where a passage has a term.
@@ -57,7 +64,12 @@ impl Segment {
     /// Checks and opens the bytes of a [`NewSegment`]. Copies nothing unless `bytes` is shared.
     pub fn open(bytes: bytes::Bytes) -> Result<Segment, SearchError> {
         let files = Files::unpack(OwnedBytes::new(Vec::from(bytes)))?;
-        let documents = container::decode_documents(&files.get(container::DOCUMENTS)?)?;
+        let mut documents = container::decode_documents(&files.get(container::DOCUMENTS)?)?;
+        let places: HashMap<_, _> = documents.iter().map(|it| it.id).zip(0_usize..).collect();
+        for (id, name, content) in files.attachments() {
+            let place = places.get(&id).ok_or(SearchError::Damaged("a stray attachment"))?;
+            documents[*place].attachments.push((name.into(), content.clone()));
+        }
         let vocabulary = Vocabulary {
             lines: files.get(container::VOCABULARY)?,
             rows: files.get(container::VOCABULARY_ROWS)?,
@@ -72,13 +84,32 @@ impl Segment {
             store: reader.get_store_reader(0)?,
             tantivy,
             documents,
+            places,
             vocabulary,
         })
     }
 
     /// Whether it has passages of `document`.
     pub fn holds(&self, document: DocumentId) -> bool {
-        self.documents.iter().any(|held| held.id == document)
+        self.places.contains_key(&document)
+    }
+
+    /// What was attached to `document` under `name`.
+    pub fn attachment(&self, document: DocumentId, name: &str) -> Option<&[u8]> {
+        let attachments = &self.documents[*self.places.get(&document)?].attachments;
+        attachments.iter().find(|(own, _)| own == name).map(|(_, content)| &content[..])
+    }
+
+    /// The name of the file that `document` is a version of.
+    pub fn file_name(&self, document: DocumentId) -> Result<String, SearchError> {
+        let place =
+            self.places.get(&document).ok_or(SearchError::Damaged("a document is missing"))?;
+        Ok(self.load(self.documents[*place].passages.start)?.file_name)
+    }
+
+    /// Its documents, retired or not.
+    pub fn document_ids(&self) -> impl Iterator<Item = DocumentId> {
+        self.documents.iter().map(|document| document.id)
     }
 
     /// Tells it from every other segment that this process has opened.

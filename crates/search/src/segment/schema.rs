@@ -3,7 +3,7 @@
 use tantivy::schema::{Field, IndexRecordOption, STORED, Schema, TextFieldIndexing, TextOptions};
 use tantivy::{IndexSettings, TantivyDocument};
 
-use crate::german::{for_each_term, terms};
+use crate::german::{for_each_term_and_code, terms};
 use crate::passages::Passage;
 
 // In the order in which `schema` adds them.
@@ -56,7 +56,7 @@ pub(super) fn to_tantivy(file_name: &str, passage: &Passage) -> TantivyDocument 
     }
 
     let mut text_terms = String::with_capacity(passage.text.len());
-    for_each_term(&passage.text, |term| text_terms.extend([term, " "]));
+    for_each_term_and_code(&passage.text, |term| text_terms.extend([term, " "]));
 
     let mut document = TantivyDocument::new();
     document.add_text(TEXT_TERMS, text_terms);

@@ -41,6 +41,16 @@ pub fn index_document(
     file_name: &str,
     markdown: &str,
 ) -> Result<Option<NewSegment>, SearchError> {
+    index_with(id, file_name, markdown, Vec::new())
+}
+
+/// The same, with named attachments, which stay with the document through every merge.
+pub fn index_with(
+    id: DocumentId,
+    file_name: &str,
+    markdown: &str,
+    attachments: Vec<(&str, Vec<u8>)>,
+) -> Result<Option<NewSegment>, SearchError> {
     let passages = split_passages(markdown);
     let passage_count = passages.len();
     if passage_count == 0 {
@@ -54,7 +64,10 @@ pub fn index_document(
     for passage in passages {
         writer.add_document(schema::to_tantivy(file_name, &passage))?;
     }
-    pack(&writer.finalize()?, &directory, &[(id, passage_count)]).map(Some)
+    let attached = attachments
+        .into_iter()
+        .map(|(name, content)| (container::attachment_file(id, name), OwnedBytes::new(content)));
+    pack(&writer.finalize()?, &directory, &[(id, passage_count)], attached.collect()).map(Some)
 }
 
 /// Makes one segment of several. Nothing of a retired document is left in it.
@@ -63,7 +76,7 @@ pub fn merge(
     retired: &HashSet<DocumentId>,
 ) -> Result<Merged, SearchError> {
     let (mut kept, mut dropped) = (Vec::new(), Vec::new());
-    let (mut sources, mut filters) = (Vec::new(), Vec::new());
+    let (mut sources, mut filters, mut attached) = (Vec::new(), Vec::new(), Vec::new());
     for segment in segments {
         let mut alive = BitSet::with_max_value(segment.passage_count());
         for document in segment.documents() {
@@ -72,6 +85,9 @@ pub fn merge(
                 continue;
             }
             kept.push((document.id, document.passages.len()));
+            for (name, content) in &document.attachments {
+                attached.push((container::attachment_file(document.id, name), content.clone()));
+            }
             document.passages.clone().for_each(|passage| {
                 alive.insert(passage);
             });
@@ -89,7 +105,7 @@ pub fn merge(
     }
     let directory = RamDirectory::create();
     let index = merge_filtered_segments(&sources, schema::settings(), filters, directory.clone())?;
-    let segment = Some(pack(&index, &directory, &kept)?);
+    let segment = Some(pack(&index, &directory, &kept, attached)?);
     Ok(Merged { segment, dropped })
 }
 
@@ -97,6 +113,7 @@ fn pack(
     index: &tantivy::Index,
     directory: &RamDirectory,
     passage_counts: &[(DocumentId, usize)],
+    attached: Vec<(String, OwnedBytes)>,
 ) -> Result<NewSegment, SearchError> {
     let reader = SegmentReader::open(&only_segment(index)?)?;
     let Vocabulary { lines, rows } = Vocabulary::of(&reader)?;
@@ -111,5 +128,6 @@ fn pack(
         let file = directory.open_read(&path).map_err(TantivyError::from)?;
         files.push((path.to_string_lossy().into_owned(), file.read_bytes()?));
     }
+    files.extend(attached);
     Ok(NewSegment { bytes: container::pack(&files), passages: reader.num_docs().into() })
 }

@@ -55,7 +55,9 @@ impl Principal {
     /// Whether it may call an operation with this `access`.
     pub fn may(&self, access: Access) -> bool {
         match access {
-            Access::Agent(scope) => self.has_scope(scope),
+            Access::Agent(_) | Access::AgentWithAll(_) | Access::AgentWithAny(_) => {
+                access.lacking(|scope| self.has_scope(scope)).is_none()
+            }
             Access::Owner => matches!(self, Self::Owner { .. } | Self::Console { .. }),
             Access::Operator => matches!(self, Self::Operator),
         }

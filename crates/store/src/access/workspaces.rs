@@ -81,6 +81,11 @@ impl Store {
         Ok(entry.map(|entry| entry.value.workspace))
     }
 
+    /// Whether a workspace's farm is the invented one.
+    pub async fn is_demo(&self, id: WorkspaceId) -> Result<bool> {
+        Ok(self.workspace_record(id).await?.is_some_and(|record| record.workspace.demo))
+    }
+
     /// Replaces a workspace's owner key with a new one.
     pub async fn rotate_owner_key(&self, id: WorkspaceId) -> Result<Option<WorkspaceWithKey>> {
         let owner_key = Secret::generate(SecretKind::OwnerKey);

@@ -11,7 +11,9 @@ use crate::key::{Due, Key};
 use crate::{Result, StoreError};
 
 /// Every item carries it. Raise it, and migrate in [`Stored::decode`], when a shape changes.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
+/// Its items only lack fields, which have defaults.
+const OLDEST_FORMAT: u32 = 1;
 
 pub type Attributes = HashMap<String, AttributeValue>;
 
@@ -75,7 +77,7 @@ impl<T: Item> Stored<T> {
         let partition = field("pk").cloned().unwrap_or_default();
         // The decoder's own message is left out, as it may quote a user's text.
         let unreadable = |why| StoreError::Broken(format!("an item of {partition} {why}"));
-        if attributes.get("format") != Some(&number(FORMAT)) {
+        if !(OLDEST_FORMAT..=FORMAT).any(|known| attributes.get("format") == Some(&number(known))) {
             return Err(unreadable("was written by a newer Senn"));
         }
         let stamp = field("stamp").and_then(|stamp| stamp.parse().ok());

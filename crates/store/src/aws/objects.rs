@@ -32,6 +32,8 @@ pub enum Folder {
     Reports,
     /// The tools that a refresh has read, and OpenAPI documents.
     Tools,
+    /// The records that a change has touched, before and after it.
+    Changes,
     /// The states of a collection, which has a folder of its own.
     Records(Collection),
 }
@@ -45,6 +47,7 @@ impl Folder {
             Self::Downloads,
             Self::Reports,
             Self::Tools,
+            Self::Changes,
         ];
         plain.into_iter().chain(Collection::ALL.map(Self::Records))
     }

@@ -27,6 +27,7 @@ type Read = fn(&Store, WorkspaceId, Option<String>) -> Items;
 /// Each section's name in a cursor, how it is read, and the most items in one of its pages.
 const SECTIONS: &[(&str, Read, usize)] = &[
     ("gateway", Store::saved_gateway, gateway::PAGE_ENTRIES),
+    ("changes", Store::saved_changes, 100),
     ("records", Store::saved_records, 2),
     ("documents", Store::saved_documents, 100),
     ("reports", Store::saved_reports, 50),

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::aws::{Folder, Item, Stored};
 use crate::key::{Key, Kind, ONLY};
-use crate::{ObjectKey, Original, Result, Store, Transaction};
+use crate::{Intent, ObjectKey, Original, Result, Store, Transaction};
 
 /// It lasts as long as its workspace, which would otherwise take free documents again.
 #[derive(Clone, Serialize, Deserialize)]
@@ -95,7 +95,15 @@ impl Store {
         label: FileName,
         file: RestoreFile,
     ) -> Result<(ObjectId, String, BTreeMap<String, String>)> {
-        self.expect_object(folder_of(file.kind), workspace, label, file.size, file.sha256).await
+        self.expect_object(
+            folder_of(file.kind),
+            workspace,
+            label,
+            file.size,
+            file.sha256,
+            Intent::default(),
+        )
+        .await
     }
 
     /// The file of an open upload, if all of it is in the bucket, and it was announced as a `kind`.

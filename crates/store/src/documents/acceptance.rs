@@ -1,10 +1,10 @@
 use bytes::Bytes;
-use senn_core::agent::{Accepted, Document, JobStatus, Step, Supplier};
+use senn_core::agent::{About, Accepted, Document, JobStatus, Step, Supplier};
 use senn_core::{Digest, FileName, ObjectId, WorkspaceId};
 use serde::{Deserialize, Serialize};
 
-use super::DocumentRecord;
 use super::file::Version;
+use super::{DocumentRecord, Intent};
 use crate::aws::Folder;
 use crate::jobs::{Job, Reservation};
 use crate::key::Kind;
@@ -23,6 +23,8 @@ pub struct Original {
     pub(super) size: u64,
     pub(crate) sha256: Digest,
     pub(super) supplier: Supplier,
+    #[serde(default)]
+    pub(super) intent: Intent,
 }
 
 impl Original {
@@ -66,7 +68,8 @@ impl Store {
         let (object, size) = (key.id, bytes.len() as u64);
         let reservation = self.reserve(key).await?;
         self.put_object(key, bytes).await?;
-        Ok(Original { workspace, object, reservation, file_name, size, sha256, supplier })
+        let intent = Intent { feeds: supplier == Supplier::Inbox, yes: false };
+        Ok(Original { workspace, object, reservation, file_name, size, sha256, supplier, intent })
     }
 
     /// Works out how `original` becomes its file's next version, with a job to ingest it. It is none
@@ -101,15 +104,26 @@ impl Store {
             searchable: false,
             supplied_by: supplier,
             size: original.size,
+            about: About::default(),
+            warnings: Vec::new(),
             created_at: now,
             updated_at: now,
         };
 
         let mut effects = self.transaction();
         change.write(&mut effects)?;
-        let (job, object) = (ticket.job, original.object);
-        DocumentRecord { document, sha256, workspace, job, original: object, text: None }
-            .create(&mut effects)?;
+        let (job, object, supply) = (ticket.job, original.object, original.intent.supply());
+        DocumentRecord {
+            document,
+            sha256,
+            supply,
+            refeed: None,
+            workspace,
+            job,
+            original: object,
+            text: None,
+        }
+        .create(&mut effects)?;
         effects.create(&Job::new(ticket, Task::Training { document: id }, Some(charge), now))?;
         original.reservation.keep(&mut effects)?;
         if matches!(supplier, Supplier::Owner | Supplier::Operator) {

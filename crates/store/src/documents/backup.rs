@@ -2,7 +2,7 @@
 
 use futures_util::{StreamExt, TryStreamExt};
 use senn_core::agent::{Document, Step};
-use senn_core::owner::{FileKind, Saved};
+use senn_core::owner::{FileKind, Saved, Supply};
 use senn_core::{Digest, WorkspaceId};
 
 use super::DocumentRecord;
@@ -26,12 +26,15 @@ impl Store {
         &self,
         document: Document,
         sha256: Digest,
+        supply: Supply,
         original: &Uploaded,
         text: Option<&Uploaded>,
     ) -> Result<()> {
         let mut record = DocumentRecord {
             document,
             sha256,
+            supply,
+            refeed: None,
             workspace: original.key.workspace,
             // Deleting a document refunds its job, so a backup does not get to name one.
             job: self.new_id(),
@@ -71,10 +74,16 @@ impl Store {
         file.versions = file.versions.max(record.document.version);
         record.document.searchable = file.is_live(id);
 
-        // A backup can hold two searchable versions, if one replaced the other while it was made.
-        if let Some(before) = before.filter(|_| record.document.searchable) {
+        if record.document.searchable && (before.is_some() || !record.supply.sheets.is_empty()) {
             let mut index = self.head_to_change(workspace).await?;
-            self.retire_version(&mut transaction, &mut index.head, before.document).await?;
+            // A backup can hold two searchable versions, if one replaced the other while it was made.
+            if let Some(before) = before {
+                self.retire_version(&mut transaction, &mut index.head, before.document).await?;
+            }
+            if !index.head.has_room_for(&record.supply.sheets, None) {
+                return Err(StoreError::Broken("a backup has too many sheets that feed".into()));
+            }
+            index.head.set_gate(id, &record.supply.sheets);
             tickets.extend(self.write_head(&mut transaction, index)?);
         }
         if is_queued {
@@ -112,7 +121,11 @@ impl Store {
     }
 }
 
-fn found(record: DocumentRecord) -> Found {
+fn found(mut record: DocumentRecord) -> Found {
+    if record.refeed.is_some() {
+        // Its next upload then feeds it.
+        record.supply.report = None;
+    }
     let Document { id, size, processing_step, .. } = record.document;
     // Another hash is what some documents fail for.
     let sha256 = (processing_step == Step::Ready).then_some(record.sha256);
@@ -123,7 +136,11 @@ fn found(record: DocumentRecord) -> Found {
         text.map(|(key, bytes)| FoundFile { kind: FileKind::Text, key, bytes, sha256: None });
     Found {
         position: id.to_string(),
-        saved: Saved::Document { document: record.document, sha256: record.sha256 },
+        saved: Saved::Document {
+            document: record.document,
+            sha256: record.sha256,
+            supply: record.supply,
+        },
         files: [original].into_iter().chain(text).collect(),
     }
 }

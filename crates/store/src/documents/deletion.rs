@@ -1,36 +1,40 @@
 use futures_util::{TryStreamExt, try_join};
-use senn_core::agent::Document;
+use senn_core::owner::DeletedFile;
 use senn_core::{DocumentId, WorkspaceId};
 
 use crate::backoff::until_fresh;
 use crate::jobs::Job;
-use crate::{Queue, Result, Store, Ticket};
+use crate::records::Staged;
+use crate::{Alteration, Queue, Result, Store, StoreError, Ticket};
 
 impl Store {
     /// Deletes the file that `id` is a version of, with all its versions, and returns that one. An
-    /// ingest that has not ended is called off and refunded.
+    /// ingest that has not ended is called off and refunded. `withdrawal` takes its rows with it.
     pub async fn delete_file(
         &self,
         workspace: WorkspaceId,
         id: DocumentId,
-    ) -> Result<Option<Document>> {
+        withdrawal: Option<&Alteration>,
+    ) -> Result<Option<DeletedFile>> {
         let Some(named) = self.document(workspace, id).await? else { return Ok(None) };
         let mut documents =
             self.documents_named(workspace, named.document.file_name.as_str(), None);
         while let Some(other) = documents.try_next().await? {
             if other.id != id && other.file_name == named.document.file_name {
-                until_fresh(|| self.try_delete_document(workspace, other.id)).await?;
+                until_fresh(|| self.try_delete_document(workspace, other.id, None)).await?;
             }
         }
         // It goes last, so that a deletion that broke off can be repeated.
-        until_fresh(|| self.try_delete_document(workspace, id)).await
+        let staged = self.stage_any(withdrawal).await?;
+        until_fresh(|| self.try_delete_document(workspace, id, staged.as_ref())).await
     }
 
     async fn try_delete_document(
         &self,
         workspace: WorkspaceId,
         id: DocumentId,
-    ) -> Result<Option<Document>> {
+        withdrawal: Option<&Staged<'_>>,
+    ) -> Result<Option<DeletedFile>> {
         let Some(record) = self.stored_document(workspace, id).await? else { return Ok(None) };
         let job_key = Ticket { workspace, job: record.job }.key();
         let (job, mut versions, mut index) = try_join!(
@@ -45,7 +49,17 @@ impl Store {
         if let Some(job) = job {
             self.cancel(&mut transaction, &job)?;
         }
+        record.call_off_feed(&mut transaction)?;
         versions.file.forget(id);
+        let change = match withdrawal {
+            // A version has become ready meanwhile, and goes first.
+            Some(_) if versions.file.live.is_some() => return Err(StoreError::Outdated),
+            Some(staged) => {
+                index.head.take_unread(&record.document.file_name);
+                self.switch_to(&mut transaction, staged).await?
+            }
+            None => None,
+        };
         versions.write(&mut transaction)?;
 
         let mut objects = vec![record.original()];
@@ -64,6 +78,6 @@ impl Store {
         if let Some(ticket) = merge {
             self.announce(Queue::Training, ticket).await;
         }
-        Ok(Some(record.value.document))
+        Ok(Some(DeletedFile { document: record.value.document, change }))
     }
 }

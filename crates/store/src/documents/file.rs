@@ -4,9 +4,10 @@ use senn_core::agent::Supplier;
 use senn_core::{Digest, DocumentId, FileName, WorkspaceId};
 use serde::{Deserialize, Serialize};
 
+use super::DocumentRecord;
 use crate::aws::{Item, Stored};
 use crate::key::{Key, Kind};
-use crate::{Result, Store, Transaction};
+use crate::{Intent, Result, Store, Transaction};
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Version {
@@ -84,16 +85,29 @@ impl Store {
         Ok(file.live.or(file.newest()).map(|version| version.document))
     }
 
-    /// The newest version of a file, if it has that hash and no agent could replace it.
+    /// The version of a file that is searched.
+    pub async fn live_version(
+        &self,
+        workspace: WorkspaceId,
+        name: &FileName,
+    ) -> Result<Option<DocumentRecord>> {
+        let Some(live) = self.file(workspace, name).await?.file.live else { return Ok(None) };
+        self.document(workspace, live.document).await
+    }
+
+    /// The newest version of a file, if it has that hash and no agent could replace it. Its tables
+    /// then become what `intent` wants.
     pub(crate) async fn unchanged_version(
         &self,
         workspace: WorkspaceId,
         name: &FileName,
         sha256: Digest,
+        intent: Intent,
     ) -> Result<Option<DocumentId>> {
         let newest = self.file(workspace, name).await?.file.newest();
         let same = newest.filter(|v| v.supplier != Supplier::Agent && v.sha256 == sha256);
-        Ok(same.map(|version| version.document))
+        let Some(Version { document, .. }) = same else { return Ok(None) };
+        Ok(self.feed_as(workspace, document, intent).await?.then_some(document))
     }
 
     pub(super) async fn file(&self, workspace: WorkspaceId, name: &FileName) -> Result<FileChange> {

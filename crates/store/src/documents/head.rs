@@ -2,9 +2,11 @@
 
 use std::collections::HashSet;
 
+use senn_core::owner::UnreadJournal;
 use senn_core::{DocumentId, JobId, ObjectId, WorkspaceId};
 use serde::{Deserialize, Serialize};
 
+use super::Gate;
 use crate::aws::{Folder, Item, Stored};
 use crate::jobs::Job;
 use crate::key::{Key, Kind};
@@ -48,6 +50,12 @@ pub struct Head {
     pub(super) retired: Vec<Retired>,
     /// There is one merge or reindex at a time.
     pub(super) merge_job: Option<JobId>,
+    /// The documents that feed collections.
+    #[serde(default)]
+    pub gates: Vec<Gate>,
+    /// The files for whose sake nothing counts as free.
+    #[serde(default)]
+    pub unread_journals: Vec<UnreadJournal>,
 }
 
 impl Item for Head {
@@ -58,7 +66,8 @@ impl Item for Head {
 
 impl Head {
     pub(crate) fn empty(workspace: WorkspaceId) -> Self {
-        Self { workspace, segments: Vec::new(), retired: Vec::new(), merge_job: None }
+        let (segments, retired, gates, unread_journals) = Default::default();
+        Self { workspace, segments, retired, merge_job: None, gates, unread_journals }
     }
 
     /// Whose it is.
@@ -115,6 +124,7 @@ impl Head {
 
     /// Stops `document` being found. Returns its segment if it has one to itself, which is dropped.
     pub(super) fn retire(&mut self, document: DocumentId, deleted: bool) -> Option<ObjectKey> {
+        self.set_gate(document, &[]);
         let own = self.segments.iter().position(|s| (s.first, s.last) == (document, document));
         // A running merge may have read that segment, and must learn of the retirement.
         if let (Some(position), None) = (own, self.merge_job) {

@@ -3,6 +3,7 @@
 mod acceptance;
 mod backup;
 mod deletion;
+mod feeding;
 mod file;
 mod head;
 mod merge;
@@ -13,8 +14,9 @@ mod training;
 mod uploads;
 
 pub use self::acceptance::{Acceptance, Original};
+pub use self::feeding::{Fed, Gate, Intent};
 pub use self::head::{Head, SegmentRef};
 pub use self::merge::MergeResult;
 pub use self::record::DocumentRecord;
 pub use self::reindex::{Rebuilt, ReindexStep};
-pub use self::training::Publication;
+pub use self::training::{Publication, Readable};

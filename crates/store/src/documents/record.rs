@@ -1,9 +1,11 @@
 use futures_util::stream::BoxStream;
 use futures_util::{StreamExt, TryStreamExt};
-use senn_core::agent::{Document, Training};
+use senn_core::agent::{Document, JobStatus, Supplier, Training};
+use senn_core::owner::{Supply, Uploading};
 use senn_core::{Digest, DocumentId, JobId, ObjectId, Time, WorkspaceId, limits};
 use serde::{Deserialize, Serialize};
 
+use super::feeding::Refeed;
 use crate::aws::{Folder, Item, Stored};
 use crate::key::{Key, Kind};
 use crate::{ObjectKey, Result, Store};
@@ -15,6 +17,11 @@ pub struct DocumentRecord {
     pub document: Document,
     /// The hash that its original should have.
     pub sha256: Digest,
+    /// What it has to do with the records.
+    #[serde(default)]
+    pub supply: Supply,
+    #[serde(default)]
+    pub(super) refeed: Option<Refeed>,
     pub(super) workspace: WorkspaceId,
     pub(super) job: JobId,
     pub(super) original: ObjectId,
@@ -46,12 +53,34 @@ impl DocumentRecord {
 
     /// The state of its ingest.
     pub fn into_training(self) -> Training {
-        let Document { id, file_name, processing_step, error, .. } = self.document;
+        let Document { id, file_name, processing_step, error, warnings, .. } = self.document;
         let status = processing_step.status();
-        Training { job_id: self.job, document_id: id, file_name, status, processing_step, error }
+        Training {
+            job_id: self.job,
+            document_id: id,
+            file_name,
+            status,
+            processing_step,
+            error,
+            warnings,
+        }
     }
 
-    pub(super) fn text_key(&self) -> Option<ObjectKey> {
+    /// The same for its owner, with what its tables have become.
+    pub fn into_uploading(mut self) -> Uploading {
+        let (refeed, feeding) = (self.refeed.take(), self.supply.report.take().unwrap_or_default());
+        let training = match (refeed, self.into_training()) {
+            (Some(Refeed::Running(_)), ingest) => Training { status: JobStatus::Running, ..ingest },
+            (Some(Refeed::Failed(reason)), ingest) => {
+                Training { status: JobStatus::Failed, error: Some(reason), ..ingest }
+            }
+            (None, ingest) => ingest,
+        };
+        Uploading { training, feeding }
+    }
+
+    /// Where its text is, once it is ready.
+    pub fn text_key(&self) -> Option<ObjectKey> {
         self.text.map(|text| Folder::Texts.key(self.workspace, text.object))
     }
 
@@ -85,6 +114,24 @@ impl Store {
         records.map_ok(|record: DocumentRecord| record.document).boxed()
     }
 
+    /// The searchable document that has these very bytes and is no agent's.
+    pub async fn document_with(
+        &self,
+        workspace: WorkspaceId,
+        sha256: Digest,
+    ) -> Result<Option<DocumentRecord>> {
+        let is_it = |record: &DocumentRecord| {
+            let Document { searchable, supplied_by, .. } = record.document;
+            std::future::ready(
+                searchable && supplied_by != Supplier::Agent && record.sha256 == sha256,
+            )
+        };
+        self.partition(Kind::Document.partition(workspace), None, None)
+            .try_filter(is_it)
+            .try_next()
+            .await
+    }
+
     /// As much of a ready document's text as one reply holds, from the byte `offset` on. It is none
     /// if no character starts there.
     pub async fn read_text(&self, record: &DocumentRecord, offset: u64) -> Result<Option<String>> {
@@ -94,6 +141,12 @@ impl Store {
             self.read_range(key, Some(offset..bytes.min(offset + limits::CONTENT_BYTES))).await?;
         let whole_characters = part.utf8_chunks().next().map(|chunk| chunk.valid().to_owned());
         Ok(whole_characters.filter(|text| !text.is_empty()))
+    }
+
+    /// All of a ready document's text.
+    pub async fn read_whole_text(&self, record: &DocumentRecord) -> Result<String> {
+        let Some(key) = record.text_key() else { return Ok(String::new()) };
+        Ok(String::from_utf8_lossy(&self.read_object(key).await?).into())
     }
 
     pub(super) async fn stored_document(

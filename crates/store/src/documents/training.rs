@@ -2,16 +2,16 @@
 
 use bytes::Bytes;
 use futures_util::try_join;
-use senn_core::agent::Step;
+use senn_core::agent::{About, Step};
 use senn_core::{DocumentId, WorkspaceId, limits};
 
 use super::record::Text;
-use super::{DocumentRecord, Head, SegmentRef};
+use super::{DocumentRecord, Fed, Head, SegmentRef};
 use crate::aws::{Folder, Stored};
 use crate::backoff::while_leased;
 use crate::jobs::Reservation;
 use crate::key::Kind;
-use crate::{Lease, Result, Store, StoreError, Ticket, Transaction};
+use crate::{Alteration, Lease, Result, Store, StoreError, Ticket, Transaction, records};
 
 /// Reached only while a merge is stuck. It keeps the head under DynamoDB's 400 KB.
 const MOST_HEAD_ENTRIES: usize = 1500;
@@ -25,8 +25,22 @@ pub enum Publication {
     IndexFull,
 }
 
+/// What was read of a file.
+#[derive(Clone, Debug, Default)]
+pub struct Readable {
+    /// Its Markdown.
+    pub text: Bytes,
+    /// What it says of itself.
+    pub about: About,
+    /// What was not read.
+    pub warnings: Vec<String>,
+}
+
 /// A document's text and segment, stored and not yet referred to.
-struct Staged {
+struct Staged<'a> {
+    readable: &'a Readable,
+    fed: Option<&'a Fed>,
+    alteration: Option<records::Staged<'a>>,
     text: Text,
     segment: SegmentRef,
     text_reservation: Reservation,
@@ -50,21 +64,30 @@ impl Store {
     }
 
     /// Stores a document's text and segment. Then one transaction adds the segment, marks the
-    /// document ready, retires the version before it and ends the job.
+    /// document ready, retires the version before it, alters the records and ends the job.
     pub async fn publish(
         &self,
         lease: &Lease,
         id: DocumentId,
-        text: Bytes,
+        readable: &Readable,
         segment: Bytes,
+        fed: Option<&Fed>,
+        alteration: Option<&Alteration>,
     ) -> Result<Publication> {
+        let text = readable.text.clone();
         let workspace = lease.workspace();
         let text_key = Folder::Texts.key(workspace, self.new_id());
         let segment_key = Folder::Segments.key(workspace, self.new_id());
-        let (text_reservation, segment_reservation) =
-            try_join!(self.reserve(text_key), self.reserve(segment_key))?;
+        let (text_reservation, segment_reservation, alteration) = try_join!(
+            self.reserve(text_key),
+            self.reserve(segment_key),
+            self.stage_any(alteration)
+        )?;
         let bytes = segment.len() as u64;
         let staged = Staged {
+            readable,
+            fed,
+            alteration,
             text: Text { object: text_key.id, bytes: text.len() as u64 },
             segment: SegmentRef {
                 object: segment_key.id,
@@ -88,7 +111,7 @@ impl Store {
         &self,
         lease: &Lease,
         read: &Stored<DocumentRecord>,
-        staged: &Staged,
+        staged: &Staged<'_>,
     ) -> Result<Publication> {
         let (workspace, id, now) = (lease.workspace(), read.document.id, self.now());
         let (mut versions, mut index) = try_join!(
@@ -100,22 +123,36 @@ impl Store {
         let searchable = versions.file.is_live(id);
         let mut ready = read.changed(now, |document| {
             (document.processing_step, document.searchable) = (Step::Ready, searchable);
+            (document.about, document.warnings) =
+                (staged.readable.about.clone(), staged.readable.warnings.clone());
         });
         ready.text = Some(staged.text);
 
         let mut transaction = self.transaction();
         transaction.remove(&lease.0)?;
-        transaction.write(Some(read), &ready)?;
+
         staged.text_reservation.keep(&mut transaction)?;
         if !searchable {
             // A newer version is ready already, so this one is kept to be read, and never indexed.
+            ready.supply.sheets = staged.fed.map(|fed| fed.sheets.clone()).unwrap_or_default();
+            transaction.write(Some(read), &ready)?;
             return self.commit(&transaction).await.map(|()| Publication::Ready(None));
         }
+        let was_journal = before.is_some_and(|before| index.head.has_journal(before.document));
 
         if let Some(before) = before {
             self.retire_version(&mut transaction, &mut index.head, before.document).await?;
         }
         let head = &mut index.head;
+        if let Some(fed) = staged.fed {
+            let change = match &staged.alteration {
+                _ if !head.has_room_for(&fed.sheets, None) => return Err(StoreError::Outdated),
+                Some(alteration) => self.switch_to(&mut transaction, alteration).await?,
+                None => None,
+            };
+            head.note_feed(&mut ready, fed, change.as_ref(), was_journal);
+        }
+        transaction.write(Some(read), &ready)?;
         head.segments.push(staged.segment);
         if head.segments.iter().map(|segment| segment.bytes).sum::<u64>() > limits::INDEX_BYTES {
             return Ok(Publication::IndexFull);
@@ -161,12 +198,43 @@ impl Store {
         });
         transaction.write(Some(&read), &failed)?;
         let mut versions = self.file(workspace, &read.document.file_name).await?;
+        let is_awaited = versions.file.pending.iter().any(|version| version.document == id);
         versions.file.forget(id);
+        if is_awaited && read.supply.feeds {
+            let (mut index, live) = (self.head_to_change(workspace).await?, versions.file.live);
+            if index.head.note_failure(&read.document.file_name, live.map(|live| live.document)) {
+                transaction.write(index.read.as_ref(), &index.head)?;
+            }
+        }
         versions.write(transaction)
     }
 
+    /// Gives a ready document a better reading, unless it has been deleted.
+    pub async fn revise(&self, lease: &Lease, id: DocumentId, readable: &Readable) -> Result<()> {
+        let (workspace, bytes) = (lease.workspace(), readable.text.len() as u64);
+        let key = Folder::Texts.key(workspace, self.new_id());
+        let reservation = self.reserve(key).await?;
+        self.put_object(key, readable.text.clone()).await?;
+        while_leased(|| async {
+            let Some(read) = self.stored_document(workspace, id).await? else { return Ok(()) };
+            // The file is the same, so it keeps its time.
+            let mut revised = read.changed(read.document.updated_at, |document| {
+                (document.about, document.warnings) =
+                    (readable.about.clone(), readable.warnings.clone());
+            });
+            revised.text = Some(Text { object: key.id, bytes });
+            let mut transaction = self.transaction();
+            transaction.require_unchanged(&lease.0)?;
+            transaction.write(Some(&read), &revised)?;
+            reservation.keep(&mut transaction)?;
+            self.discard(&mut transaction, workspace, read.text_key().as_slice())?;
+            self.commit(&transaction).await
+        })
+        .await
+    }
+
     /// A document is deleted together with its job, so if it is missing, the lease is lost.
-    async fn leased_document(
+    pub(super) async fn leased_document(
         &self,
         workspace: WorkspaceId,
         id: DocumentId,

@@ -8,7 +8,7 @@ use senn_core::owner::Upload;
 use senn_core::{Digest, FileName, ObjectId, Time, WorkspaceId};
 use serde::{Deserialize, Serialize};
 
-use super::Original;
+use super::{Intent, Original};
 use crate::aws::{Folder, Item};
 use crate::key::{Key, Kind};
 use crate::{Result, Store};
@@ -41,12 +41,16 @@ impl Store {
         file_name: FileName,
         size: u64,
         sha256: Digest,
+        intent: Intent,
     ) -> Result<Upload> {
-        if let Some(document_id) = self.unchanged_version(workspace, &file_name, sha256).await? {
+        if let Some(document_id) =
+            self.unchanged_version(workspace, &file_name, sha256, intent).await?
+        {
             return Ok(Upload::Unchanged { document_id });
         }
-        let (upload_id, url, headers) =
-            self.expect_file(workspace, file_name, size, sha256).await?;
+        let (upload_id, url, headers) = self
+            .expect_object(Folder::Originals, workspace, file_name, size, sha256, intent)
+            .await?;
         Ok(Upload::Expected { upload_id, url, headers })
     }
 
@@ -58,7 +62,8 @@ impl Store {
         size: u64,
         sha256: Digest,
     ) -> Result<(ObjectId, String, BTreeMap<String, String>)> {
-        self.expect_object(Folder::Originals, workspace, file_name, size, sha256).await
+        self.expect_object(Folder::Originals, workspace, file_name, size, sha256, Intent::default())
+            .await
     }
 
     pub(crate) async fn expect_object(
@@ -68,12 +73,21 @@ impl Store {
         file_name: FileName,
         size: u64,
         sha256: Digest,
+        intent: Intent,
     ) -> Result<(ObjectId, String, BTreeMap<String, String>)> {
         let (key, supplier) = (folder.key(workspace, self.new_id()), uploader(workspace));
         let mut transaction = self.transaction();
         let reservation = self.discard(&mut transaction, workspace, &[key])?;
-        let original =
-            Original { workspace, object: key.id, reservation, file_name, size, sha256, supplier };
+        let original = Original {
+            workspace,
+            object: key.id,
+            reservation,
+            file_name,
+            size,
+            sha256,
+            supplier,
+            intent,
+        };
         transaction.create(&ExpectedUpload { original, expires_at: self.now() + UPLOAD_LIFE })?;
         self.commit_once(&transaction).await?;
         let (url, headers) = self.presign_put(key, size, URL_LIFE).await?;

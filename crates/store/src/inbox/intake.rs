@@ -11,7 +11,9 @@ use super::objects::Content;
 use crate::aws::Item;
 use crate::backoff::until_fresh;
 use crate::key::Kind;
-use crate::{Charge, Original, Payer, Queue, Result, Settlement, Store, StoreError, Transaction};
+use crate::{
+    Charge, Intent, Original, Payer, Queue, Result, Settlement, Store, StoreError, Transaction,
+};
 
 const FOLDER: &str = "This object only marks a folder.";
 const NO_WORKSPACE: &str = "This key names no workspace. Put files under inbox/WORKSPACE_ID/, \
@@ -99,7 +101,8 @@ impl Store {
         };
         let hashing = tokio::task::spawn_blocking(move || (Digest::of(&bytes), bytes));
         let (sha256, bytes) = hashing.await.map_err(|e| StoreError::Broken(e.to_string()))?;
-        if let Some(document) = self.unchanged_version(workspace, &name, sha256).await? {
+        let intent = Intent { feeds: true, yes: false };
+        if let Some(document) = self.unchanged_version(workspace, &name, sha256, intent).await? {
             return Ok(Err(InboxResult::skipped(object, UNCHANGED).about(document)));
         }
         self.put_original_from(Supplier::Inbox, workspace, name, bytes, sha256).await.map(Ok)

@@ -29,6 +29,11 @@ pub enum Task {
         /// The document.
         document: DocumentId,
     },
+    /// Let a ready document's tables feed the collections anew.
+    Feed {
+        /// The document.
+        document: DocumentId,
+    },
     /// Merge segments of the workspace's index.
     Merge,
     /// Take the rebuilding of that index one step on.
@@ -51,9 +56,11 @@ impl Task {
     /// The queue whose worker does it.
     pub fn queue(self) -> Queue {
         match self {
-            Self::Training { .. } | Self::Merge | Self::Reindex | Self::Import { .. } => {
-                Queue::Training
-            }
+            Self::Training { .. }
+            | Self::Feed { .. }
+            | Self::Merge
+            | Self::Reindex
+            | Self::Import { .. } => Queue::Training,
             Self::Research => Queue::Research,
             Self::Refresh { .. } => Queue::Refresh,
         }
@@ -179,6 +186,9 @@ impl Store {
                 Task::Training { document } => {
                     self.fail_training(&mut transaction, lease.workspace(), document, reason)
                         .await?;
+                }
+                Task::Feed { document } => {
+                    self.fail_feed(&mut transaction, lease.workspace(), document, reason).await?
                 }
                 Task::Import { import } => {
                     self.fail_import(&mut transaction, lease.workspace(), import, reason).await?;

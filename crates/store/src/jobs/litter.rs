@@ -79,11 +79,31 @@ impl Store {
         transaction.create(&Litter { due_at: self.now(), ..self.litter_of(workspace, objects) })
     }
 
+    /// The same for an object that is needed for a while yet.
+    pub(crate) fn discard_after(
+        &self,
+        transaction: &mut Transaction,
+        object: ObjectKey,
+        needed_for: Duration,
+    ) -> Result<()> {
+        let litter = self.litter_of(object.workspace, &[object]);
+        transaction.create(&Litter { due_at: litter.due_at + needed_for, ..litter })
+    }
+
     /// Notes an object that is about to be put.
     pub(crate) async fn reserve(&self, object: ObjectKey) -> Result<Reservation> {
+        self.reserve_all(object.workspace, &[object]).await
+    }
+
+    /// The same for several, which are kept together.
+    pub(crate) async fn reserve_all(
+        &self,
+        workspace: WorkspaceId,
+        objects: &[ObjectKey],
+    ) -> Result<Reservation> {
         // A plain put that landed late would bring the note back after the object was kept.
         let mut transaction = self.transaction();
-        let reservation = self.discard(&mut transaction, object.workspace, &[object])?;
+        let reservation = self.discard(&mut transaction, workspace, objects)?;
         self.commit_once(&transaction).await.map(|()| reservation)
     }
 

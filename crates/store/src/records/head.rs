@@ -1,14 +1,12 @@
 use std::collections::BTreeMap;
 
-use bytes::Bytes;
+use senn_core::owner::Correction;
 use senn_core::{Collection, ObjectId, Time, WorkspaceId};
 use serde::{Deserialize, Serialize};
 
 use crate::aws::{Folder, Item};
-use crate::backoff::while_leased;
-use crate::jobs::Reservation;
 use crate::key::{Key, Kind};
-use crate::{ObjectKey, Result, Store, Transaction};
+use crate::{ObjectKey, Result, Store};
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct TableRef {
@@ -23,6 +21,12 @@ pub(super) struct TableRef {
 pub struct RecordsHead {
     workspace: WorkspaceId,
     pub(super) tables: BTreeMap<Collection, TableRef>,
+    /// The mappings that the owner has corrected.
+    #[serde(default)]
+    pub corrections: Vec<Correction>,
+    /// The next change is dated after it, whatever the clocks say.
+    #[serde(default)]
+    pub(super) changed_at: Option<Time>,
 }
 
 impl Item for RecordsHead {
@@ -33,7 +37,7 @@ impl Item for RecordsHead {
 
 impl RecordsHead {
     pub(crate) fn empty(workspace: WorkspaceId) -> Self {
-        Self { workspace, tables: BTreeMap::new() }
+        Self { workspace, tables: BTreeMap::new(), corrections: Vec::new(), changed_at: None }
     }
 
     /// Whose it is.
@@ -53,73 +57,10 @@ impl RecordsHead {
     }
 }
 
-/// A collection's next state.
-pub struct Replacement<'a> {
-    /// The head that it was worked out from.
-    pub read: &'a RecordsHead,
-    /// The collection.
-    pub collection: Collection,
-    /// All of it.
-    pub bytes: Bytes,
-}
-
-/// A replacement that is in the bucket, and that no head names yet.
-pub(super) struct Staged<'a> {
-    read: &'a RecordsHead,
-    collection: Collection,
-    object: ObjectId,
-    bytes: u64,
-    reservation: Reservation,
-}
-
 impl Store {
     /// The head as it is now, on every instance.
     pub async fn records_head(&self, workspace: WorkspaceId) -> Result<RecordsHead> {
         let empty = RecordsHead::empty(workspace);
         Ok(self.get::<RecordsHead>(&empty.key()).await?.map_or(empty, |read| read.value))
-    }
-
-    /// Replaces a collection, unless it has changed since it was read. Says whether it did.
-    pub async fn replace_collection(&self, replacement: Replacement<'_>) -> Result<bool> {
-        self.switch_to(self.stage(replacement).await?, None, |_| Ok(())).await
-    }
-
-    pub(super) async fn stage<'a>(&self, replacement: Replacement<'a>) -> Result<Staged<'a>> {
-        let Replacement { read, collection, bytes } = replacement;
-        let key = Folder::Records(collection).key(read.workspace, self.new_id());
-        let (size, reservation) = (bytes.len() as u64, self.reserve(key).await?);
-        self.put_object(key, bytes).await?;
-        Ok(Staged { read, collection, object: key.id, bytes: size, reservation })
-    }
-
-    /// `also` starts the transaction that switches the head.
-    pub(super) async fn switch_to(
-        &self,
-        staged: Staged<'_>,
-        import_started_at: Option<Time>,
-        also: impl Fn(&mut Transaction) -> Result<()>,
-    ) -> Result<bool> {
-        let Staged { read, collection, object, bytes, reservation } = staged;
-        let (workspace, before) = (read.workspace, read.object(collection));
-        let import_started_at = import_started_at.max(read.import_started_at(collection));
-        let table = TableRef { object, bytes, import_started_at };
-
-        while_leased(|| async {
-            let stored = self.get::<RecordsHead>(&read.key()).await?;
-            let mut head = stored.as_deref().cloned().unwrap_or(RecordsHead::empty(workspace));
-            if head.object(collection) != before {
-                return Ok(false);
-            }
-            head.tables.insert(collection, table);
-            let mut transaction = self.transaction();
-            also(&mut transaction)?;
-            transaction.write(stored.as_ref(), &head)?;
-            reservation.keep(&mut transaction)?;
-            if let Some((replaced, _)) = before {
-                self.discard(&mut transaction, workspace, &[replaced])?;
-            }
-            self.commit(&transaction).await.map(|()| true)
-        })
-        .await
     }
 }

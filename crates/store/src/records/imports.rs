@@ -6,15 +6,16 @@ use bytes::Bytes;
 use futures_util::try_join;
 use senn_core::agent::JobStatus;
 use senn_core::owner::{Counts, Import, NewImport, Report};
-use senn_core::{Digest, ObjectId, Time, WorkspaceId};
+use senn_core::{Digest, DocumentId, ObjectId, Time, WorkspaceId};
 use serde::{Deserialize, Serialize};
 
-use super::Replacement;
+use super::Alteration;
 use crate::aws::{Folder, Item, Stored};
+use crate::backoff::while_leased;
 use crate::jobs::Job;
 use crate::key::{Key, Kind};
 use crate::{
-    Lease, ObjectKey, Original, Queue, Result, Store, StoreError, Task, Ticket, Transaction,
+    Fed, Lease, ObjectKey, Original, Queue, Result, Store, StoreError, Task, Ticket, Transaction,
 };
 
 /// How long an import can be looked at once it has ended.
@@ -55,13 +56,15 @@ impl ImportRecord {
 }
 
 /// What a worker made of a file.
-pub struct ImportOutcome<'a> {
+pub struct ImportOutcome {
     /// What it changes, or why it fails.
     pub result: Result<Counts, String>,
     /// The whole report, which can be far larger than an item or a reply.
     pub report: Bytes,
-    /// The collection afterwards, unless it stays as it is.
-    pub replacement: Option<Replacement<'a>>,
+    /// The records afterwards, unless they stay as they are.
+    pub alteration: Option<Alteration>,
+    /// The uploaded document whose mapping it corrects, and what that now feeds.
+    pub remapped: Option<(DocumentId, Fed)>,
 }
 
 impl Store {
@@ -131,31 +134,41 @@ impl Store {
         self.commit(&transaction).await.map(|()| running)
     }
 
-    /// One transaction replaces the collection, records the outcome and ends the job. If the
-    /// collection has changed since it was read, nothing happens, and this says so with `false`.
+    /// One transaction alters the records, stores the outcome and ends the job.
     pub async fn finish_import(
         &self,
         lease: &Lease,
         id: ObjectId,
-        outcome: ImportOutcome<'_>,
-    ) -> Result<bool> {
+        outcome: ImportOutcome,
+    ) -> Result<()> {
+        let ImportOutcome { result, report, alteration, remapped } = outcome;
         let read = self.leased_import(lease.workspace(), id).await?;
-        let staging = async {
-            let Some(replacement) = outcome.replacement else { return Ok(None) };
-            self.stage(replacement).await.map(Some)
-        };
-        let (report, staged) =
-            try_join!(self.put_download(lease.workspace(), outcome.report, KEPT_FOR), staging)?;
-        let end = |transaction: &mut Transaction| {
+        let (report, mut staged) = try_join!(
+            self.put_download(lease.workspace(), report, KEPT_FOR),
+            self.stage_any(alteration.as_ref())
+        )?;
+        staged.iter_mut().for_each(|staged| staged.import_started_at = Some(read.created_at));
+        while_leased(|| async {
+            let mut transaction = self.transaction();
             transaction.remove(&lease.0)?;
-            self.end_import(transaction, &read, outcome.result.clone(), Some(report.id))
-        };
-        if let Some(staged) = staged {
-            return self.switch_to(staged, Some(read.created_at), end).await;
-        }
-        let mut transaction = self.transaction();
-        end(&mut transaction)?;
-        self.commit(&transaction).await.map(|()| true)
+            self.end_import(&mut transaction, &read, result.clone(), Some(report.id))?;
+            match (&remapped, &staged) {
+                (Some((document, fed)), _) => {
+                    self.feed_anew(
+                        &mut transaction,
+                        read.workspace,
+                        *document,
+                        fed,
+                        staged.as_ref(),
+                    )
+                    .await?
+                }
+                (None, Some(staged)) => drop(self.switch_to(&mut transaction, staged).await?),
+                (None, None) => {}
+            }
+            self.commit(&transaction).await
+        })
+        .await
     }
 
     pub(crate) async fn fail_import(

@@ -1,8 +1,12 @@
-//! The collections as immutable objects, the head that names them, and the imports that replace them.
+//! The collections as immutable objects, the head that names them, and the changes that replace them.
 
+mod alteration;
 mod backup;
+mod changes;
 mod head;
 mod imports;
 
-pub use self::head::{RecordsHead, Replacement};
+pub use self::alteration::Alteration;
+pub(crate) use self::alteration::Staged;
+pub use self::head::RecordsHead;
 pub use self::imports::{ImportOutcome, ImportRecord};

@@ -29,7 +29,7 @@ impl Contents {
     /// An item that only a newer Senn knows goes uncounted.
     pub fn count(&mut self, item: &Value) {
         match Saved::deserialize(item) {
-            Ok(Saved::Records { collections }) => self.collections += collections.len(),
+            Ok(Saved::Records { collections, .. }) => self.collections += collections.len(),
             Ok(Saved::Gateway { .. }) => self.gateway_entries += 1,
             Ok(Saved::Document { .. }) => self.documents += 1,
             Ok(Saved::Report(_)) => self.reports += 1,
@@ -41,7 +41,7 @@ impl Contents {
                     self.active_tokens.push(ActiveToken { id: token.id, name: token.name });
                 }
             }
-            Err(_) => {}
+            Ok(Saved::Change { .. }) | Err(_) => {}
         }
     }
 

@@ -46,7 +46,13 @@ impl<'a> Scratch<'a> {
     /// Takes a file through the bucket, the queue and the worker, and searches for it.
     pub async fn ingest(&self) -> Result<Finding> {
         let (size, sha256) = (NOTE.len() as u64, Digest::of(NOTE));
-        let file = NewUpload { file_name: "probelauf.md".into(), size, sha256 };
+        let file = NewUpload {
+            file_name: "probelauf.md".into(),
+            size,
+            sha256,
+            no_records: true,
+            yes: false,
+        };
         let Upload::Expected { upload_id, url, headers } =
             self.call(&owner::START_UPLOAD, &file).await?
         else {

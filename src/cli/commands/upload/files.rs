@@ -7,13 +7,14 @@ use std::path::{Path, PathBuf};
 use senn_core::FileName;
 use walkdir::{DirEntry, WalkDir};
 
-use super::{Outcome, Status};
+use super::report::{Outcome, Status};
 use crate::cli::failure::{Failure, Result};
 
 /// What Windows hides by an attribute, which a copy loses.
 const HIDDEN_ON_WINDOWS: [&str; 2] = ["thumbs.db", "desktop.ini"];
 
 /// A file to send.
+#[derive(Clone)]
 pub struct File {
     pub name: String,
     pub path: PathBuf,

@@ -1,24 +1,26 @@
 //! `senn upload`: sends all the files, then waits for each, and reports on every one.
 
 mod files;
+mod report;
 mod sender;
 
 use std::path::PathBuf;
 
 use futures_util::{StreamExt, TryStreamExt, stream};
 use senn_core::owner::GET_WORKSPACE;
-use senn_core::{Code, DocumentId, Nothing};
-use serde::Serialize;
+use senn_core::{Code, Nothing};
 
 use self::files::File;
+use self::report::{Outcome, Status, report};
 use self::sender::Sender;
 use super::shelf::Shelf;
 use crate::cli::client::Client;
+use crate::cli::consent::agrees;
 use crate::cli::failure::{Failure, Result, UNREACHABLE};
-use crate::cli::output::{Report, progress_bar, text, warn};
+use crate::cli::output::{Report, progress_bar, warn};
 
 const FILES_AT_ONCE: usize = 8;
-const IN_THE_DEMO: &str = "This is the demo workspace, so answers also quote its invented farm. \
+const IN_THE_DEMO: &str = "This is the demo workspace, so answers also quote its invented farm, and no list feeds the records. \
     For a real one, run `senn workspace create NAME`, then upload with `--workspace NAME`.";
 
 #[derive(clap::Args)]
@@ -27,38 +29,14 @@ pub struct Upload {
     /// Hidden files are left out, and files that have not changed cost nothing
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// Let their lists feed no collection. They can still be searched and queried
+    #[arg(long)]
+    no_records: bool,
+    /// Let a new version remove or depart more than a fifth of a collection
+    #[arg(long)]
+    yes: bool,
     #[command(flatten)]
     shelf: Shelf,
-}
-
-/// What has become of one file.
-#[derive(Serialize)]
-struct Outcome {
-    file_name: String,
-    status: Status,
-    document_id: Option<DocumentId>,
-    /// Why it failed or was skipped.
-    error: Option<String>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-enum Status {
-    Uploaded,
-    Unchanged,
-    Skipped,
-    Failed,
-}
-
-impl Outcome {
-    fn unsent(file_name: String, status: Status, cause: impl ToString) -> Self {
-        Self { file_name, status, document_id: None, error: Some(cause.to_string()) }
-    }
-
-    fn line(&self) -> String {
-        let cause = self.error.as_ref().map(|cause| format!(": {cause}")).unwrap_or_default();
-        text::one_line(&format!("{}{cause}", self.file_name))
-    }
 }
 
 impl Upload {
@@ -70,9 +48,25 @@ impl Upload {
         if !self.shelf.knowledge_base && goes_to_the_demo(client).await {
             warn(IN_THE_DEMO);
         }
-        let sender = Sender::new(client, self.shelf.operations());
-        let sent = each("Uploading", files, |file| send(&sender, file)).await?;
+        let sender = Sender::new(client, self.shelf.operations(), self.no_records);
+        let sent = each("Uploading", files.clone(), |file| send(&sender, file, self.yes)).await?;
         let mut outcomes = each("Indexing", sent, |outcome| wait(&sender, outcome)).await?;
+        for outcome in &mut outcomes {
+            let drastic = outcome
+                .feeding
+                .needs_confirmation
+                .as_ref()
+                .map(|drastic| format!("{}: {drastic}", outcome.file_name));
+            if drastic.is_some_and(|drastic| agrees(&drastic))
+                && let Some(file) = files.iter().find(|file| file.name == outcome.file_name)
+            {
+                *outcome = wait(
+                    &sender,
+                    Outcome { status: outcome.status, ..send(&sender, file.clone(), true).await? },
+                )
+                .await?;
+            }
+        }
         outcomes.extend(unsent);
         outcomes.sort_by(|a, b| a.file_name.cmp(&b.file_name));
         report(&outcomes)
@@ -97,19 +91,23 @@ async fn each<Item, Work: Future<Output = Result<Outcome>>>(
     outcomes.inspect(|_| progress.inc(1)).try_collect().await
 }
 
-async fn send(sender: &Sender<'_>, file: File) -> Result<Outcome> {
-    match sender.send(&file).await {
-        Ok((status, id)) => {
-            Ok(Outcome { file_name: file.name, status, document_id: Some(id), error: None })
-        }
+async fn send(sender: &Sender<'_>, file: File, yes: bool) -> Result<Outcome> {
+    match sender.send(&file, yes).await {
+        Ok((status, id)) => Ok(Outcome::new(file.name, status, Some(id))),
         Err(failure) => Ok(Outcome::unsent(file.name, Status::Failed, cause_in_file(failure)?)),
     }
 }
 
 async fn wait(sender: &Sender<'_>, outcome: Outcome) -> Result<Outcome> {
     let Some(id) = outcome.document_id else { return Ok(outcome) };
-    let Err(failure) = sender.wait_until_ready(id).await else { return Ok(outcome) };
-    Ok(Outcome { status: Status::Failed, error: Some(cause_in_file(failure)?), ..outcome })
+    Ok(match sender.wait_until_ready(id).await {
+        Ok(upload) => {
+            Outcome { warnings: upload.training.warnings, feeding: upload.feeding, ..outcome }
+        }
+        Err(failure) => {
+            Outcome { status: Status::Failed, error: Some(cause_in_file(failure)?), ..outcome }
+        }
+    })
 }
 
 /// The cause of one file's failure. What would fail every file ends the command.
@@ -124,40 +122,4 @@ fn cause_in_file(failure: Failure) -> Result<String> {
         return Err(failure);
     }
     Ok(failure.message)
-}
-
-fn report(outcomes: &[Outcome]) -> Result<Report> {
-    let with = |status| outcomes.iter().filter(move |outcome| outcome.status == status);
-    let (mut lines, mut summary, mut counts) = (Vec::new(), Vec::new(), Vec::new());
-    for (status, label) in [
-        (Status::Uploaded, "Uploaded"),
-        (Status::Unchanged, "Unchanged"),
-        (Status::Skipped, "Skipped"),
-        (Status::Failed, "Failed"),
-    ] {
-        let count = with(status).count();
-        counts.push((label, count));
-        if count > 0 {
-            let note = if status == Status::Unchanged { " (free)" } else { "" };
-            summary.push(format!("{count} {}{note}", label.to_lowercase()));
-        }
-        // The error names those that failed.
-        if status != Status::Failed {
-            lines.extend(with(status).map(|outcome| format!("{label:9}  {}", outcome.line())));
-        }
-    }
-    lines.push(format!("{}.", summary.join(", ")));
-    let mut report = Report::list("Upload", outcomes, lines.join("\n"))?;
-    for (label, count) in counts {
-        report.data[label] = count.into();
-    }
-
-    let failed: Vec<_> = with(Status::Failed).map(Outcome::line).collect();
-    if failed.is_empty() {
-        return Ok(report);
-    }
-    let message = format!("These files were not added:\n  {}", failed.join("\n  "));
-    Err(Failure::new("upload_failed", message)
-        .instructing("Mend them and repeat the command. Unchanged files are not charged again.")
-        .after(report))
 }

@@ -95,6 +95,20 @@ impl<'a> Caller<'a> {
                 let upload = self.put_file(action, "/owner/uploads", named, note(99)).await?;
                 return self.post(action, "/owner/documents", upload).await;
             }
+            Action::Feed { file, number } => {
+                let rows =
+                    contacts_of(number).map(|name| format!("|{name}|Viehhändler|079 {number}|\n"));
+                let list = format!("|Name|Firma|Telefon|\n|-|-|-|\n{}", rows.concat());
+                let named = json!({"file_name": format!("{file}.md"), "yes": true});
+                let upload = self.put_file(action, "/owner/uploads", named, list).await?;
+                return self.post(action, "/owner/documents", upload).await;
+            }
+            Action::Undo => {
+                let last =
+                    self.stage.history.borrow().lives("CHANGE").into_keys().last()?.to_owned();
+                let path = format!("/owner/changes/{last}/undo");
+                return self.post(action, &path, json!({"yes": true})).await;
+            }
             Action::Import { number } => {
                 let file = format!("Name\n{}", contacts_of(number).join("\n"));
                 let mut import =
@@ -110,10 +124,9 @@ impl<'a> Caller<'a> {
                 return None;
             }
             Action::Delete { file } => {
-                let is_version =
-                    |other| matches!(other, Action::Train { file: f, .. } if f == file);
+                let is_version = |other| matches!(other, Action::Train { file: f, .. } | Action::Feed { file: f, .. } if f == file);
                 let id = self.last_success(is_version)?["document_id"].take();
-                format!("/owner/documents/{}", id.as_str()?)
+                format!("/owner/documents/{}?yes=true", id.as_str()?)
             }
             Action::DeleteContact => {
                 let list = self.last_success(|other| other == Action::ListContacts)?;
@@ -128,7 +141,12 @@ impl<'a> Caller<'a> {
     }
 
     fn last_success(&self, is_wanted: impl Fn(Action) -> bool) -> Option<Value> {
-        self.stage.history.borrow().successes(is_wanted).last().map(|(_, body)| body)
+        let history = self.stage.history.borrow();
+        history
+            .successes(is_wanted)
+            .map(|(_, body)| body)
+            .filter(|it| it.get("upload_id").is_none())
+            .last()
     }
 
     /// Announces a file and puts it. Returns what names the upload.

@@ -34,7 +34,8 @@ const ENOUGH_FOR_ALL: u64 = 400;
 const OUTCOMES: &str = "200, 202, 401, 402, 409, 429, 503, 504, no reply, replay, void, refund, \
     a late call landed, message duplicated, message delayed, message lost, \
     document ready, document failed, document deleted, version overtaken, report succeeded, \
-    report failed, import succeeded, merge, reindex, fifth attempt, litter erased";
+    report failed, import succeeded, list fed, list withdrawn, undo, \
+    merge, reindex, fifth attempt, litter erased";
 
 #[derive(Default)]
 struct Findings {

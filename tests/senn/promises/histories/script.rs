@@ -25,6 +25,13 @@ pub enum Action {
     Upload {
         file: u8,
     },
+    /// Uploads a version of the file that lists the two contacts of this `number`.
+    Feed {
+        file: u8,
+        number: u8,
+    },
+    /// Undoes the last change that has been stored, if there is one.
+    Undo,
     /// Deletes the file, if a version of it has been accepted.
     Delete {
         file: u8,
@@ -94,7 +101,8 @@ impl Script {
             script.faults.extend([Fault::Stalled; 8]);
         }
         match random.u8(..100) {
-            0..42 => script.race_for_keys(random),
+            0..34 => script.race_for_keys(random),
+            34..42 => script.feed_records(random),
             42..62 => script.crowd_the_minute(random),
             62..82 => script.change_documents(random),
             82..87 => script.order_reports(random),
@@ -152,6 +160,21 @@ impl Script {
         let mut clients = vec![vec![Action::Import { number: 0 }]];
         clients.push(vec![later(200), Action::Import { number: 1 }]);
         clients.push(vec![later(700), Action::ListContacts, Action::DeleteContact]);
+        self.add(true, clients);
+        self.sweeps_litter = random.u8(..5) == 0;
+        self.look(Action::ListContacts);
+    }
+
+    fn feed_records(&mut self, random: &mut Rng) {
+        let feed = |file, number| Action::Feed { file, number };
+        let mut later = |most| Action::Wait(random.u64(..most));
+        let (soon, late, last) = (later(200), later(900), later(900));
+        let rival = [feed(0, 11), feed(1, 11), Action::Import { number: 11 }][random.usize(..3)];
+        let change = [Action::Undo, Action::Delete { file: 0 }];
+        let mut clients = vec![vec![feed(0, 10)], vec![soon, rival, Action::ListContacts]];
+        if rival != (Action::Import { number: 11 }) {
+            clients.extend([late, last].map(|wait| vec![wait, change[random.usize(..2)]]));
+        }
         self.add(true, clients);
         self.sweeps_litter = random.u8(..5) == 0;
         self.look(Action::ListContacts);

@@ -14,7 +14,7 @@ use senn_records::{Farm, Record};
 
 use super::cue::Cue;
 use super::period::Period;
-use super::plan::{Output, Plan};
+use super::plan::Plan;
 use super::reading::{Part, Via};
 
 /// A plan, and the reading that it was made of.
@@ -27,9 +27,10 @@ pub struct Review<'a> {
 
 impl Review<'_> {
     pub fn has_doubt(&self) -> bool {
-        let is_release = matches!(self.plan.output, Output::Release(_) | Output::Blocked(..));
         self.drops_a_second_question()
-            || (!is_release && (self.doubts_words() || self.doubts_time() || self.doubts_subject()))
+            || self.doubts_words()
+            || self.doubts_time()
+            || self.doubts_subject()
     }
 
     fn has(&self, cues: &[Cue]) -> bool {

@@ -9,5 +9,4 @@ mod listings;
 mod names;
 mod output;
 mod places;
-mod release;
 mod work;

@@ -1,11 +1,12 @@
-//! The words that files have for a field's choices, and for yes and no.
+//! The words that files have for a field's choices.
 
-use senn_core::collections::Field;
+use senn_core::collections::{Choice, Field};
+use senn_tables::values::text::letters;
 
-use super::text::letters;
+use crate::german::words;
 
 /// What a column may say besides the declared words, which are those that answers and filters use.
-const FURTHER_WORDS: [(&str, &str); 11] = [
+const FURTHER_WORDS: [(&str, &str); 12] = [
     ("cattle", "rind rinder kuh kuehe"),
     ("cow", "milchkuh mutterkuh galtkuh"),
     ("female", "f"),
@@ -14,13 +15,41 @@ const FURTHER_WORDS: [(&str, &str); 11] = [
     ("slaughtered", "schlachtung"),
     ("dead", "tod tot verendung gestorben"),
     ("departed", "abgang"),
+    ("owned", "eigen eigenland"),
     ("leased", "gepachtet pachtland"),
     ("incoming", "ein eingehend"),
     ("outgoing", "aus ausgehend"),
 ];
 
-/// The name of the choice that `text` means.
+/// A shorter noun ends too many words by chance.
+const SHORTEST_NOUN: usize = 6;
+
+/// The choice that `text` is, starts with as "Pacht Oettli" does, or is a kind of, as
+/// "Assistenztierarzt" is.
 pub fn parse(field: &Field, text: &str) -> Option<&'static str> {
+    let starts = || match words(text)[..] {
+        [first, second, ..]
+            if first.len() > 3 && !second.starts_with("nicht") && !text.contains(['/', '?']) =>
+        {
+            exactly(field, first)
+        }
+        _ => None,
+    };
+    let word = letters(text);
+    let ends = |choice: &&Choice| {
+        let mut nouns =
+            choice.words.iter().copied().chain(choice.asked.split_whitespace()).map(letters);
+        choice.plural.is_some()
+            && nouns.any(|noun| {
+                word == noun
+                    || (noun.len() >= SHORTEST_NOUN && word.ends_with(&noun) && !text.contains(' '))
+            })
+    };
+    exactly(field, text).or_else(starts).or_else(|| Some(field.choices().iter().find(ends)?.name))
+}
+
+/// The name of the choice that `text` is a word for.
+pub fn exactly(field: &Field, text: &str) -> Option<&'static str> {
     if let Some(choice) = field.choice(text) {
         return Some(choice.name);
     }
@@ -39,15 +68,4 @@ pub fn list(field: &Field) -> String {
     let choices =
         field.choices().iter().map(|choice| format!("{} ({})", choice.name, choice.label()));
     choices.collect::<Vec<_>>().join(", ")
-}
-
-pub fn boolean(text: &str) -> Option<bool> {
-    if matches!(text, "✓" | "✔") {
-        return Some(true);
-    }
-    match letters(text).as_str() {
-        "ja" | "j" | "x" | "yes" | "y" | "true" | "wahr" | "1" => Some(true),
-        "nein" | "n" | "no" | "false" | "falsch" | "0" => Some(false),
-        _ => None,
-    }
 }

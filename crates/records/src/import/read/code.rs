@@ -2,7 +2,7 @@
 
 use rust_decimal::Decimal;
 
-use super::text::{ABBREVIATED_DIGITS, is_digits, quote};
+use senn_tables::values::text::{ABBREVIATED_DIGITS, is_digits, quote};
 
 /// The digits of a code that was saved like `9992.0` or `9.992E+03`, or an error if some are lost.
 pub fn restore_digits(text: String) -> Result<String, String> {

@@ -2,21 +2,19 @@
 
 pub mod choice;
 pub mod code;
-pub mod date;
-pub mod number;
-pub mod text;
 
+use jiff::civil::Date;
 use rust_decimal::Decimal;
 use rust_decimal::prelude::ToPrimitive;
 use senn_core::Collection;
 use senn_core::collections::{Field, Kind};
+use senn_tables::Cell;
+use senn_tables::values::number::{self, Doubt};
+use senn_tables::values::text::{self, is_digits, letters, quote};
+use senn_tables::values::{boolean, date, is_dash};
 
-use self::date::Orders;
-use self::number::Doubt;
-use self::text::{is_digits, letters, quote};
 use super::columns::Column;
-use super::file::Cell;
-use super::headings::{area_unit, is_francs};
+use crate::mapping::{area_unit, is_francs};
 use crate::{Value, ear_tag};
 
 /// Text fields that spreadsheets take for numbers.
@@ -49,8 +47,7 @@ pub struct Source<'a> {
     pub cell: &'a Cell,
     /// The cell as text.
     pub text: &'a str,
-    pub column: &'a Column,
-    pub orders: Orders,
+    pub column: &'a Column<'a>,
     /// What the row says that its quantity counts.
     pub counted: &'a str,
 }
@@ -58,13 +55,13 @@ pub struct Source<'a> {
 impl Source<'_> {
     pub fn read(&self, field: &Field) -> Result<Reading, String> {
         if matches!(self.cell, Cell::Error(_)) || text::is_spreadsheet_error(self.text) {
-            return Err(self.fault("is no value. Correct the cell, and save the file again"));
+            return Err(self.no_value());
         }
-        let is_dash = self.text.chars().all(|letter| "-–—".contains(letter));
+
         let reading = match field.kind {
             Kind::Text if CODES.contains(&field.name) => return self.code(field),
             Kind::Text => return Ok(Reading::of(Value::Text(self.text.into()))),
-            _ if is_dash => return Ok(Reading::default()),
+            _ if is_dash(self.text) => return Ok(Reading::default()),
             Kind::EarTag | Kind::Link(Collection::Animals) => return self.ear_tag(field),
             Kind::Link(_) | Kind::Document => {
                 return Ok(Reading::of(Value::Text(self.text.into())));
@@ -72,7 +69,7 @@ impl Source<'_> {
             Kind::Choice(_) => self.choice(field),
             Kind::Decimal | Kind::Integer => self.number(field),
             Kind::Date => self.date(),
-            Kind::Boolean => (choice::boolean(self.text).map(Value::Boolean).map(Reading::of))
+            Kind::Boolean => (boolean(self.text).map(Value::Boolean).map(Reading::of))
                 .ok_or_else(|| self.fault("is neither ja nor nein")),
         };
         let is_unknown = || self.text == "?" || UNKNOWNS.contains(&letters(self.text).as_str());
@@ -80,6 +77,20 @@ impl Source<'_> {
             Err(_) if is_unknown() => Ok(Reading::default().warning("was read as an empty cell.")),
             reading => reading,
         }
+    }
+
+    pub fn no_value(&self) -> String {
+        self.fault("is no value. Correct the cell, and save the file again")
+    }
+
+    /// The one day that the cell is.
+    pub fn day(&self) -> Result<Date, String> {
+        let column = self.column.source;
+        let written = column.written_date(self.cell, self.text);
+        let written =
+            written.ok_or_else(|| self.fault("is not a date. Write it like 31.03.2026"))?;
+        let either = "could have its day or its month first. Write it like 31.03.2026";
+        column.orders.settle(written).ok_or_else(|| self.fault(either))
     }
 
     fn fault(&self, predicate: &str) -> String {
@@ -116,7 +127,10 @@ impl Source<'_> {
 
     fn choice(&self, field: &Field) -> Result<Reading, String> {
         if let Some(name) = choice::parse(field, self.text) {
-            return Ok(Reading::of(Value::Choice(name)));
+            return Ok(Reading {
+                says_more: choice::exactly(field, self.text).is_none(),
+                ..Reading::of(Value::Choice(name))
+            });
         }
         // Under a German heading such as "Position", people write what they like.
         let is_free = self.column.word != letters(field.name);
@@ -129,22 +143,17 @@ impl Source<'_> {
     }
 
     fn date(&self) -> Result<Reading, String> {
-        let written = match self.cell {
-            Cell::Date(day) => Some(*day).filter(date::is_plausible).map(date::Written::Sure),
-            _ => date::parse(self.text),
-        };
-        let written =
-            written.ok_or_else(|| self.fault("is not a date. Write it like 31.03.2026"))?;
-        let either = "could have its day or its month first. Write it like 31.03.2026";
-        let day = self.orders.settle(written).ok_or_else(|| self.fault(either))?;
-        let is_serial = matches!(written, date::Written::Serial(_));
-        let warning = is_serial.then_some("was read as Excel's count of days since 1900.");
-        Ok(Reading { warning, ..Reading::of(Value::Date(day)) })
+        let is_serial = matches!(
+            self.column.source.written_date(self.cell, self.text),
+            Some(date::Written::Serial(_))
+        );
+        let warning = is_serial.then_some("was read as a spreadsheet's count of days.");
+        Ok(Reading { warning, ..Reading::of(Value::Date(self.day()?)) })
     }
 
     fn number(&self, field: &Field) -> Result<Reading, String> {
         let no_number = || self.fault("is not a number. Write it like 1250.50");
-        let Some(written) = number::Written::parse(self.text) else {
+        let Some(shown) = number::Written::parse(self.text) else {
             return match (field.name, letters(self.text).as_str()) {
                 (
                     "price_chf",
@@ -154,15 +163,21 @@ impl Source<'_> {
                 _ => Err(no_number()),
             };
         };
-        let factor = self.factor(field, &written.unit)?;
-        let is_small = matches!(self.cell, Cell::Number(_)) || factor == Decimal::ONE_HUNDRED;
-        let number = written.value(self.column.marks, is_small).map_err(|doubt| match doubt {
-            Doubt::NotANumber => no_number(),
-            Doubt::Thousands => self.fault(
-                "could be thousands or a fraction. Write thousands like 1'250, and a fraction \
+        let factor = self.factor(field, &shown.unit)?;
+        // A format may round what it shows.
+        let exact = matches!(self.cell, Cell::Shown(..))
+            .then(|| number::Written::parse(&self.cell.value().text()));
+        let written = exact.flatten().unwrap_or(shown);
+        let is_small =
+            matches!(self.cell.value(), Cell::Number(_)) || factor == Decimal::ONE_HUNDRED;
+        let number =
+            written.value(self.column.source.marks, is_small).map_err(|doubt| match doubt {
+                Doubt::NotANumber => no_number(),
+                Doubt::Thousands => self.fault(
+                    "could be thousands or a fraction. Write thousands like 1'250, and a fraction \
                  like 1.25 or 1.2500",
-            ),
-        })?;
+                ),
+            })?;
         let number = number::bounded(number * factor).ok_or_else(no_number)?;
         if number < Decimal::ZERO && field.name != "amount_chf" {
             return Err(self.fault("is below zero"));

@@ -2,7 +2,7 @@ use senn_core::Collection::{Animals, Contacts, Listings, Places, WorkItems};
 use senn_core::limits;
 
 use super::{BELLA, Bench};
-use crate::import::{Sheet, read_sheets};
+use crate::import::ImportFile;
 
 const WORKBOOK: &[u8] = include_bytes!("workbook.xlsx");
 
@@ -91,7 +91,7 @@ fn a_file_past_a_limit_is_refused() {
     assert!(
         refusal(format!("name\n{}", "a\n".repeat(2 * limits::RECORDS))).contains("100000 rows")
     );
-    assert!(refusal(format!("name{}", ";x".repeat(limits::COLUMNS))).contains("200 columns"));
+    assert!(refusal(format!("name{}", ";x".repeat(limits::COLUMNS))).contains("250 columns"));
     assert!(
         refusal(format!("name;notes\na;{}", "x".repeat(limits::RECORD_BYTES))).contains("200 KB")
     );
@@ -126,7 +126,7 @@ fn a_workbooks_numbers_are_read_as_it_shows_them_and_its_errors_are_named() {
 
 #[test]
 fn sheets_survive_being_serialised() {
-    let sheets = read_sheets(WORKBOOK, Places, None).unwrap();
-    let again: Vec<Sheet> = serde_json::from_str(&serde_json::to_string(&sheets).unwrap()).unwrap();
-    assert_eq!(format!("{again:?}"), format!("{sheets:?}"));
+    let sheets = ImportFile::read(WORKBOOK, "", None).unwrap();
+    let again: ImportFile = serde_json::from_str(&serde_json::to_string(&sheets).unwrap()).unwrap();
+    assert_eq!(serde_json::to_value(again).unwrap(), serde_json::to_value(sheets).unwrap());
 }

@@ -1,9 +1,9 @@
 //! Treatment journals as they are kept. All are invented.
 
 use senn_core::Collection::{Animals, WorkItems};
+use senn_core::withdrawal::Produce;
 
 use super::{BELLA, Bench};
-use crate::{Journal, Produce};
 
 /// What is said of Bella's milk once `journal` joins a treatment that is long over.
 fn verdict_after(journal: &str) -> String {
@@ -11,14 +11,12 @@ fn verdict_after(journal: &str) -> String {
     let earlier = "Datum;Tier;Diagnose;Freigabe Milch\n01.03.2026;Bella;Fieber;06.03.2026";
     bench.import(WorkItems, earlier).unwrap();
     bench.import(WorkItems, journal).unwrap();
-    let bella = &bench.records(Animals)[0];
-    Journal::new(&bench.farm).unwrap().release(bella, Produce::Milk).verdict()
+    bench.verdict("Bella", Produce::Milk)
 }
 
 #[test]
 fn a_withdrawal_period_or_a_drug_is_never_overlooked() {
     for journal in [
-        "Datum;Tier;Massnahme;Wartezeit Milch\n30.12.2026;Bella;Euter;6",
         "Datum;Tier;Massnahme;Art;Absetzfrist\n30.12.2026;Bella;Euter;Tierpflege;6 Tage",
         "Datum;Tier;Massnahme;Medikament\n30.12.2026;Bella;Euter;Salbe",
     ] {
@@ -28,12 +26,21 @@ fn a_withdrawal_period_or_a_drug_is_never_overlooked() {
 }
 
 #[test]
+fn a_period_blocks_under_any_of_its_names() {
+    for word in senn_core::withdrawal::PERIOD_WORDS {
+        let verdict =
+            verdict_after(&format!("Datum;Tier;Massnahme;{word} Milch\n30.12.2026;Bella;Euter;6"));
+        assert!(verdict.starts_with("gesperrt bis 05.01.2027"), "{word}: {verdict}");
+    }
+}
+
+#[test]
 fn a_sprays_waiting_time_or_none_at_all_withholds_no_milk() {
     for journal in [
         "Datum;Parzelle;Massnahme;Wartefrist\n30.12.2026;Bachmatte;Fungizid;21",
         "Datum;Tier;Massnahme;Wartezeit\n30.12.2026;Bella;Klauenbad;0",
     ] {
-        assert!(verdict_after(journal).contains("freigegeben ab"), "{journal}");
+        assert!(verdict_after(journal).starts_with("frei seit"), "{journal}");
     }
 }
 

@@ -25,7 +25,7 @@ fn next_months_list_reports_the_missing_cow_and_keeps_an_emptied_name() {
     assert_eq!(bench.import_as(Animals, next, |import| import.complete = true), Ok(expected));
     assert_eq!(bench.rows(Animals, &["status"]), ["present", "departed", "present"]);
     bench.import(Animals, HERD).unwrap();
-    assert!(bench.has_warned("\"Fiona\" is stored as having left"));
+    assert_eq!(bench.rows(Animals, &["status"]), ["present"; 3], "the right list brings her back");
 }
 
 #[test]
@@ -45,10 +45,17 @@ fn two_drugs_for_one_diagnosis_on_one_day_are_two_records() {
     let file = "Datum;Letzte Anwendung;Tier;Diagnose;Präparat;Absetzfrist Milch\n\
                 1.3.2026;3.3.2026;Bella;Mastitis;A;5\n1.3.2026;;Bella;Mastitis;B;8";
     let bench = Bench::with(WorkItems, file);
-    let fields = ["kind", "status", "done_date", "Datum", "milk_release_date", "Absetzfrist Milch"];
+    let fields = [
+        "kind",
+        "status",
+        "done_date",
+        "first_dose_date",
+        "milk_release_date",
+        "milk_withdrawal_days",
+    ];
     assert_eq!(
         bench.rows(WorkItems, &fields),
-        ["treatment|done|2026-03-03|1.3.2026||5", "treatment|done|2026-03-01|||8"]
+        ["treatment|done|2026-03-03|2026-03-01||5", "treatment|done|2026-03-01|||8"]
     );
 }
 

@@ -1,33 +1,49 @@
 mod cells;
+mod feeding;
 mod files;
+mod histories;
 mod journals;
 mod manual;
 mod merging;
+mod recognising;
+mod releases;
 mod round_trip;
 
-use std::collections::HashSet;
 use std::time::Duration;
 
-use senn_core::owner::{Counts, NewImport, Report};
-use senn_core::{Collection, Ids, Time};
+use senn_core::owner::{Correction, Counts, Feeding, NewImport, Report};
+use senn_core::withdrawal::Produce;
+use senn_core::{Collection, Ids, Problem, Time};
+use senn_tables::{FileTable, Part, find, read_sheets};
 
-use super::{Importer, read_sheets};
-use crate::{Farm, Record};
+use super::{Feed, ImportFile, Importer};
+use crate::mapping::KNOWN;
+use crate::{Date, Difference, Edit, Edited, Farm, Record, Table, storage};
 
 const BELLA: &str = "CH 120.1234.5678.9";
 
-/// A farm that files are imported into, one after another.
+/// A farm that files are imported or uploaded into, one after another, on 2 January 2027.
 struct Bench {
     farm: Farm,
     ids: Ids,
     now: Time,
     report: Report,
+    corrections: Vec<Correction>,
+    changes: Vec<Difference>,
 }
 
 impl Bench {
     fn new() -> Self {
-        let now = Time::from_millis(1_800_000_000_000);
-        Self { farm: Farm::default(), ids: Ids::seeded(1), now, report: Report::default() }
+        let now = Time::from_millis(1_798_880_000_000);
+        let farm = Collection::ALL.into_iter().map(|it| Table::empty(it).into()).collect();
+        Self {
+            farm,
+            ids: Ids::seeded(1),
+            now,
+            report: Report::default(),
+            corrections: Vec::new(),
+            changes: Vec::new(),
+        }
     }
 
     #[track_caller]
@@ -50,14 +66,71 @@ impl Bench {
         self.now = self.now + Duration::from_secs(1);
         let mut request = NewImport::new(self.ids.next(self.now), collection);
         options(&mut request);
-        let sheets = read_sheets(file.as_ref(), collection, request.sheet.as_deref())?;
-        let (farm, ids) = (self.farm.clone(), self.ids.clone());
-        let plan =
-            Importer { request, farm, documents: HashSet::new(), now: self.now, ids }.plan(&sheets);
+        let file = ImportFile::read(file.as_ref(), "", request.sheet.as_deref())?;
+        let importer = Importer::new(request, self.farm.clone(), self.now, self.ids.clone());
+        let plan = Importer { corrections: self.corrections.clone(), ..importer }.plan(&file);
         self.report = plan.report;
-        let imported = plan.result?;
-        self.farm = self.farm.clone().with(imported.table);
-        Ok(imported.counts)
+        let (edited, counts) = plan.result?;
+        self.store(edited);
+        Ok(counts)
+    }
+
+    /// Takes every change through its stored form.
+    fn store(&mut self, edited: Edited) -> Vec<String> {
+        for (_, bytes) in &edited.objects {
+            self.farm = self.farm.clone().with(storage::decode(bytes).unwrap().into());
+        }
+        self.corrections = edited.difference.corrections().unwrap_or(&self.corrections).to_vec();
+        if !edited.difference.is_empty() {
+            self.changes.push(Difference::decode(&edited.difference.encode().unwrap()).unwrap());
+        }
+        edited.held
+    }
+
+    fn feed(&mut self, feed: &Feed) -> Feeding {
+        self.now = self.now + Duration::from_secs(1);
+        let fed = feed.run(&self.farm, self.now, &self.ids).unwrap();
+        self.store(fed.edited);
+        fed.report
+    }
+
+    fn upload(&mut self, name: &str, file: impl AsRef<str>) -> Feeding {
+        self.feed(&Feed::new(name, tables(name, file.as_ref()), &self.corrections, &[]))
+    }
+
+    fn delete_file(&mut self, name: &str) -> Feeding {
+        self.feed(&Feed { yes: true, ..Feed::nothing(name, Vec::new(), "") })
+    }
+
+    /// Returns the blocks that are left standing.
+    fn edit(&mut self, change: impl FnOnce(&mut Edit)) -> Vec<String> {
+        let mut edit = Edit::new(self.farm.clone(), self.now, self.ids.clone());
+        change(&mut edit);
+        self.store(edit.finish().unwrap())
+    }
+
+    /// Takes back the change that is so many before the last.
+    fn undo(&mut self, before_last: usize) -> Result<Vec<String>, Problem> {
+        let mut edit = Edit::new(self.farm.clone(), self.now, self.ids.clone());
+        self.changes[self.changes.len() - 1 - before_last].undo(&mut edit, &self.corrections)?;
+        Ok(self.store(edit.finish().unwrap()))
+    }
+
+    fn today(&self) -> Date {
+        self.now.date_in_zurich()
+    }
+
+    /// What is said of whoever is `called` so, without their name.
+    #[track_caller]
+    fn verdict(&self, called: &str, produce: Produce) -> String {
+        let journal = self.farm.journal(self.today(), self.today()).unwrap();
+        let [subject] = &journal.called(called)[..] else { panic!("{called} is not one") };
+        journal
+            .sentence(subject, &journal.verdict(subject, produce))
+            .split_once(": ")
+            .unwrap()
+            .1
+            .into()
     }
 
     fn records(&self, collection: Collection) -> &[Record] {
@@ -83,4 +156,13 @@ impl Bench {
         let errors = self.report.errors.iter();
         errors.map(|e| (e.row.unwrap(), e.column.as_deref().unwrap_or_default())).collect()
     }
+}
+
+fn tables(name: &str, file: &str) -> Vec<FileTable> {
+    let sheets = read_sheets(file.as_bytes(), KNOWN).unwrap();
+    sheets
+        .into_iter()
+        .flat_map(|sheet| find(sheet, name, KNOWN))
+        .filter_map(Part::into_table)
+        .collect()
 }

@@ -100,7 +100,7 @@ fn importing_an_export_changes_nothing_and_no_cell_is_a_formula() {
                 counts.map(|counts| counts.unchanged),
                 Ok(before.len()),
                 "seed {seed}: {:?}",
-                bench.report.updated
+                bench.records(collection).iter().zip(&before).find(|(now, then)| now != then)
             );
             assert_eq!(bench.records(collection), before);
         }

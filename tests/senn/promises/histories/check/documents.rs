@@ -110,7 +110,8 @@ pub fn deleted_means_gone(history: &History) -> Verdict {
 }
 
 pub fn nothing_in_use_is_erased(history: &History) -> Verdict {
-    let holders = history.items().filter(|write| write.kind == "DOCUMENT" || write.kind == "HEAD");
+    let holders =
+        history.items().filter(|write| ["DOCUMENT", "HEAD", "CHANGE"].contains(&&*write.kind));
     for item in holders.map(|write| write.item.to_string()) {
         for object in item.split('"').filter(|text| text.starts_with("obj_")) {
             let is_erased = history.erasures.iter().any(|erasure| erasure.contains(object));

@@ -16,7 +16,7 @@ use super::history::History;
 type Verdict = Result<(), String>;
 type Check = fn(&History) -> Verdict;
 
-const CHECKS: [(&str, Check); 15] = [
+const CHECKS: [(&str, Check); 17] = [
     ("1. a key is charged once", charges::once_for_a_key),
     ("1. a key has one answer", charges::one_answer_for_a_key),
     ("2. only results are charged", charges::only_for_results),
@@ -28,6 +28,8 @@ const CHECKS: [(&str, Check); 15] = [
     ("4. ready means found", documents::ready_means_found),
     ("4. deleted means gone", documents::deleted_means_gone),
     ("4. an import is whole", records::imports_are_whole),
+    ("4. the changes tell all", records::changes_tell_all),
+    ("4. a change goes with its cause", records::changes_go_with_their_cause),
     ("4. what is referred to stays", documents::nothing_in_use_is_erased),
     ("5. versions keep their order", documents::versions_keep_their_order),
     ("6. the rate limit holds", rate::limit_holds),
@@ -70,6 +72,9 @@ pub fn reached(history: &History) -> BTreeSet<String> {
         ("report succeeded", has("REPORT", "/status", "succeeded")),
         ("report failed", has("REPORT", "/status", "failed")),
         ("import succeeded", has("IMPORT", "/status", "succeeded")),
+        ("list fed", has("CHANGE", "/change/action", "upload")),
+        ("list withdrawn", has("CHANGE", "/change/action", "delete_file")),
+        ("undo", has("CHANGE", "/change/action", "undo")),
         ("merge", has("JOB", "/task/type", "merge")),
         ("reindex", has("JOB", "/task/type", "reindex")),
         ("fifth attempt", history.writes_of("JOB").any(|write| write.item["attempts"] == 5)),

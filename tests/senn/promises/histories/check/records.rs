@@ -1,7 +1,9 @@
 //! Promise 4, for records.
 
+use std::collections::BTreeSet;
+
 use super::super::actors::contacts_of;
-use super::super::history::{History, Request};
+use super::super::history::{History, Request, Write};
 use super::super::script::Action;
 use super::{Verdict, require};
 use crate::harness::{column, text};
@@ -48,6 +50,58 @@ pub fn imports_are_whole(history: &History) -> Verdict {
             let is_whole = untouched.iter().all(|is_listed| *is_listed == untouched[0]);
             require(is_whole, || format!("the list of step {} has half an import", steps.end))?;
         }
+    }
+    Ok(())
+}
+
+/// The first write of each change, in their order. A later one notes its undo.
+fn changes(history: &History) -> Vec<&Write> {
+    let mut changes: Vec<_> = history.lives("CHANGE").into_values().map(|life| life[0]).collect();
+    changes.sort_by_key(|write| write.step);
+    changes
+}
+
+/// Each list has as many contacts as the changes up to some moment of it have left.
+pub fn changes_tell_all(history: &History) -> Verdict {
+    let changes = changes(history);
+    let count_at = |step| {
+        let made = changes.iter().filter(|write| write.step < step);
+        let tallies = made.map(|write| &write.item["change"]["counts"]["contacts"]);
+        tallies
+            .map(|it| it["created"].as_i64().unwrap_or(0) - it["removed"].as_i64().unwrap_or(0))
+            .sum()
+    };
+    for (list, page) in history.successes(|action| action == Action::ListContacts) {
+        let names = column(&page["items"], "name");
+        let is_told = (list.steps.start..=list.steps.end)
+            .map(count_at)
+            .any(|it: i64| it == names.len() as i64);
+        let has_twin = BTreeSet::from_iter(&names).len() < names.len();
+        require(is_told && !has_twin, || {
+            format!("the list of step {} has {names:?}", list.steps.end)
+        })?;
+    }
+    Ok(())
+}
+
+/// An upload, a file's deletion and an undo each make their change in the write that ends them, once.
+pub fn changes_go_with_their_cause(history: &History) -> Verdict {
+    for write in changes(history) {
+        let change = &write.item["change"];
+        let beside = |kind| history.writes_of(kind).filter(|other| other.step == write.step);
+        let has_cause = match change["action"].as_str() {
+            Some("upload") => beside("DOCUMENT").any(|it| {
+                it.id() == change["document_id"]
+                    && it.item["document"]["processing_step"] == "ready"
+            }),
+            Some("delete_file") => beside("DOCUMENT").any(|it| it.item.is_null()),
+            Some("undo") => beside("CHANGE").any(|it| it.item["change"]["undone_by"] == write.id()),
+            _ => true,
+        };
+        let is_undone_once = history.lives("CHANGE")[write.id()].len() <= 2;
+        require(has_cause && is_undone_once, || {
+            format!("{} stands alone or is undone twice", write.id())
+        })?;
     }
     Ok(())
 }

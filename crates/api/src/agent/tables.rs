@@ -1,0 +1,54 @@
+//! Describing and querying tables, and the verdicts on milk and meat.
+
+use std::sync::Arc;
+
+use senn_answer::Library;
+use senn_core::agent::{
+    GET_RELEASES, LIST_TABLES, ListTables, QUERY, ReadReleases, Releases, Rows, Sql,
+    TableDescription,
+};
+use senn_core::{ListQuery, Page, Problem, limits};
+
+use crate::list::{Cursors, PageFiller};
+use crate::{Api, Call};
+
+pub fn mount(api: &mut Api, library: &Arc<Library>) {
+    let [for_list, for_query, for_releases] = [0; 3].map(|_| library.clone());
+    api.mount(&LIST_TABLES, move |call, input| list(for_list.clone(), call, input));
+    api.mount(&QUERY, move |call, input| query(for_query.clone(), call, input));
+    api.mount(&GET_RELEASES, move |call, input| releases(for_releases.clone(), call, input));
+}
+
+async fn list(
+    library: Arc<Library>,
+    call: Call,
+    input: ListTables,
+) -> Result<Page<TableDescription>, Problem> {
+    let query =
+        ListQuery { q: input.q, limit: input.limit, cursor: input.cursor, ..ListQuery::default() };
+    let (limit, words, cursors) =
+        (query.page_items()?, query.words()?, Cursors::new(&call, &query));
+    let after = query.cursor.as_deref().map(|cursor| cursors.read(cursor)).transpose()?;
+    let catalog = library.catalog(call.workspace(), &|scope| call.has_scope(scope)).await?;
+    let (mut page, mut next_cursor) = (PageFiller::<TableDescription>::new(), None);
+    for table in catalog.describe(words.unwrap_or_default(), after.as_deref()) {
+        if page.items.len() == limit || !page.add(table)? {
+            next_cursor = page.items.last().map(|last| cursors.write(&last.name));
+            break;
+        }
+    }
+    Ok(Page { items: page.items, next_cursor })
+}
+
+async fn query(library: Arc<Library>, call: Call, input: Sql) -> Result<Rows, Problem> {
+    let sql = Problem::unless_filled("sql", &input.sql, limits::SQL_CHARS)?;
+    library.query(call.workspace(), sql, &|scope| call.has_scope(scope)).await
+}
+
+async fn releases(
+    library: Arc<Library>,
+    call: Call,
+    input: ReadReleases,
+) -> Result<Releases, Problem> {
+    library.releases(call.workspace(), &input, &|scope| call.has_scope(scope)).await
+}

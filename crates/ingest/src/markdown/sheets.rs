@@ -1,0 +1,152 @@
+//! Reading a workbook or a CSV file: a heading for each sheet, its lines, and its tables.
+
+use senn_core::limits;
+use senn_core::text::shorten;
+use senn_records::mapping::{KNOWN, looks_like_journal};
+use senn_tables::{AsideKind, Cell, FileTable, Part, Row, Sheet, find};
+
+use super::blocks::Block;
+use super::plain_text;
+use super::table::Table;
+
+/// The cells or rows that a warning names.
+const PLACES_NAMED: usize = 5;
+/// Excel allows 31 characters, and other programs any number.
+const LONGEST_NAME: usize = 60;
+
+/// An XLSX, XLS or ODS file.
+pub fn read_workbook(name: &str, file: &[u8]) -> Result<Vec<Block>, String> {
+    Ok(read(name, senn_tables::read_workbook(file)?))
+}
+
+/// A file that is named as CSV. It stays the text that it is if it holds no table.
+pub fn read_csv(name: &str, file: &[u8]) -> Vec<Block> {
+    let blocks = senn_tables::read_sheets(file, KNOWN).map(|sheets| read(name, sheets));
+    match blocks {
+        Ok(blocks) if blocks.iter().any(|block| matches!(block, Block::Table(_))) => blocks,
+        Ok(_) => vec![Block::Verbatim(plain_text(file))],
+        Err(reason) => vec![
+            Block::Verbatim(plain_text(file)),
+            Block::Unread(format!("It was read as text, and as no table. {reason}")),
+        ],
+    }
+}
+
+fn read(file_name: &str, sheets: Vec<Sheet>) -> Vec<Block> {
+    let (mut blocks, mut tables) = (Vec::new(), Vec::new());
+    for (mut sheet, number) in sheets.into_iter().zip(1..) {
+        // Scopes go by sheets, so each needs a heading.
+        sheet.name = sheet.name.map(|name| {
+            if name.contains(char::is_alphanumeric) {
+                shorten(&name, LONGEST_NAME)
+            } else {
+                format!("Blatt {number}")
+            }
+        });
+        let place =
+            sheet.name.as_ref().map_or("the file".into(), |name| format!("the sheet {name}"));
+        let mut warn =
+            |warning: String| blocks.push(Block::Unread(format!("In {place}, {warning}")));
+        leave_out_hidden(&mut sheet, file_name).into_iter().for_each(&mut warn);
+        flaws(&sheet).into_iter().for_each(&mut warn);
+        if sheet.rows.is_empty() && sheet.boxes.is_empty() {
+            continue;
+        }
+        blocks.extend(sheet.name.clone().map(|text| Block::Heading { level: 1, text }));
+        let boxes = std::mem::take(&mut sheet.boxes);
+        for part in find(sheet, file_name, KNOWN) {
+            match part {
+                Part::Line(row) => blocks.push(Block::Paragraph(row.text())),
+                Part::Table(table) => {
+                    blocks.extend(shown(&table));
+                    tables.push(table);
+                }
+            }
+        }
+        blocks.extend(boxes.into_iter().map(Block::Paragraph));
+    }
+    let (count, mut cells) = (tables.len(), 0);
+    tables.retain(|table| {
+        cells += table.rows.iter().map(|row| row.cells.len()).sum::<usize>();
+        table.is_usable() && cells <= limits::CELLS
+    });
+    if tables.len() < count {
+        let (columns, cells) = (limits::COLUMNS, limits::CELLS);
+        blocks.push(Block::Unread(format!("A table past {columns} columns or {cells} cells can be searched, but not queried, and feeds nothing.")));
+    }
+    blocks.push(Block::Workbook(tables));
+    blocks
+}
+
+/// Removes what someone has hidden, and says what that was. No part of a journal is left out.
+fn leave_out_hidden(sheet: &mut Sheet, file_name: &str) -> Option<String> {
+    let rows = sheet.rows.iter().filter(|row| row.is_hidden).count();
+    let is_filled = |place: &&usize| sheet.rows.iter().any(|row| row.cell(**place).is_some());
+    let columns = sheet.hidden_columns.iter().filter(is_filled).count();
+    if sheet.rows.is_empty() || (!sheet.is_hidden && rows + columns == 0) {
+        return None;
+    }
+    let mut tables = find(sheet.clone(), file_name, KNOWN).into_iter().filter_map(Part::into_table);
+    if tables.any(|table| looks_like_journal(&table, file_name)) {
+        return None;
+    }
+    if sheet.is_hidden {
+        (sheet.rows, sheet.boxes) = Default::default();
+        return Some("nothing was read, as it is hidden.".into());
+    }
+    sheet.rows.retain(|row| !row.is_hidden);
+    for row in &mut sheet.rows {
+        row.cells.retain(|(place, _)| !sheet.hidden_columns.contains(place));
+    }
+    let counted = [(rows, "row"), (columns, "column")].into_iter().filter(|(count, _)| *count > 0);
+    let counted: Vec<_> = counted
+        .map(|(count, what)| format!("{count} hidden {what}{}", if count == 1 { "" } else { "s" }))
+        .collect();
+    Some(format!("what is hidden was not read: {}.", counted.join(" and ")))
+}
+
+fn flaws(sheet: &Sheet) -> Vec<String> {
+    let is_uncalculated =
+        |cell: &Cell| matches!(cell, Cell::Error(text) if text == Cell::UNCALCULATED);
+    let cells = sheet.rows.iter().flat_map(|row| {
+        let blank = row.cells.iter().filter(move |(_, cell)| is_uncalculated(cell));
+        blank.map(|(place, _)| format!("{}{}", column_letters(*place), row.number))
+    });
+    let mut cells: Vec<_> = cells.take(PLACES_NAMED + 1).collect();
+    cells.iter_mut().skip(PLACES_NAMED).for_each(|last| *last = "and more".into());
+    let formulas = (!cells.is_empty()).then(|| format!("formulas have no saved result: {}. Open the file in a spreadsheet program, and save it again.", cells.join(", ")));
+    let faults = sheet.rows.iter().filter_map(|row| {
+        Some(format!("row {} may be misread. {}", row.number, row.fault.as_ref()?))
+    });
+    formulas.into_iter().chain(faults.take(PLACES_NAMED)).collect()
+}
+
+fn column_letters(place: usize) -> String {
+    let last = char::from(b'A' + (place % 26) as u8);
+    if place < 26 { last.into() } else { format!("{}{last}", column_letters(place / 26 - 1)) }
+}
+
+/// A table with its totals in their places, and its remarks below it.
+fn shown(table: &FileTable) -> Vec<Block> {
+    let asides =
+        |kind| table.asides.iter().filter(move |aside| aside.kind == kind).map(|aside| &aside.row);
+    let mut rows: Vec<&Row> = table.rows.iter().chain(asides(AsideKind::Total)).collect();
+    rows.sort_by_key(|row| row.number);
+    let cells = |row: &Row| {
+        (0..table.columns.len())
+            .map(|at| row.cell(at).map(Cell::text).unwrap_or_default())
+            .collect()
+    };
+    let has_header = table.columns.iter().any(|column| !column.heading.is_empty());
+    let header =
+        table.columns.iter().filter(|_| has_header).map(|column| column.heading.clone()).collect();
+    // A subheading is in each of its rows, unless it has none.
+    let is_alone = |row: &&Row| {
+        !table.has_sections
+            || table.rows.last().is_none_or(|last| last.number < row.number)
+            || row.cells.len() > 1
+    };
+    let remarks = asides(AsideKind::Subheading).filter(is_alone).chain(asides(AsideKind::Note));
+    let table = Block::Table(Table { header, rows: rows.into_iter().map(cells).collect() });
+    [table].into_iter().chain(remarks.map(|row| Block::Paragraph(row.text()))).collect()
+}

@@ -1,0 +1,140 @@
+//! What is particular to a journal's rows: their doses, their periods, and rows that go on with the
+//! one above. What cannot be read keeps its text, by which the release rule sees it.
+
+use jiff::ToSpan;
+use jiff::civil::Date;
+use senn_core::text::{is_one_of, plain};
+use senn_tables::Cell;
+use senn_tables::values::days_in_text::days_in;
+use senn_tables::values::is_dash;
+
+use super::read::Source;
+use super::reader::Filled;
+use crate::Value;
+use crate::german::words;
+use crate::mapping::Role;
+use crate::release::terms::{Heading, Term};
+use crate::source::Patch;
+
+/// No course of treatment is longer, so a larger number is something else.
+const LONGEST_COURSE: i32 = 60;
+
+/// Puts a period or a release into its fields, and says whether its text belongs in `extra` too.
+pub fn take_period(
+    patch: &mut Patch,
+    source: &Source,
+    heading: &Heading,
+    is_strict: bool,
+) -> Result<bool, String> {
+    if matches!(source.cell, Cell::Error(_)) {
+        return if is_strict { Err(source.no_value()) } else { Ok(false) };
+    }
+    let terms = match source.day() {
+        Ok(day) if !heading.produce.is_empty() => {
+            heading.produce.iter().map(|it| (Some(*it), heading.release(day))).collect()
+        }
+        _ => heading.read(source.text),
+    };
+    let mut says_more = false;
+    for (produce, term) in terms {
+        let (field, value) = match (produce, term) {
+            (Some(produce), Term::Days(days)) => {
+                (produce.days_field(), Value::Integer(days.into()))
+            }
+            (Some(produce), Term::From(day)) => (produce.date_field(), Value::Date(day)),
+            _ => {
+                says_more = true;
+                continue;
+            }
+        };
+        let slot = patch.values.entry(field).or_default();
+        *slot = slot.take().max(Some(value));
+    }
+    Ok(says_more)
+}
+
+/// Widens the row's doses by the days in a cell, such as "28.12.26" or "28.12.–30.12.26".
+pub fn take_doses(patch: &mut Patch, source: &Source) -> Result<bool, String> {
+    let known =
+        ["first_dose_date", "done_date"].map(|field| patch.get(field).and_then(Value::date));
+    let (days, says_more) = match source.day() {
+        Ok(day) => (vec![day], false),
+        Err(_) if is_dash(source.text) => return Ok(false),
+        Err(error) => {
+            let written = days_in(source.text);
+            let anchor = written
+                .iter()
+                .rev()
+                .find_map(|day| day.date())
+                .or(known[1])
+                .or(source.column.source.near);
+            let days: Vec<Date> = anchor
+                .iter()
+                .flat_map(|anchor| written.iter().filter_map(|day| day.nearest(*anchor)))
+                .collect();
+            if days.is_empty() {
+                // Such as "läuft noch" for the last dose.
+                known[1].inspect(|_| patch.fill("status", Value::Choice("in_progress")));
+                return Err(error);
+            }
+            (days, true)
+        }
+    };
+    let all = || days.iter().copied().chain(known.into_iter().flatten());
+    // A last dose before the first is a slip, which the release rule must get to see.
+    let (first, last) = match (known[1], &days[..]) {
+        (Some(first), [last]) if *last < first && is_last(source) => (Some(first), Some(*last)),
+        _ => (all().min(), all().max()),
+    };
+    patch.values.insert("done_date", last.map(Value::Date));
+    patch.values.extend(
+        first.filter(|_| first != last).map(|first| ("first_dose_date", Some(Value::Date(first)))),
+    );
+    Ok(says_more)
+}
+
+fn is_last(source: &Source) -> bool {
+    ["letzt", "bis", "ende"].iter().any(|word| source.column.word.contains(word))
+}
+
+/// Fills in what a row leaves to the row `above`, and the last dose of a course of so many days.
+pub fn complete(patch: &mut Patch, cells: &[Filled], above: Option<&Patch>) {
+    let is_silent = |role: Role| cells.iter().all(|cell| cell.column.role != role);
+    if let Some(above) =
+        above.filter(|_| patch.get("animal").is_none() && patch.get("product").is_some())
+    {
+        // A second drug on a line of its own.
+        let has_own_case =
+            !is_silent(Role::Dose) && patch.get("done_date") != above.get("done_date");
+        let inherited = ["animal", "title", "first_dose_date", "done_date"]
+            .into_iter()
+            .filter(|_| !has_own_case);
+        inherited
+            .filter_map(|field| Some((field, above.get(field)?)))
+            .for_each(|(field, it)| patch.fill(field, it.clone()));
+    }
+    let length = cells
+        .iter()
+        .find(|cell| cell.column.role == Role::Duration)
+        .and_then(|cell| words(&cell.text).first()?.parse().ok());
+    let length = length.or_else(|| days_of_course(patch.get("quantity")?.text()?));
+    if let Some((length @ 2..=LONGEST_COURSE, first)) =
+        length.zip(patch.get("done_date").and_then(Value::date))
+        && patch.get("first_dose_date").is_none()
+        && cells.iter().filter(|cell| cell.column.role == Role::Dose).count() < 2
+    {
+        patch.fill("first_dose_date", Value::Date(first));
+        patch
+            .values
+            .insert("done_date", Some(Value::Date(first.saturating_add((length - 1).days()))));
+    }
+}
+
+/// The days in a dose such as "20 ml, 3 Tage".
+fn days_of_course(dose: &str) -> Option<i32> {
+    let dose = plain(dose);
+    let words = words(&dose);
+    words
+        .windows(2)
+        .find_map(|pair| pair[0].parse().ok().filter(|_| is_one_of("tage tagen tg", pair[1])))
+}

@@ -1,0 +1,134 @@
+//! Lists of what the farm has: animals and places.
+
+use senn_core::Collection::WorkItems;
+use senn_core::text::{is_one_of, plain};
+use senn_tables::ColumnKind;
+use senn_tables::values::days_in_text::years_in;
+
+use super::{Shape, Trial};
+use crate::Value;
+use crate::german::words;
+use crate::links::classes::ClassWord;
+use crate::mapping::columns::is_relative;
+use crate::mapping::context::topic;
+use crate::mapping::headings::{Role, role_of};
+use crate::mapping::is_planned;
+
+impl Trial<'_> {
+    pub(super) fn departures(&mut self) -> bool {
+        let is_topic = (self.topic == Some(Shape::Departures) || self.has("departure_date"))
+            && !self.has("arrival_date");
+        let is_date = |&at: &usize| {
+            self.sample(at).has_dates() && !is_planned(&self.table.columns[at].heading)
+        };
+        let date = self.mapping.column("departure_date").or(self.open_columns().find(is_date));
+        let Some(date) = date.filter(|_| is_topic && self.has_distinct("ear_tag")) else {
+            return false;
+        };
+        // "Bestand mit Abgängen" has animals that are still there.
+        if 10 * self.table.cells(date).count() < 9 * self.table.rows.len() {
+            return false;
+        }
+        self.give(date, "departure_date");
+        let is_name = |&at: &usize| {
+            !ClassWord::all_in(&self.table.columns[at].heading).is_empty()
+                && self.sample(at).has_words()
+        };
+        self.open_columns()
+            .find(is_name)
+            .filter(|_| !self.has("name"))
+            .into_iter()
+            .for_each(|at| self.give(at, "name"));
+        let ways = [("sold", "verkauf verkaeuf"), ("slaughtered", "schlacht")];
+        let only = |name: &str| {
+            topic(name, &ways).filter(|first| topic(name, &ways[1..]).is_none_or(|it| it == *first))
+        };
+        self.set("status", Value::Choice(self.mapping.context.nearest(only).unwrap_or("departed")));
+        true
+    }
+
+    pub(super) fn herd(&mut self) -> bool {
+        let is_named = self.mapping.context.nearest(|name| ClassWord::all_in(name).pop()).is_some();
+        if !self.has("name") {
+            let is_name = |&at: &usize| {
+                let heading = &self.table.columns[at].heading;
+                words(heading).len() == 1
+                    && !ClassWord::all_in(heading).is_empty()
+                    && self.sample(at).has_words()
+                    && self.sample(at).is_distinct()
+            };
+            self.open_columns().find(is_name).into_iter().for_each(|at| self.give(at, "name"));
+        }
+        let is_number = |&at: &usize| {
+            !ClassWord::all_in(&self.table.columns[at].heading).is_empty()
+                && !is_relative(&self.table.columns[at].heading)
+                && self.table.columns[at].kind == ColumnKind::Number
+                && self.sample(at).is_distinct()
+        };
+        self.open_columns()
+            .find(is_number)
+            .filter(|_| !self.has("number"))
+            .into_iter()
+            .for_each(|at| self.give(at, "number"));
+        let is_plain_list = self.mapping.known() >= self.table.columns.len().saturating_sub(1)
+            && !self.has_column(|it| it.kind == ColumnKind::Date);
+        match self.has("ear_tag") {
+            true => {
+                self.has_distinct("ear_tag")
+                    && !self.has_amounts()
+                    && (self.describes_animals()
+                        || (is_plain_list && (is_named || self.has("name"))))
+            }
+            false => {
+                is_named
+                    && self.has_distinct("name")
+                    && self.describes_animals()
+                    && (self.has("birth_date") || self.has("breed"))
+            }
+        }
+    }
+
+    pub(super) fn describes_animals(&self) -> bool {
+        ["birth_date", "breed", "category", "species", "arrival_date"].iter().any(|it| self.has(it))
+            || (self.has("sex") && !self.has_column(|it| it.kind == ColumnKind::Date))
+    }
+
+    pub(super) fn places(&mut self) -> bool {
+        let is_event = self.has_column(|it| {
+            it.kind == ColumnKind::Date && role_of(WorkItems, &it.heading) != Role::Extra
+        });
+        let is_described = self.has("area_ares")
+            || (self.has("parcel_number") && self.has("crop"))
+            || self.has("tenure");
+        if is_event || !is_described || !self.has_distinct("name") {
+            return false;
+        }
+        let is_number = |&at: &usize| {
+            is_one_of("nr nummer", plain(&self.table.columns[at].heading).trim_end_matches('.'))
+                && !self.sample(at).counts_rows()
+        };
+        self.open_columns()
+            .find(is_number)
+            .filter(|_| !self.has("parcel_number"))
+            .into_iter()
+            .for_each(|at| self.give(at, "parcel_number"));
+        // Of a rotation's years, the last that is no plan is what grows there.
+        let year = |at: usize| {
+            let heading = &self.table.columns[at].heading;
+            let is_crop = self.mapping.column("crop") == Some(at)
+                || heading.len() == 4
+                || topic(heading, &[((), "kultur")]).is_some();
+            years_in(heading)
+                .next()
+                .filter(|_| is_crop && !is_planned(heading) && self.sample(at).has_words())
+        };
+        let years = (0..self.table.columns.len()).filter_map(|at| Some((year(at)?, at)));
+        let stated = self.mapping.context.nearest(|name| years_in(name).min());
+        if let Some((year, at)) = years.max_by_key(|(year, _)| (Some(*year) == stated, *year)) {
+            self.free("crop");
+            self.give(at, "crop");
+            self.set("crop_year", Value::Integer(year.into()));
+        }
+        true
+    }
+}

@@ -1,0 +1,104 @@
+//! What every shape asks of a table, and does to its mapping.
+
+use senn_core::text::plain;
+use senn_tables::ColumnKind;
+
+use super::Trial;
+use crate::Value;
+use crate::mapping::columns::is_relative;
+use crate::mapping::context::topic;
+use crate::mapping::headings::{Role, is_francs, is_tick};
+use crate::mapping::values::Sample;
+use crate::release::terms::Heading;
+
+impl<'a> Trial<'a> {
+    /// Gives `field` the first column of words that has no other use.
+    pub(super) fn take_first_words(&mut self, field: &str) -> bool {
+        let first = self
+            .open_columns()
+            .find(|&at| self.sample(at).has_words() && self.sample(at).is_distinct());
+        first.inspect(|&at| self.give(at, field)).is_some()
+    }
+
+    /// The same with the column that says most.
+    pub(super) fn take_longest_words(&mut self, field: &str) -> bool {
+        let worded = self.open_columns().filter(|&at| {
+            self.sample(at).has_words() && 2 * self.table.cells(at).count() > self.table.rows.len()
+        });
+        worded
+            .max_by_key(|&at| self.sample(at).length())
+            .inspect(|&at| self.give(at, field))
+            .is_some()
+    }
+
+    /// Takes the status from the column in which a mark or a day says that a thing is done.
+    pub(super) fn take_ticks(&mut self) {
+        let is_ticked = |&at: &usize| {
+            is_tick(&self.table.columns[at].heading)
+                || (self.table.columns[at].kind == ColumnKind::YesNo
+                    && at + 1 == self.table.columns.len()
+                    && self.table.columns[at].heading.ends_with('?'))
+        };
+        let ticks = self
+            .open_columns()
+            .find(is_ticked)
+            .filter(|_| !self.has("status") && !self.has("done_date"));
+        ticks.into_iter().for_each(|at| self.give(at, "status"));
+    }
+
+    pub(super) fn periods(&self) -> impl Iterator<Item = Heading> {
+        self.table.columns.iter().filter_map(|column| Heading::of(&column.heading))
+    }
+
+    pub(super) fn has(&self, field: &str) -> bool {
+        self.mapping.has(field)
+    }
+
+    pub(super) fn has_distinct(&self, field: &str) -> bool {
+        self.mapping.column(field).is_some_and(|at| self.sample(at).is_distinct())
+    }
+
+    pub(super) fn has_column(&self, holds: impl Fn(&senn_tables::Column) -> bool) -> bool {
+        self.table.columns.iter().any(holds)
+    }
+
+    pub(super) fn has_relative(&self) -> bool {
+        self.has_column(|column| is_relative(&column.heading))
+    }
+
+    pub(super) fn has_amounts(&self) -> bool {
+        self.has_column(|it| {
+            it.kind == ColumnKind::Number
+                && (topic(&it.heading, &[((), "betrag erloes")]).is_some()
+                    || (is_francs(&plain(&it.heading)) && !it.heading.is_empty()))
+        })
+    }
+
+    pub(super) fn sample(&self, column: usize) -> Sample<'a> {
+        Sample::of(self.table, column)
+    }
+
+    pub(super) fn open_columns(&self) -> std::vec::IntoIter<usize> {
+        let roles = self.mapping.roles.iter().enumerate();
+        roles
+            .filter(|(_, role)| **role == Role::Extra)
+            .map(|(at, _)| at)
+            .collect::<Vec<_>>()
+            .into_iter()
+    }
+
+    pub(super) fn give(&mut self, column: usize, field: &str) {
+        self.mapping.roles[column] =
+            self.mapping.collection.position(field).map_or(Role::Extra, Role::Field);
+    }
+
+    pub(super) fn free(&mut self, field: &str) {
+        while let Some(column) = self.mapping.column(field) {
+            self.mapping.roles[column] = Role::Extra;
+        }
+    }
+
+    pub(super) fn set(&mut self, field: &'static str, value: Value) {
+        self.mapping.constants.insert(field, value);
+    }
+}

@@ -1,0 +1,219 @@
+//! The work items that are treatments, read once for all questions.
+
+use std::collections::HashMap;
+
+use jiff::ToSpan;
+use jiff::civil::Date;
+use senn_core::text::plain;
+use senn_core::withdrawal::Produce;
+use senn_tables::values::days_in_text::days_in;
+
+use super::births::Births;
+use super::holds::Hold;
+use super::terms::{Heading, Term};
+use crate::links::classes::ClassWord;
+use crate::links::{Named, Phrase};
+use crate::{Record, Table};
+
+/// Parts of the words for drying off, and the marks in the names of products for it.
+const DRY_OFF: [&str; 4] = ["trockenst", "trockengest", "galtst", "trockenschutz"];
+const DRY_OFF_MARKS: [&str; 5] = ["dc", "dry", "ts", "trocken", "galt"];
+
+/// A farm's treatments, by the animals that they concern.
+#[derive(Debug, Default)]
+pub struct Entries {
+    pub all: Vec<Entry>,
+    /// For each row of the animals, the entries that name her.
+    pub by_animal: HashMap<usize, Vec<usize>>,
+    /// The entries that name a group, or an animal that is in no list.
+    pub loose: Vec<usize>,
+    pub births: Births,
+    /// Whether any entry has a period for milk.
+    pub mentions_milk: bool,
+}
+
+/// Where an entry's record is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Place {
+    Row(usize),
+    Hold(usize),
+}
+
+#[derive(Debug)]
+pub struct Entry {
+    pub place: Place,
+    pub whom: Named,
+    pub first_dose: Option<Date>,
+    pub last_dose: Option<Date>,
+    /// The last dose, or else the day by which the row was there.
+    pub day: Date,
+    /// For each produce.
+    pub terms: [Vec<Term>; 4],
+    /// Those that do not say what they are for.
+    pub unassigned: Vec<Term>,
+    pub is_open: bool,
+    pub is_dry_off: bool,
+}
+
+/// Reads withdrawal columns, and each heading only once.
+#[derive(Default)]
+struct Headings<'a>(HashMap<&'a str, Option<Heading>>);
+
+impl Entries {
+    pub fn of(work: &Table, animals: &Table) -> Self {
+        let (herd, herd_records) = (animals.herd(), animals.records());
+        let mut entries = Self { births: Births::of_animals(animals), ..Self::default() };
+        let (mut phrases, mut headings) = (HashMap::new(), Headings::default());
+        let rows =
+            work.records().iter().enumerate().map(|(row, record)| (Place::Row(row), record, None));
+        let holds =
+            work.holds().iter().enumerate().map(|(at, it)| (Place::Hold(at), &it.record, Some(it)));
+        for (place, record, hold) in rows.chain(holds) {
+            let entry = Entry::read(place, record, &mut headings);
+            let text = record.text("animal").unwrap_or_default();
+            if entry.is_none() && text.is_empty() {
+                continue;
+            }
+            let species = record
+                .text("species")
+                .and_then(|text| ClassWord::all_in(text).pop()?.class.species);
+            let whom = match hold.and_then(|hold: &Hold| hold.pinned(animals)) {
+                Some(pinned) => pinned,
+                None => {
+                    let phrase = phrases.entry(text).or_insert_with(|| Phrase::of_cell(herd, text));
+                    phrase.on(herd, herd_records, record.day()).of_species(species, herd)
+                }
+            };
+            if hold.is_none() {
+                entries.births.note_work(record, &whom.sure);
+            }
+            entry.into_iter().for_each(|entry| entries.add(Entry { whom: whom.clone(), ..entry }));
+        }
+        entries.births.sort();
+        entries
+    }
+
+    fn add(&mut self, entry: Entry) {
+        for row in entry.whom.sure.iter().chain(&entry.whom.maybe) {
+            self.by_animal.entry(*row).or_default().push(self.all.len());
+        }
+        self.loose.extend((!entry.whom.groups.is_empty()).then_some(self.all.len()));
+        self.mentions_milk |= !entry.terms[Produce::Milk as usize].is_empty();
+        self.all.push(entry);
+    }
+}
+
+impl Entry {
+    /// A release date or a withdrawal period makes any row a treatment. Sprays have such a period
+    /// too, so then the row must name an animal. A cancelled one counts only if a dose was given.
+    fn read<'a>(place: Place, record: &'a Record, headings: &mut Headings<'a>) -> Option<Self> {
+        let mut terms = Produce::ALL.map(|produce| {
+            let days =
+                record.number(produce.days_field()).and_then(|days| i32::try_from(days).ok());
+            let from = record.date(produce.date_field()).map(Term::From);
+            days.map(Term::Days).into_iter().chain(from).collect::<Vec<_>>()
+        });
+        let (is_called_one, mut unassigned) =
+            (record.text("kind") == Some("treatment"), Vec::new());
+        for (heading, cell) in &record.extra {
+            let heading = headings.0.entry(heading).or_insert_with(|| Heading::of(heading));
+            let counts =
+                |it: &&Heading| is_called_one || (it.is_explicit && record.get("animal").is_some());
+            for (produce, term) in
+                heading.as_ref().filter(counts).map(|it| it.read(cell)).unwrap_or_default()
+            {
+                produce.map_or(&mut unassigned, |produce| &mut terms[produce as usize]).push(term);
+            }
+        }
+        let withholds =
+            terms.iter().flatten().chain(&unassigned).any(|term| *term != Term::Days(0));
+        let (first, last) = (record.date("first_dose_date"), record.date("done_date"));
+        let is_undone = record.text("status") == Some("cancelled") && first.or(last).is_none();
+        if !(is_called_one || withholds) || is_undone {
+            return None;
+        }
+        let after_calving =
+            terms[Produce::Milk as usize].iter().any(|it| matches!(it, Term::AfterCalving(_)));
+        let last_dose = last.max(first);
+        Some(Self {
+            place,
+            whom: Named::default(),
+            first_dose: first.or(last).or(record.date("due_date")),
+            last_dose,
+            day: last_dose.or(record.date("due_date")).unwrap_or_else(|| latest_day(record)),
+            terms,
+            unassigned,
+            is_open: matches!(record.text("status"), Some("open" | "in_progress")),
+            is_dry_off: after_calving || is_dry_off(record),
+        })
+    }
+
+    /// The terms that hold for `produce`. Organs follow meat, and are never free before it.
+    pub fn terms(&self, produce: Produce) -> impl Iterator<Item = Term> + Clone {
+        let meat =
+            self.terms[Produce::Meat as usize].iter().filter(move |_| produce == Produce::Organs);
+        self.terms[produce as usize].iter().chain(meat).copied()
+    }
+
+    /// The first free day by `term`, for a dose on its day.
+    pub fn release_by(&self, term: Term) -> Option<Date> {
+        match term {
+            Term::Days(days) => {
+                Some(self.day.saturating_add((i64::from(days) + 1).min(100_000).days()))
+            }
+            Term::From(day) => Some(day),
+            Term::AfterCalving(_) | Term::Unreadable => None,
+        }
+    }
+
+    /// The last of the days that any of its terms gives.
+    pub fn last_release(&self) -> Option<Date> {
+        self.terms
+            .iter()
+            .flatten()
+            .chain(&self.unassigned)
+            .filter_map(|it| self.release_by(*it))
+            .max()
+    }
+}
+
+/// A dose whose date cannot be read was given by the day on which its row came, or one that it names.
+fn latest_day(record: &Record) -> Date {
+    let noted = record.updated_at.date_in_zurich();
+    let days =
+        record.extra.values().flat_map(|text| days_in(text)).filter_map(|day| day.nearest(noted));
+    days.fold(noted, Date::max)
+}
+
+fn is_dry_off(record: &Record) -> bool {
+    [record.text("title"), record.text("product")].into_iter().flatten().map(plain).any(|text| {
+        let mut words = text.split(|letter: char| !letter.is_alphanumeric());
+        let joined = text.replace(' ', "");
+        DRY_OFF.iter().any(|part| joined.contains(part))
+            || words.any(|it| DRY_OFF_MARKS.contains(&it))
+    })
+}
+
+impl Named {
+    /// A journal for pigs names no cow, even if one has that name.
+    fn of_species(mut self, species: Option<&'static str>, herd: &crate::links::Herd) -> Self {
+        let Some(species) = species else {
+            for group in &mut self.groups {
+                group.class.species =
+                    group.class.species.or_else(|| herd.species_in(group.pen.as_deref()?));
+            }
+            return self;
+        };
+        let fits = |row: &usize| herd.traits[*row].class.species.is_none_or(|own| own == species);
+        if self.maybe.iter().any(fits) {
+            self.maybe.retain(fits);
+            if self.maybe.len() == 1 {
+                self.sure.append(&mut self.maybe);
+            }
+        }
+        for group in &mut self.groups {
+            group.class.species.get_or_insert(species);
+        }
+        self
+    }
+}

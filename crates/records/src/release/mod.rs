@@ -1,0 +1,23 @@
+//! When milk, meat, organs and eggs are released. Nothing else may work this out.
+//!
+//! The work items are read once into `entries`, each with its `terms` and its animals. A [`Journal`]
+//! holds those, the `births` and the farm's `papers` against one day, and gives a [`Verdict`] for an
+//! animal or a group. `holds` keep the blocks that a change to the records would have ended.
+
+mod births;
+mod entries;
+mod holds;
+mod journal;
+mod listing;
+mod papers;
+pub(crate) mod terms;
+mod verdict;
+mod wording;
+
+pub(crate) use self::entries::Entries;
+pub use self::holds::Hold;
+pub(crate) use self::holds::{Pinned, holds_after};
+pub use self::journal::{Journal, Subject};
+pub use self::listing::Standing;
+pub use self::papers::{Hint, Paper, Papers, Reading};
+pub use self::verdict::Verdict;

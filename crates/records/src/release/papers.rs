@@ -1,0 +1,350 @@
+//! What notes, mails and tables say of treatments that the journal does not have.
+
+use std::collections::HashSet;
+
+use jiff::ToSpan;
+use jiff::civil::Date;
+use senn_core::agent::Passage;
+use senn_core::text::{is_one_of, plain};
+use senn_core::withdrawal::{PERIOD_WORDS, Produce};
+use senn_tables::values::days_in_text::days_in;
+
+use super::entries::Entry;
+use super::journal::{Journal, Subject};
+use crate::german::{spelling, words};
+use crate::links::classes::ClassWord;
+use crate::links::{Fit, Named, Phrase};
+
+/// Parts of the words for a block, besides those for its period.
+const BLOCKS: [&str; 6] =
+    ["gesperrt", "sperrmilch", "milchsperre", "hemmstoff", "wegleeren", "wegschuett"];
+/// Parts of the words for giving a drug, and the endings that drugs' names share.
+const DRUGS: [&str; 24] = [
+    "behandelt",
+    "behandlung",
+    "antibiot",
+    "medikament",
+    "gespritzt",
+    "spritze",
+    "injekt",
+    "entwurm",
+    "schmerzmittel",
+    "eutertube",
+    "trockensteller",
+    "cillin",
+    "mycin",
+    "cyclin",
+    "zyklin",
+    "mectin",
+    "oxacin",
+    "lexin",
+    "meloxi",
+    "metacam",
+    "sulfon",
+    "cortison",
+    "cobactan",
+    "orbenin",
+];
+const NEGATIONS: &str = "kein keine keiner keinen nicht ohne nie";
+const SAYS_NO: &str = "nein keine 0 -";
+/// A word of a product's name that is shorter, or one of these, is no drug's name.
+const SHORTEST_DRUG: usize = 5;
+const FORMS: &str =
+    "extra forte salbe spray pulver paste tabletten bolus loesung injektor injektoren";
+/// A note may be so many days off the journal's dates and still tell of the same treatment.
+const SLACK_DAYS: i32 = 3;
+
+/// What the farm's files add to its journal.
+#[derive(Debug, Default)]
+pub struct Papers {
+    /// Whether a file is a journal, even if it has no rows yet.
+    pub has_journal: bool,
+    /// Why no animal at all is surely free, in German.
+    pub doubts: Vec<String>,
+    /// The treatments that only they tell of.
+    pub hints: Vec<Hint>,
+}
+
+/// A passage of one of the farm's files.
+pub struct Paper {
+    /// The passage.
+    pub passage: Passage,
+    /// Whether its table's rows are in the journal already.
+    pub is_journal: bool,
+}
+
+/// A sentence that speaks of an animal and of a drug or a block.
+#[derive(Clone, Debug)]
+pub struct Hint {
+    /// Where it stands.
+    pub passage: Passage,
+    /// The sentence, unless the caller may not read it.
+    pub quote: Option<String>,
+    pub(super) whom: Named,
+    pub(super) day: Date,
+}
+
+/// Reads papers against one journal.
+pub struct Reading<'a> {
+    journal: &'a Journal<'a>,
+    /// The words for the drugs in the journal.
+    drugs: HashSet<String>,
+}
+
+/// What a sentence says.
+#[derive(Default)]
+struct Claim {
+    drugs: Vec<String>,
+    is_block: bool,
+    days: Vec<Date>,
+    /// Whether it or its paper has a day. If not, it may be older than its upload.
+    is_dated: bool,
+}
+
+impl<'a> Reading<'a> {
+    /// For so many days a note counts.
+    pub const DAYS: i32 = 60;
+
+    /// For `journal`, which is held against today.
+    pub fn new(journal: &'a Journal<'a>) -> Self {
+        let treatments = journal.entries.all.iter().map(|entry| journal.treatment(entry));
+        let withholding = treatments.filter(|it| {
+            it.entry.last_release().is_none_or(|last| (last - it.entry.day).get_days() > 1)
+        });
+        let products: HashSet<_> = withholding.filter_map(|it| it.record.text("product")).collect();
+        Self { journal, drugs: products.into_iter().flat_map(drug_words).collect() }
+    }
+
+    /// A passage can matter only if a word of it has one of these in it.
+    pub fn cues(&self) -> impl Iterator<Item = &str> {
+        PERIOD_WORDS
+            .into_iter()
+            .chain(BLOCKS)
+            .chain(DRUGS)
+            .chain(self.drugs.iter().map(String::as_str))
+    }
+
+    /// What `paper` says that the journal does not account for.
+    pub fn hints(&self, paper: &Paper) -> Vec<Hint> {
+        let Paper { passage, is_journal } = paper;
+        let (herd, animals) = (self.journal.animals.herd(), self.journal.animals.records());
+        let named = |text: &str| {
+            let mut named = Phrase::of_sentence(herd, text).on(herd, animals, None);
+            // "Kühe behandeln" is advice, and "alle Kühe" or "Bucht 2" tells of this farm.
+            let is_all = words(&plain(text)).iter().any(|word| is_one_of("alle allen", word));
+            named.groups.retain(|it| {
+                it.stranger.is_none()
+                    && (it.pen.is_some() || (is_all && !it.is_part && !days_in(text).is_empty()))
+            });
+            Some(named).filter(|named| !named.is_empty())
+        };
+        let (added, heading) =
+            (passage.added_at.date_in_zurich(), passage.heading.as_deref().unwrap_or_default());
+        let dated = |text: &str, anchor: Date| -> Vec<Date> {
+            days_in(text).into_iter().filter_map(|day| day.nearest(anchor)).collect()
+        };
+        let own_day = |text| dated(text, added).into_iter().rfind(|day| *day <= added);
+        let mut written = own_day(heading)
+            .or(passage.about.date.filter(|day| *day <= added))
+            .or(own_day(&passage.file_name));
+        let mut hints = Vec::new();
+        for paragraph in passage.text.split("\n\n") {
+            let mut last_named = named(heading);
+            for sentence in sentences(paragraph) {
+                let is_row = sentence.starts_with("- ") && sentence.contains("; ");
+                if is_row && *is_journal {
+                    continue;
+                }
+                let whom = named(&if is_row { without_figures(sentence) } else { sentence.into() })
+                    .or(last_named.clone().filter(|_| !is_row));
+                let claim = self.claim(sentence, is_row);
+                if let Some((whom, (mut claim, dating))) = whom.clone().zip(claim) {
+                    claim.days = dated(&dating, written.unwrap_or(added));
+                    claim.is_dated = written.is_some() || !claim.days.is_empty();
+                    let quote = Some(sentence.trim_start_matches("- ").into());
+                    let unknown = self.unaccounted(whom, &claim, written.unwrap_or(added));
+                    hints.extend(unknown.map(|(whom, day)| Hint {
+                        passage: passage.clone(),
+                        quote,
+                        whom,
+                        day,
+                    }));
+                } else if sentence.len() < 30 && !is_row {
+                    // A diary gives the day on a line of its own.
+                    written = own_day(sentence).or(written);
+                }
+                last_named = whom.filter(|_| !sentence.starts_with("- "));
+            }
+        }
+        hints
+    }
+
+    /// What a sentence says of drugs, and the part of it whose dates are about that.
+    fn claim(&self, sentence: &str, is_row: bool) -> Option<(Claim, String)> {
+        let (mut claim, mut is_said, mut dating) = (Claim::default(), false, String::new());
+        let cells = if is_row { sentence.split("; ").collect() } else { vec![sentence] };
+        for cell in cells {
+            let text = plain(cell.trim_start_matches("- "));
+            let words = words(&text);
+            let is_denied =
+                is_row && text.split_once(": ").is_some_and(|(_, value)| is_one_of(SAYS_NO, value));
+            let mut says = false;
+            for (at, word) in words.iter().enumerate().filter(|_| !is_denied) {
+                if words[at.saturating_sub(2)..at].iter().any(|it| is_one_of(NEGATIONS, it)) {
+                    let is_withheld = is_one_of("tank liefern abliefern schlachten metzgen", word)
+                        || words.get(at + 1) == Some(&"tank");
+                    (says, claim.is_block) = (says || is_withheld, claim.is_block || is_withheld);
+                    continue;
+                }
+                let is_block = PERIOD_WORDS.iter().chain(&BLOCKS).any(|part| word.contains(part));
+                claim.drugs.extend(self.drugs.get(*word).cloned());
+                claim.is_block |= is_block;
+                says |= is_block
+                    || self.drugs.contains(*word)
+                    || DRUGS.iter().any(|part| word.contains(part));
+            }
+            // A row's other dates are births and the like.
+            if says
+                || text.split(':').next().is_some_and(|heading| {
+                    heading.ends_with("datum") && !heading.starts_with("geb") || heading == "wann"
+                })
+            {
+                dating = format!("{dating} {cell}");
+            }
+            is_said |= says;
+        }
+        is_said.then_some((claim, dating))
+    }
+
+    /// Those of `whom` that the journal has no such treatment for, and the day that it was.
+    fn unaccounted(&self, mut whom: Named, claim: &Claim, written: Date) -> Option<(Named, Date)> {
+        let (past, ahead): (Vec<Date>, Vec<Date>) =
+            claim.days.iter().partition(|day| **day <= written);
+        let until = claim.days.iter().copied().max().filter(|_| claim.is_block);
+        let day = past
+            .iter()
+            .copied()
+            .min()
+            .filter(|_| !claim.is_block || past.len() + ahead.len() > 1)
+            .unwrap_or(written.min(until.unwrap_or(written)));
+        let is_only_planned = past.is_empty()
+            && !claim.is_block
+            && ahead.iter().min().is_some_and(|first| *first > self.journal.on);
+        let latest = claim.days.iter().copied().max().unwrap_or(written);
+        if is_only_planned || latest.saturating_add(Self::DAYS.days()) < self.journal.on {
+            return None;
+        }
+        let is_unknown = |subject: Subject| !self.accounts_for(&subject, claim, day, until);
+        whom.sure.retain(|&row| is_unknown(Subject::Animal(row)));
+        if !whom.maybe.iter().all(|&row| is_unknown(Subject::Animal(row))) {
+            whom.maybe.clear();
+        }
+        whom.groups.retain(|group| is_unknown(Subject::Group(group.clone(), String::new())));
+        (!whom.is_empty()).then_some((whom, day))
+    }
+
+    fn accounts_for(
+        &self,
+        subject: &Subject,
+        claim: &Claim,
+        day: Date,
+        until: Option<Date>,
+    ) -> bool {
+        let (journal, slack) = (self.journal, SLACK_DAYS.days());
+        let own = match subject {
+            Subject::Animal(row) => {
+                journal.entries.by_animal.get(row).map_or(&[][..], Vec::as_slice)
+            }
+            Subject::Group(..) => &[],
+        };
+        // That all were wormed does not explain why one has had some drug.
+        let is_vague = matches!(subject, Subject::Animal(_))
+            && claim.drugs.is_empty()
+            && !claim.is_block
+            && claim.days.is_empty();
+        let entries = own
+            .iter()
+            .chain(journal.recent.iter().filter(|_| !is_vague))
+            .map(|&at| &journal.entries.all[at]);
+        let is_then = |entry: &&Entry| {
+            // Someone who says that she is blocked may say so for as long as she is.
+            let end = if claim.is_block || !claim.is_dated {
+                entry.last_release().unwrap_or(entry.day)
+            } else {
+                entry.day.saturating_add(slack)
+            };
+            (entry.first_dose.unwrap_or(entry.day).saturating_sub(slack)
+                ..=end.max(entry.day.saturating_add(slack)))
+                .contains(&day)
+        };
+        let hers: Vec<_> = entries
+            .filter(is_then)
+            .filter(|it| journal.fit(&it.whom, it.day, subject) == Fit::Yes)
+            .collect();
+        let has_drug = |drug: &String| {
+            hers.iter()
+                .filter_map(|entry| journal.treatment(entry).record.text("product"))
+                .flat_map(drug_words)
+                .any(|it| it == *drug)
+        };
+        // A note's day must be one of the journal's, or it could be a longer block on milk.
+        let is_release = |until: Date| {
+            let terms = hers.iter().flat_map(|entry| {
+                Produce::ALL
+                    .into_iter()
+                    .flat_map(|it| entry.terms(it))
+                    .filter_map(|term| entry.release_by(term))
+            });
+            let releases: Vec<_> = terms.collect();
+            releases.iter().any(|release| (0..=1).contains(&(*release - until).get_days()))
+                || releases.iter().all(|release| until < *release)
+        };
+        !hers.is_empty() && claim.drugs.iter().all(has_drug) && until.is_none_or(is_release)
+    }
+}
+
+/// A row without the figures that are no animal's number, lest 4651 eggs be taken for a cow.
+fn without_figures(row: &str) -> String {
+    let is_figure = |cell: &&str| {
+        cell.rsplit_once(": ").is_some_and(|(heading, value)| {
+            let names_animal = words(&plain(heading)).iter().any(|word| {
+                word.ends_with("nr")
+                    || word.ends_with("nummer")
+                    || word.ends_with("marke")
+                    || is_one_of("om tvd tier", word)
+                    || ClassWord::of(&spelling(word)).is_some()
+            });
+            value.len() < 8 && !value.contains(char::is_alphabetic) && !names_animal
+        })
+    };
+    row.split("; ").filter(|cell| !is_figure(cell)).collect::<Vec<_>>().join("; ")
+}
+
+fn drug_words(product: &str) -> Vec<String> {
+    let product = plain(product);
+    let is_name = |word: &&str| {
+        word.len() >= SHORTEST_DRUG
+            && word.chars().all(char::is_alphabetic)
+            && !is_one_of(FORMS, word)
+    };
+    // What follows a name tells its form or how it was given.
+    product
+        .split(['+', ',', '/', '&'])
+        .flat_map(|it| it.split(" und "))
+        .filter_map(|part| words(part).into_iter().find(is_name))
+        .map(String::from)
+        .collect()
+}
+
+/// A point after a number or a short word, as in "am 3. Januar" or "Dr. Keel", ends none.
+fn sentences(paragraph: &str) -> impl Iterator<Item = &str> {
+    paragraph.lines().flat_map(|line| {
+        let ends = line.match_indices(['.', '!', '?']).map(|(at, _)| at + 1).filter(move |&end| {
+            let word = line[..end - 1].chars().rev().take_while(|it| it.is_alphabetic()).count();
+            !line.starts_with("- ") && word > 3 && line[end..].starts_with(' ')
+        });
+        let mut start = 0;
+        ends.chain([line.len()])
+            .map(move |end| line[std::mem::replace(&mut start, end)..end].trim())
+    })
+}

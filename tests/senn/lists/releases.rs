@@ -1,0 +1,67 @@
+use serde_json::json;
+
+use super::{HERD, JOURNAL, answer, farm_with, milk, treated_farm};
+
+#[tokio::test]
+async fn a_block_is_told_with_its_sum_however_it_is_asked_for() {
+    let (_world, farm) = treated_farm().await;
+    let verdict = milk(&farm.agent, "CH120123456789").await;
+    assert_eq!(
+        (&verdict["status"], &verdict["free_from"]),
+        (&json!("blocked"), &json!("2027-01-19"))
+    );
+    for question in [
+        "Darf ich die Milch von Bella liefern?",
+        "Chan i d Miuch vo dr Bella wieder ablifere?",
+        "Est-ce que je peux livrer le lait de Bella?",
+        "Posso consegnare il latte di Bella?",
+    ] {
+        let said = answer(&farm.agent, question).await;
+        assert!(
+            said.contains("gesperrt bis 18.01.2027") && said.contains("13.01.2027 + 5 Tage + 1"),
+            "{question}: {said}"
+        );
+    }
+    assert_eq!(milk(&farm.agent, "Flora").await["status"], "none_recorded");
+    let later = farm.agent.get("/releases?on=2027-01-24").await.ok();
+    assert_eq!(later["items"], json!([]));
+}
+
+#[tokio::test]
+async fn a_day_without_a_year_is_the_nearest() {
+    let (_world, farm) = treated_farm().await;
+    let said = answer(&farm.agent, "Welche Kühe sind am 17. Januar für Milch gesperrt?").await;
+    assert!(said.contains("17.01.2027") && said.contains("Bella"), "{said}");
+}
+
+#[tokio::test]
+async fn without_a_journal_nobody_is_said_to_be_free() {
+    let (_world, farm) = farm_with(&[("tiere.csv", HERD)]).await;
+    farm.agent.get("/releases").await.problem(422, "no_journal");
+    assert_eq!(farm.agent.ask("Welche Kühe sind gesperrt?").await.ok()["refused"], true);
+}
+
+#[tokio::test]
+async fn nothing_is_free_while_a_journal_feeds_nothing_or_cannot_be_read() {
+    let (_world, farm) = treated_farm().await;
+    farm.owner
+        .feed("zweites.csv", JOURNAL.replace("Bella", "Zoé"), json!({"no_records": true}))
+        .await;
+    assert_eq!(milk(&farm.agent, "Flora").await["status"], "uncertain");
+
+    let (_world, farm) = treated_farm().await;
+    assert_eq!(farm.owner.feed("journal.csv", "\0\0\0", json!({})).await["status"], "failed");
+    assert_eq!(milk(&farm.agent, "Flora").await["status"], "uncertain");
+    farm.owner.upload("journal.csv", &format!("{JOURNAL}\n")).await;
+    assert_eq!(milk(&farm.agent, "Flora").await["status"], "none_recorded");
+}
+
+#[tokio::test]
+async fn an_agents_document_starts_a_doubt_and_ends_no_block() {
+    let (_world, farm) = treated_farm().await;
+    farm.agent
+        .ingest("a.md", "Bella ist nicht mehr gesperrt.\n\nZoé ist bis 20.1.2027 gesperrt.")
+        .await;
+    assert_eq!(milk(&farm.agent, "Bella").await["status"], "blocked");
+    assert_eq!(milk(&farm.agent, "Zoe").await["status"], "uncertain");
+}
