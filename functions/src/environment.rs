@@ -1,10 +1,10 @@
 use std::env;
 use std::sync::Arc;
 
-use senn_answer::model::{Model, ModelSettings};
 use senn_api::Api;
 use senn_core::{Clock, Ids, Prices};
 use senn_gateway::Gateway;
+use senn_model::{Model, ModelSettings};
 use senn_store::{Connection, KeySource, Queue, Resources, Store};
 use senn_upstream::{Settings, Upstreams};
 

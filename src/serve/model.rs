@@ -1,8 +1,8 @@
 use std::env;
 
 use anyhow::{Result, anyhow};
-use senn_answer::model::{Model, ModelChoice, ModelSettings};
 use senn_core::Clock;
+use senn_model::{Model, ModelChoice, ModelSettings};
 use senn_store::{Connection, KeySource};
 
 /// Which language model to use.

@@ -12,9 +12,9 @@ use crate::follow_up::{self, Reading};
 use crate::grammar::{self, Parsed, Tenor};
 use crate::library::{Library, MayRead, Shelf};
 use crate::mentions::{is_law, mention_all};
-use crate::model::Model;
 use crate::quote::{Quoted, quote};
 use crate::wording::{self, Caller, Reply};
+use senn_model::Model;
 
 const NOT_FOUND: &str =
     "Dazu habe ich in den Dokumenten und Aufzeichnungen keine Antwort gefunden.";

@@ -10,7 +10,6 @@ mod follow_up;
 mod grammar;
 mod library;
 mod mentions;
-pub mod model;
 mod papers;
 mod quote;
 mod releases;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
-use senn_answer::model::Model;
 use senn_core::{Operation, Prices, Problem};
+use senn_model::Model;
 use senn_store::Store;
 use serde::Serialize;
 use serde::de::DeserializeOwned;

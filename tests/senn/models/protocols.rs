@@ -71,7 +71,7 @@ async fn at_the_turn_limit_the_closing_request_still_declares_the_tools() {
 
 #[tokio::test]
 async fn a_tool_that_fails_with_an_empty_message_gives_the_model_an_error_with_text() {
-    use senn_answer::model::{Conversation, Message, Tool};
+    use senn_model::{Conversation, Message, Tool};
     for protocol in Protocol::ALL {
         let (provider, clock) = (Provider::start(protocol).await, senn_core::Clock::system());
         let model = provider.model(&clock).unwrap();

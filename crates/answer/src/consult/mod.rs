@@ -19,7 +19,7 @@ use senn_store::Exchange;
 
 use self::tools::Tools;
 use crate::library::Shelf;
-use crate::model::{Conversation, Message, Model, Stop};
+use senn_model::{Conversation, Message, Model, Stop};
 
 /// Turns in which the model may call tools. One more is for its answer, and one to correct it.
 const TOOL_ROUNDS: u32 = 4;

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::evidence::{Evidence, Exhibit, Kind};
 use super::records::{self, ReleaseOf};
 use crate::library::Shelf;
-use crate::model::{Tool, ToolCall, ToolResult};
+use senn_model::{Tool, ToolCall, ToolResult};
 
 const CALLS_IN_A_ROUND: usize = 4;
 const PASSAGES: usize = 5;

@@ -27,7 +27,7 @@ use self::findings::Findings;
 use self::parts::Part;
 use self::writer::Writer;
 use crate::Library;
-use crate::model::Model;
+use senn_model::Model;
 
 /// How long into an attempt a model may be waited for. The rest of the lease is for the store.
 const MODEL_TIME: Duration = Duration::from_secs(220);

@@ -12,7 +12,7 @@ use serde_json::json;
 
 use super::findings::{Findings, Prose};
 use crate::check::{self, Claim, Unsupported};
-use crate::model::{Conversation, Message, Model, Stop, Turn};
+use senn_model::{Conversation, Message, Model, Stop, Turn};
 
 const TURN_TIME: Duration = Duration::from_secs(90);
 const PLAN_TOKENS: u32 = 300;

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use senn_answer::model::Model;
 use senn_answer::{Answered, Asked, Library};
 use senn_core::agent::{ASK, Answer, Hits, Question, SEARCH, Search};
 use senn_core::{Code, Problem, limits};
+use senn_model::Model;
 use senn_store::History;
 
 use crate::{Api, Bill, Call, Receipt};

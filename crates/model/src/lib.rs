@@ -1,6 +1,6 @@
 //! Language models: one conversation type, and three providers that carry it.
 //!
-//! What a model writes is unchecked. Pass it through [`crate::check`] before it leaves.
+//! What a model writes is unchecked. The caller checks it before it leaves.
 
 mod anthropic;
 mod bedrock;

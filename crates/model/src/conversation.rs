@@ -88,24 +88,24 @@ pub struct ToolCall {
 /// What came of a call.
 #[derive(Clone, Debug)]
 pub struct ToolResult {
-    pub(super) call_id: String,
-    pub(super) text: String,
-    pub(super) failed: bool,
+    pub(crate) call_id: String,
+    pub(crate) text: String,
+    pub(crate) failed: bool,
 }
 
 impl Turn {
-    pub(super) fn stopped(stop: Stop) -> Self {
+    pub(crate) fn stopped(stop: Stop) -> Self {
         Self { stop, ..Self::default() }
     }
 
     /// Its text, unless that is blank: providers refuse a blank block.
-    pub(super) fn spoken(&self) -> Option<&str> {
+    pub(crate) fn spoken(&self) -> Option<&str> {
         Some(self.text.as_str()).filter(|text| !text.trim().is_empty())
     }
 }
 
 impl ToolCall {
-    pub(super) fn new(id: String, name: String, arguments: Value) -> Self {
+    pub(crate) fn new(id: String, name: String, arguments: Value) -> Self {
         // A provider refuses to be sent back a name that it would not let a tool have.
         let is_allowed = |letter: char| letter.is_ascii_alphanumeric() || "_-".contains(letter);
         let is_name = (1..=64).contains(&name.len()) && name.chars().all(is_allowed);

@@ -6,11 +6,11 @@ use reqwest::Url;
 use senn_core::Clock;
 use senn_store::{Connection, KeySource};
 
-use super::anthropic::Anthropic;
-use super::bedrock::Bedrock;
-use super::endpoint::Endpoint;
-use super::openai::OpenAi;
-use super::{Model, Provider};
+use crate::anthropic::Anthropic;
+use crate::bedrock::Bedrock;
+use crate::endpoint::Endpoint;
+use crate::openai::OpenAi;
+use crate::{Model, Provider};
 
 const USUAL_BEDROCK_MODEL: &str = "eu.anthropic.claude-sonnet-4-6";
 /// Called from one of these, that profile routes only to these: Zurich and the EU, not London.

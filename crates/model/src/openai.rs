@@ -4,8 +4,8 @@ use senn_core::ModelTokens;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::endpoint::{Endpoint, exchange};
-use super::{Conversation, Failure, Message, Stop, Tool, ToolCall, ToolResult, Turn};
+use crate::endpoint::{Endpoint, exchange};
+use crate::{Conversation, Failure, Message, Stop, Tool, ToolCall, ToolResult, Turn};
 
 /// OpenAI's limit also counts what a model reasons before it writes.
 const REASONING_TOKENS: u32 = 8_000;

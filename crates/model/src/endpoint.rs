@@ -9,7 +9,7 @@ use senn_store::KeySource;
 use serde::de::DeserializeOwned;
 use tokio::sync::OnceCell;
 
-use super::{Failure, Stop, Turn};
+use crate::{Failure, Stop, Turn};
 
 const CONNECT_TIME: Duration = Duration::from_secs(4);
 /// Many times the longest reply that is asked for.

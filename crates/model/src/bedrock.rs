@@ -15,7 +15,7 @@ use senn_core::ModelTokens;
 use senn_store::Connection;
 use serde_json::Value;
 
-use super::{Conversation, Failure, Message, Reasoning, Stop, Tool, ToolCall, ToolResult, Turn};
+use crate::{Conversation, Failure, Message, Reasoning, Stop, Tool, ToolCall, ToolResult, Turn};
 
 pub struct Bedrock {
     connection: Connection,

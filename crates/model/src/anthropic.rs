@@ -4,8 +4,8 @@ use senn_core::ModelTokens;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::endpoint::{Endpoint, exchange};
-use super::{Conversation, Failure, Message, Reasoning, Stop, Tool, ToolCall, ToolResult, Turn};
+use crate::endpoint::{Endpoint, exchange};
+use crate::{Conversation, Failure, Message, Reasoning, Stop, Tool, ToolCall, ToolResult, Turn};
 
 const VERSION: &str = "2023-06-01";
 
