@@ -135,7 +135,10 @@ impl Group {
 fn may_be_one(own: &str, theirs: &str) -> bool {
     let digits = |text: &str| text.matches(char::is_numeric).collect::<String>();
     match (digits(own), digits(theirs)) {
-        (own, theirs) if own.is_empty() && theirs.is_empty() => false,
+        (one, other) if one.is_empty() && other.is_empty() => {
+            own.split(' ').all(|it| theirs.split(' ').any(|word| word == it))
+                || theirs.split(' ').all(|it| own.split(' ').any(|word| word == it))
+        }
         (own, theirs) => own.contains(&theirs) || theirs.contains(&own),
     }
 }

@@ -143,7 +143,9 @@ impl Herd {
 impl Traits {
     fn of(animal: &Record) -> Self {
         let is_sorting = |heading: &str| SORTING.iter().any(|it| fold(heading).starts_with(it));
-        let own = animal.extra.iter().filter(|(heading, _)| is_sorting(heading));
+        let is_class = |text: &str| text.len() < 20 && ClassWord::of(&spelling(text)).is_some();
+        let own =
+            animal.extra.iter().filter(|(heading, text)| is_sorting(heading) || is_class(text));
         let texts =
             || animal.text("place").into_iter().chain(own.clone().map(|(_, it)| it.as_str()));
         let said: Vec<_> = own.clone().flat_map(|(_, text)| ClassWord::all_in(text)).collect();

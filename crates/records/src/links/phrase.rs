@@ -339,7 +339,13 @@ impl Reader<'_> {
             if (typed.starts_with(char::is_uppercase) || is_alone)
                 && !self.names_mother(at, mention)
             {
-                mention.called.get_or_insert(key.clone());
+                // "Mobilstall Nord" is not "Mobilstall Süd".
+                match &mut mention.called {
+                    Some(called) if mention.is_group && mention.named.is_empty() => {
+                        *called = format!("{called} {key}")
+                    }
+                    called => drop(called.get_or_insert(key.clone())),
+                }
             }
             mention.group.is_part |= !mention.is_all && mention.group.pen.is_none();
         }

@@ -9,6 +9,7 @@ use senn_tables::{EXTRA_PREFIX, FileTable};
 use super::headings::{Role, role_of};
 use super::likeness::{Words, is_planned};
 use super::values::Sample;
+use crate::links::classes::{ClassWord, Stage};
 use crate::release::terms::Heading;
 
 /// The least likeness of a heading whose values bear it out, and of one whose values cannot.
@@ -83,12 +84,14 @@ pub fn is_relative(heading: &str) -> bool {
 
 pub fn is_sire(heading: &str) -> bool {
     let heading = plain(heading);
+    let is_class = ClassWord::all_in(&heading).iter().any(|it| it.class.stage == Some(Stage::Sire));
     // "Masttier" is no "Stier", and "Leber" no "Eber".
-    SIRES.iter().any(|word| {
-        heading
-            .split(|it: char| !it.is_alphabetic())
-            .any(|own| own.starts_with(word) || (own.ends_with(word) && *word != "eber"))
-    })
+    is_class
+        || SIRES.iter().any(|word| {
+            heading
+                .split(|it: char| !it.is_alphabetic())
+                .any(|own| own.starts_with(word) || (own.ends_with(word) && *word != "eber"))
+        })
 }
 
 /// How likely a column is to be `field`, unless it cannot be.

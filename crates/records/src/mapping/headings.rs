@@ -97,6 +97,14 @@ pub fn is_known(heading: &str) -> bool {
 
 /// The ares in one of the unit that a heading names, as "Fläche in ha" does.
 pub fn area_unit_of(heading: &str) -> Option<Decimal> {
+    // "Schlag ha" is an area, and "kg je ha" is not.
+    if let [what, unit] = heading.split_whitespace().collect::<Vec<_>>()[..]
+        && what.len() > 3
+        && matches!(letters(unit).as_str(), "ha" | "aren")
+        && !(heading.contains('/') || unit.contains(char::is_numeric))
+    {
+        return area_unit(unit);
+    }
     let heading = letters(heading);
     let starts = ["flaechein", "flaeche", "groessein", "groesse", "area", ""];
     starts.into_iter().find_map(|start| area_unit(heading.strip_prefix(start)?))

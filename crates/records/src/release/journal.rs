@@ -1,5 +1,6 @@
 //! The one function that decides.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use jiff::ToSpan;
@@ -130,11 +131,15 @@ impl<'a> Journal<'a> {
             |it| matches!(it, Subject::Group(group, _) if group.pen.is_none() && !group.is_part),
         ) {
             let words: Vec<_> = words(question).into_iter().map(spelling).collect();
-            let is_named = |group: &Group| {
-                group.stranger.as_ref().is_some_and(|it| {
-                    it.len() > 2 && words.iter().any(|word| stem(word) == stem(it))
-                })
+            let is_said =
+                |it: &&str| it.len() > 2 && words.iter().any(|word| stem(word) == stem(it));
+            let said = |group: &Group| {
+                group.stranger.iter().flat_map(|it| it.split(' ')).filter(is_said).count()
             };
+            let strangers =
+                self.entries.loose.iter().flat_map(|&at| &self.entries.all[at].whom.groups);
+            let most = strangers.map(said).max().unwrap_or_default().max(1);
+            let is_named = |group: &Group| said(group) == most;
             // A farm's own numbers are short, and count unless they are a day or an amount.
             let is_number = |at: &usize| {
                 words[*at].len() > 1
@@ -153,8 +158,8 @@ impl<'a> Journal<'a> {
                 .collect();
             if !numbered.is_empty() {
                 subjects = numbered;
-            } else if let Some(stranger) = self.stranger(is_named) {
-                subjects = vec![stranger];
+            } else if let found @ [_, ..] = &self.strangers(is_named)[..] {
+                subjects = found.to_vec();
             }
         }
         subjects
@@ -341,7 +346,7 @@ impl<'a> Journal<'a> {
                     subjects.extend(rows.iter().copied().map(Subject::Animal))
                 }
                 (Some(name), _) => {
-                    subjects.extend(self.stranger(|it| it.stranger.as_ref() == Some(name)))
+                    subjects.extend(self.strangers(|it| it.stranger.as_ref() == Some(name)))
                 }
                 (None, _) if group.is_part => {}
                 (None, _) => subjects.push(self.as_in_journal(group, text)),
@@ -350,12 +355,16 @@ impl<'a> Journal<'a> {
         subjects
     }
 
-    /// An animal that only the journal knows.
-    fn stranger(&self, is_wanted: impl Fn(&Group) -> bool) -> Option<Subject> {
-        self.entries.loose.iter().rev().map(|&at| &self.entries.all[at]).find_map(|entry| {
-            let group = entry.whom.groups.iter().find(|group| is_wanted(group))?;
-            Some(Subject::Group(group.clone(), self.treatment(entry).record.text("animal")?.into()))
-        })
+    /// The animals and flocks that only the journal knows, each as it was last written.
+    fn strangers(&self, is_wanted: impl Fn(&Group) -> bool) -> Vec<Subject> {
+        let (mut found, mut seen) = (Vec::new(), HashSet::new());
+        for entry in self.entries.loose.iter().rev().map(|&at| &self.entries.all[at]) {
+            let groups =
+                entry.whom.groups.iter().filter(|it| is_wanted(it) && seen.insert(&it.stranger));
+            let text = self.treatment(entry).record.text("animal").unwrap_or_default();
+            found.extend(groups.map(|group| Subject::Group(group.clone(), text.into())));
+        }
+        found
     }
 
     /// "Bucht 4" is a pen of pigs if the journal has it so.

@@ -55,7 +55,9 @@ impl Heading {
         let produce = produce_in(&words, is_named || is_signed || is_release);
         let is_bare = words.len() <= produce.len() + 1;
         let is_about = is_named
-            || (!produce.is_empty() && (is_release || is_signed || is_bare))
+            || (!produce.is_empty()
+                && (is_release || is_signed || is_bare || words.contains(&"ab")))
+            || words.windows(2).any(|it| it[1] == "ab" && is_one_of("wieder ok gut", it[0]))
             || words == ["frei", "ab"]
             || words == ["frist"];
         let is_explicit = is_named

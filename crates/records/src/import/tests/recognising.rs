@@ -147,3 +147,23 @@ fn links_are_read_as_people_write_them() {
     }
     assert_eq!(linked(&mut bench, "Tier", "animal", "Flora 2222"), None);
 }
+
+#[test]
+fn every_day_near_the_first_dose_is_a_dose_whatever_its_heading() {
+    let file = "Tier;Geb.;gegeben erstmals;Kur Schluss;Mittel;Wartezeit Milch;wieder verkäuflich ab Fleisch\n\
+        Bella;1.2.2020;27.12.2026;31.12.2026;Salbe;5;20.1.2027";
+    let fields = ["first_dose_date", "done_date", "meat_release_date"];
+    assert_eq!(fed("büechli.csv", file, WorkItems, &fields), ["2026-12-27|2026-12-31|2027-01-20"]);
+}
+
+#[test]
+fn names_field_work_and_tasks_are_known_by_their_values() {
+    let flock = "OM;wir sagen;geb\n19142308;Wolke;1.4.19\n19142309;Polly;2.4.19\n19142310;Locke;3.4.19\n19142311;Fee;4.4.19";
+    assert_eq!(fed("schafe.csv", flock, Animals, &["name"]), ["Wolke", "Polly", "Locke", "Fee"]);
+    let diary = "Tag;wo;gemacht\n19.03.2026;Huswis;Gülle\n8.4.2026;Rain;Mist";
+    assert_eq!(fed("a.csv", diary, WorkItems, &["place", "title"]), ["Huswis|Gülle", "Rain|Mist"]);
+    let chores =
+        "no z tue;spätestens;gmacht\nKetten flicken;20.11.2026;ja\nWaage eichen;11.12.2026;nein";
+    let expected = ["2026-11-20|done", "2026-12-11|open"];
+    assert_eq!(fed("b.csv", chores, WorkItems, &["due_date", "status"]), expected);
+}

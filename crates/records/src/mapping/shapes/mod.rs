@@ -50,7 +50,7 @@ const SHAPES: [(Shape, Collection); 11] = [
 const TOPICS: [(Shape, &str); 8] = [
     (Shape::Journal, "behandl arznei medikament"),
     (Shape::Inseminations, "besam belegung deckung deckliste decken gedeckt sprung"),
-    (Shape::Calvings, "kalbung abkalb gekalbt geburten ablamm ferkeln wuerfe"),
+    (Shape::Calvings, "kalbung abkalb gekalbt kalbe geburten ablamm ferkeln wuerfe"),
     (Shape::Departures, "abgaeng abgang verkauf verkaeuf schlacht"),
     (Shape::Invoices, "rechnung kreditor debitor"),
     (Shape::Tasks, "pendenz aufgabe todo to-do erledigen"),
@@ -184,6 +184,7 @@ impl<'a> Trial<'a> {
             Shape::Places => self.places(),
             Shape::FieldWork => self.field_work(),
             Shape::Tasks => {
+                self.take_checklist();
                 let is_tracked =
                     self.has("due_date") && (self.has("status") || self.has("assignee"));
                 let is_list = self.topic == Some(Shape::Tasks)

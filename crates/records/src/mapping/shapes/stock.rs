@@ -59,6 +59,22 @@ impl Trial<'_> {
             };
             self.open_columns().find(is_name).into_iter().for_each(|at| self.give(at, "name"));
         }
+        // Beside the tags, a column of single words that never repeat has the names.
+        let has_names = |&at: &usize| {
+            let sample = self.sample(at);
+            let is_name = |it: &str| {
+                it.starts_with(char::is_uppercase) && it.chars().all(char::is_alphabetic)
+            };
+            sample.is_distinct()
+                && sample.mostly(is_name)
+                && self.table.cells(at).count() > 3
+                && !is_relative(&sample.column.heading)
+        };
+        let names = self
+            .open_columns()
+            .find(has_names)
+            .filter(|_| self.has("ear_tag") && !self.has("name"));
+        names.into_iter().for_each(|at| self.give(at, "name"));
         let is_number = |&at: &usize| {
             !ClassWord::all_in(&self.table.columns[at].heading).is_empty()
                 && !is_relative(&self.table.columns[at].heading)
@@ -100,6 +116,13 @@ impl Trial<'_> {
         let is_described = self.has("area_ares")
             || (self.has("parcel_number") && self.has("crop"))
             || self.has("tenure");
+        if !is_event
+            && !self.has("name")
+            && self.has("area_ares")
+            && self.has_column(|it| topic(&it.heading, &[((), "kultur nutz")]).is_some())
+        {
+            self.take_first_words("name");
+        }
         if is_event || !is_described || !self.has_distinct("name") {
             return false;
         }

@@ -46,6 +46,25 @@ impl<'a> Trial<'a> {
         ticks.into_iter().for_each(|at| self.give(at, "status"));
     }
 
+    /// Whatever its headings, a list of sentences, each with one day and a tick, is of things to do.
+    pub(super) fn take_checklist(&mut self) {
+        let of_kind = |kind| -> Vec<_> {
+            self.open_columns().filter(|&at| self.table.columns[at].kind == kind).collect()
+        };
+        let is_worded =
+            self.sample(0).is_distinct() && self.sample(0).mostly(|it| it.contains(' '));
+        let (days, ticks) = (of_kind(ColumnKind::Date), of_kind(ColumnKind::YesNo));
+        if let ([day], [tick], []) = (&days[..], &ticks[..], &of_kind(ColumnKind::Number)[..])
+            && is_worded
+            && self.sample(0).has_words()
+            && !self.has("due_date")
+            && !self.has("done_date")
+        {
+            self.give(*day, "due_date");
+            self.give(*tick, "status");
+        }
+    }
+
     pub(super) fn periods(&self) -> impl Iterator<Item = Heading> {
         self.table.columns.iter().filter_map(|column| Heading::of(&column.heading))
     }

@@ -1,8 +1,10 @@
 //! Journals, events and field work: the lists that feed work items.
 
+use std::cmp::Reverse;
+
 use senn_core::Collection::{Animals, WorkItems};
 use senn_core::text::{is_one_of, plain};
-use senn_tables::ColumnKind;
+use senn_tables::{ColumnKind, Row, Typed};
 
 use super::{FIELD_WORK, Shape, TOPICS, Trial};
 use crate::Value;
@@ -17,10 +19,8 @@ use crate::release::terms::Heading;
 /// Headings, besides the kinds of animals, of a column that says who was treated.
 const PATIENTS: &str =
     "name namen tiername nr nummer om ohrmarke tvd halsband bucht box gruppe stall mutter patient";
-const DOSES: [&str; 12] = [
-    "dat", "behandl", "anwend", "gabe", "erst", "letzt", "von", "bis", "beginn", "ende", "start",
-    "wann",
-];
+/// Days within which the dates of one row may all be doses.
+const LONGEST_COURSE: i32 = 45;
 
 impl Trial<'_> {
     pub(super) fn journal(&mut self) -> bool {
@@ -184,7 +184,13 @@ impl Trial<'_> {
                 words(name).into_iter().find(|word| topic(word, &FIELD_WORK).is_some())
             })
             .map(String::from);
-        if self.topic == Some(Shape::FieldWork) {
+        let names_work = |&at: &usize| {
+            let cells = self.table.cells(at).filter(|it| topic(&it.text(), &FIELD_WORK).is_some());
+            self.sample(at).has_words() && 3 * cells.count() > self.table.rows.len()
+        };
+        let work = self.open_columns().find(names_work).filter(|_| !self.has_amounts());
+        work.filter(|_| !self.has("title")).into_iter().for_each(|at| self.give(at, "title"));
+        if self.topic == Some(Shape::FieldWork) || work.is_some() {
             // Whatever its headings, a calendar goes by day, field and work.
             let day = self.open_columns().find(|&at| self.sample(at).has_dates());
             day.filter(|_| !self.has("done_date"))
@@ -245,43 +251,26 @@ impl Trial<'_> {
         self.has("animal")
     }
 
-    /// Marks the columns with the days of the doses, of which the earliest is the first.
+    /// Marks the columns with the days of the doses, of which the earliest is the first. A day near
+    /// the first counts whatever its heading, since a dose that is missed ends a block too early.
     pub(super) fn take_doses(&mut self) -> bool {
-        let dated: Vec<_> = (0..self.table.columns.len())
-            .filter(|&at| {
-                let (heading, sample) = (&self.table.columns[at].heading, self.sample(at));
-                let is_other = is_planned(heading)
-                    || topic(heading, &[((), "geb kalb kontroll bezug abgabe ablauf")]).is_some();
-                (sample.has_dates()
-                    || sample.is_empty()
-                    || self.mapping.roles[at].position(WorkItems)
-                        == WorkItems.position("done_date"))
-                    && Heading::of(heading).is_none()
-                    && !is_other
-            })
-            .collect();
-        let is_dose = |at: &usize| {
-            words(&plain(&self.table.columns[*at].heading)).iter().any(|word| {
-                DOSES.iter().any(|it| {
-                    word.starts_with(it)
-                        || (it.len() > 4 && word.contains(it))
-                        || word.ends_with("datum")
-                })
-            })
+        let may_be_dose = |&at: &usize| {
+            let heading = &self.table.columns[at].heading;
+            let is_other = is_planned(heading)
+                || words(&plain(heading)).iter().any(|it| *it == "geb" || it.starts_with("gebo"))
+                || topic(heading, &[((), "geburt kalb kontroll bezug abgabe ablauf")]).is_some();
+            let is_known =
+                self.mapping.roles[at].position(WorkItems) == WorkItems.position("done_date");
+            (self.sample(at).has_dates() || is_known) && Heading::of(heading).is_none() && !is_other
         };
-        let is_free = |at: &usize| {
-            !self.sample(*at).is_empty()
-                || matches!(
-                    self.mapping.roles[*at]
-                        .position(WorkItems)
-                        .map(|it| WorkItems.fields()[it].kind),
-                    None | Some(senn_core::collections::Kind::Date)
-                )
-        };
-        let mut doses: Vec<_> = dated.iter().copied().filter(is_dose).filter(is_free).collect();
-        if doses.is_empty() {
-            doses.extend(dated.into_iter().find(|&at| self.sample(at).has_dates()));
-        }
+        let mut doses: Vec<_> = (0..self.table.columns.len()).filter(may_be_dose).collect();
+        let surest = doses.iter().copied().max_by_key(|&at| {
+            (self.mapping.roles[at] != Role::Extra, self.table.cells(at).count(), Reverse(at))
+        });
+        doses.retain(|&at| {
+            self.mapping.roles[at] != Role::Extra
+                || surest.is_some_and(|surest| self.are_near(surest, at))
+        });
         doses.iter().for_each(|&at| self.mapping.roles[at] = Role::Dose);
         let is_length = |&at: &usize| {
             let heading = plain(&self.table.columns[at].heading);
@@ -299,5 +288,17 @@ impl Trial<'_> {
             .into_iter()
             .for_each(|at| self.mapping.roles[at] = Role::Duration);
         !doses.is_empty() || self.has("due_date")
+    }
+
+    /// Whether most rows have days in both columns that are within one course of treatment.
+    fn are_near(&self, one: usize, other: usize) -> bool {
+        let day = |row: &Row, at: usize| match self.table.columns[at].read(row.cell(at)?)? {
+            Typed::Date(day) => Some(day),
+            _ => None,
+        };
+        let gaps = self.table.rows.iter().filter_map(|row| Some(day(row, one)? - day(row, other)?));
+        let (near, far): (Vec<_>, Vec<_>) =
+            gaps.partition(|gap| gap.get_days().abs() <= LONGEST_COURSE);
+        near.len() >= far.len()
     }
 }
