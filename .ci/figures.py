@@ -102,9 +102,12 @@ def read_docx(file: Path) -> Reference:
     return reference
 
 
-def spellings(value: object) -> Iterator[frozenset[str]]:
-    """A format may round a cell's number, or show it as a percentage or as a day."""
-    if isinstance(value, datetime.datetime):
+def spellings(value: object, number_format: str) -> Iterator[frozenset[str]]:
+    """A format may round a cell's number, or show it as a percentage or as a day, or put signs before it."""
+    if isinstance(value, int) and (parts := re.fullmatch(r"((?:\\.)+)#*([0#]+)", number_format)):
+        shown_whole = parts[1].replace("\\", "") + str(value).zfill(len(parts[2].lstrip("#")))
+        yield from (frozenset([number]) for number in numbers(shown_whole))
+    elif isinstance(value, datetime.datetime):
         yield frozenset(value.strftime(form) for form in ("%d.%m.%Y", "%d.%m.%y", "%Y"))
     elif isinstance(value, int | float) and not isinstance(value, bool):
         shown = (f"{abs(value) * factor:.{places}f}" for factor in (1, 100) for places in range(16))
@@ -118,8 +121,10 @@ def read_xlsx(file: Path) -> Reference:
     for sheet in openpyxl.load_workbook(file, data_only=True).worksheets:
         if sheet.sheet_state == "visible":
             reference.also_seen |= numbers(sheet.title)
-            for row in sheet.iter_rows(values_only=True):
-                reference.numbers.update(spelling for value in row for spelling in spellings(value))
+            for cell in (cell for row in sheet.iter_rows() for cell in row):
+                reference.numbers.update(spellings(cell.value, cell.number_format))
+                if cell.comment:
+                    reference.also_seen |= numbers(f"{cell.coordinate} {cell.comment.text}")
     return reference
 
 

@@ -27,7 +27,7 @@ Parameters:
     Description: The language model, as bedrock:ID, anthropic:NAME or openai:NAME; or none.
     Type: String
     AllowedPattern: none|bedrock:[a-z0-9.:-]+|(anthropic|openai):\S+
-    Default: &usual-model bedrock:eu.anthropic.claude-sonnet-4-6
+    Default: &usual-model bedrock:eu.anthropic.claude-sonnet-5-5
   ModelUrl:
     Description: The address of an OpenAI-compatible server, such as https://host/v1.
     Type: String
@@ -456,7 +456,8 @@ Resources:
     Condition: UsesBedrock
     Properties:
       Description: Asks the one model. Bedrock refuses a profile that could route outside Switzerland and the EU.
-      Roles: &model-users [!Ref AskRole, !Ref McpRole, !Ref GatewayRole, !Ref ConsoleRole, !Ref ResearchWorkerRole]
+      Roles: &model-users
+        [!Ref AskRole, !Ref McpRole, !Ref GatewayRole, !Ref ConsoleRole, !Ref ResearchWorkerRole, !Ref TrainingWorkerRole]
       PolicyDocument:
         Version: "2012-10-17"
         Statement:
@@ -1191,6 +1192,7 @@ Resources:
       Role: !GetAtt TrainingWorkerRole.Arn
       LoggingConfig: {LogGroup: !Ref TrainingWorkerLogs}
       MemorySize: 3008 # For a 100 MB file, or a merge of a 512 MB index. A new account allows no more.
+      Environment: *with-model
       Timeout: 300 # A job's lease.
       Events:
         Jobs:

@@ -23,6 +23,7 @@ pub async fn start(
     services: &Services,
     prices: Prices,
     researcher: Researcher,
+    parser: &Parser,
     gateway: &Arc<Gateway>,
 ) -> Result<()> {
     // This process holds the directory, so whoever had a message or a lease is dead.
@@ -34,7 +35,7 @@ pub async fn start(
     for _ in 0..WORKERS {
         tokio::spawn(aside(research(store.clone(), researcher.clone())));
         tokio::spawn(refresh(store.clone(), gateway.clone()));
-        tokio::spawn(aside(work(store.clone(), Parser::this_program()?)));
+        tokio::spawn(aside(work(store.clone(), parser.clone())));
     }
     tokio::spawn(receive(store.clone(), prices));
     tokio::spawn(sweep(store.clone(), services.clone()));

@@ -15,6 +15,7 @@ use anyhow::{Context, Result};
 use senn_answer::Researcher;
 use senn_api::Api;
 use senn_core::{Clock, Ids, Prices};
+use senn_ingest::Parser;
 use senn_local::Services;
 use senn_store::{Connection, Credentials, Queue, Store, provision};
 use tokio::net::TcpListener;
@@ -67,7 +68,9 @@ pub async fn run(data_dir: &DataDir, options: Options) -> Result<()> {
     };
     let resources = provision::provision(&connection).await?;
     let store = Store::new(&connection, resources.clone(), Clock::system(), Ids::random());
-    let researcher = Researcher::new(store.clone(), options.model.model()?);
+    let researcher = Researcher::new(store.clone(), options.model.clone().model()?);
+    let parser =
+        Parser { model: options.model.model()?.map(Into::into), ..Parser::this_program()? };
     let prices = Prices {
         answer: options.answer_price,
         document: options.document_price,
@@ -75,7 +78,7 @@ pub async fn run(data_dir: &DataDir, options: Options) -> Result<()> {
     };
     let allowed_hosts = options.gateway.allowed_hosts.clone();
     let gateway = options.gateway.gateway(&store, data_dir)?;
-    background::start(&store, &services, prices, researcher, &gateway).await?;
+    background::start(&store, &services, prices, researcher, &parser, &gateway).await?;
 
     let mut api = Api::new(store.clone(), prices);
     api.use_model(model);
@@ -97,6 +100,9 @@ pub async fn run(data_dir: &DataDir, options: Options) -> Result<()> {
         )?;
         write_line(stdout(), &format!("Its results queue is {results}"))?;
         tokio::spawn(listeners::serve_services(listener, services.clone()));
+    }
+    if let Some(notice) = welcome::missing_recogniser(&parser).await {
+        write_line(stdout(), &notice)?;
     }
     write_line(stdout(), &welcome::prepare(&store, data_dir, &url, !options.no_demo).await?)?;
     tokio::select! {

@@ -3,6 +3,8 @@
 use anyhow::{Context, Result};
 use senn_core::owner::{Token, Workspace, WorkspaceWithKey};
 use senn_core::{Scope, Secret, SecretKind, WorkspaceId, limits};
+use senn_ingest::Parser;
+use senn_ingest::markdown::{INSTALL_TESSERACT, tesseract_languages};
 use senn_store::{Admission, Store};
 
 use super::demo;
@@ -41,6 +43,19 @@ pub async fn prepare(store: &Store, data_dir: &DataDir, url: &str, demo: bool) -
         file = data_dir.env_file().display(),
         token = token.expose(),
         question = demo::QUESTION,
+    ))
+}
+
+/// What to say if nothing reads scans and photos.
+pub async fn missing_recogniser(parser: &Parser) -> Option<String> {
+    if parser.model.is_some()
+        || !tesseract_languages(&parser.tesseract).await.unwrap_or_default().is_empty()
+    {
+        return None;
+    }
+    Some(format!(
+        "Scans and photos cannot be read yet. Give --model one that reads images, or run:\n\n\
+         {INSTALL_TESSERACT}\n"
     ))
 }
 

@@ -8,10 +8,12 @@ use std::io::{self, Read, Write};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::PathBuf;
 use std::process::{ExitStatus, Stdio};
+use std::sync::Arc;
 use std::time::Duration;
 
 use rustix::process::{Resource, Rlimit, Signal, setrlimit};
 use senn_core::limits;
+use senn_model::Model;
 use senn_records::import::ImportFile;
 use senn_store::{Result, StoreError};
 use serde::{Deserialize, Serialize};
@@ -38,6 +40,8 @@ pub struct Parser {
     pub deadline: Duration,
     /// The program that recognises text in pictures. A bare name is looked for on the `PATH`.
     pub tesseract: PathBuf,
+    /// The model that is shown pictures before that program is.
+    pub model: Option<Arc<Model>>,
 }
 
 /// What a child is to do with its file.
@@ -62,7 +66,8 @@ impl Parser {
     /// Runs `program` under the usual limits.
     pub fn new(program: impl Into<PathBuf>) -> Self {
         let (memory_bytes, deadline) = (limits::PARSE_MEMORY_BYTES, limits::PARSE_TIME);
-        Self { program: program.into(), memory_bytes, deadline, tesseract: "tesseract".into() }
+        let (program, tesseract) = (program.into(), "tesseract".into());
+        Self { program, memory_bytes, deadline, tesseract, model: None }
     }
 
     /// Runs the current program.

@@ -10,7 +10,7 @@ use senn_store::{Alteration, DocumentRecord, Fed, Lease, Result, Store};
 use senn_tables::FileTable;
 
 use crate::contents::{Contents, Form};
-use crate::{Parser, compute, markdown, until_current};
+use crate::{Parser, compute, reading, until_current};
 
 const NOT_WANTED: &str = "It was uploaded with --no-records, or to the demo workspace.";
 const IN_A_MAIL: &str = "A mail and its attachments feed nothing. Upload the list by itself.";
@@ -35,7 +35,7 @@ pub async fn feed_again(
     id: DocumentId,
 ) -> Result<()> {
     let Some(record) = store.document(lease.workspace(), id).await? else { return Ok(()) };
-    let contents = match read_again(store, parser, &record).await? {
+    let contents = match read_again(store, parser, lease, &record).await? {
         Ok(contents) => contents,
         Err(reason) => return store.fail(lease, &reason).await,
     };
@@ -54,13 +54,11 @@ pub async fn feed_again(
 pub async fn read_again(
     store: &Store,
     parser: &Parser,
+    lease: &Lease,
     record: &DocumentRecord,
 ) -> Result<Result<Contents, String>> {
     let original = store.read_object(record.original()).await?;
-    match markdown::from_file(parser, record.document.file_name.as_str(), original).await? {
-        Ok(reading) => Contents::of(record, reading).await.map(Ok),
-        Err(reason) => Ok(Err(reason)),
-    }
+    reading::contents(store, parser, lease, record, original).await
 }
 
 impl<'a> Feeder<'a> {

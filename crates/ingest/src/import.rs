@@ -132,7 +132,7 @@ async fn remap(
     let Some(mut document) = store.document_with(lease.workspace(), record.sha256).await? else {
         return Ok(None);
     };
-    let Ok(contents) = read_again(store, parser, &document).await? else { return Ok(None) };
+    let Ok(contents) = read_again(store, parser, lease, &document).await? else { return Ok(None) };
     (document.supply.feeds, document.supply.yes) = (true, request.yes);
     let mut feeder = Feeder::new(store, lease, &document, &contents);
     feeder.correction = Some([importer.corrections.clone(), corrections]);

@@ -7,6 +7,7 @@ mod feed;
 mod import;
 pub mod markdown;
 mod merge;
+mod reading;
 mod reindex;
 mod training;
 

@@ -4,14 +4,13 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use bytes::Bytes;
-use senn_core::agent::{About, Document};
+use senn_core::agent::Document;
 use senn_core::limits;
 use senn_store::{DocumentRecord, Lease, Rebuilt, Result, Store, Ticket};
 
-use crate::contents::{Contents, index_full, is_intact};
-use crate::markdown::Reading;
+use crate::contents::{index_full, is_intact};
 use crate::merge::merge_objects;
-use crate::{Parser, markdown};
+use crate::{Parser, reading};
 
 /// No document is begun later than this into a step, so the slowest still has its time.
 const STARTING_TIME: Duration = Duration::from_secs(15);
@@ -79,24 +78,9 @@ async fn rebuild(
         Some(key) => store.read_object_if_any(key).await?.unwrap_or_default(),
         None => Bytes::new(),
     };
-    let Document { id, file_name, about, warnings, .. } = record.document.clone();
-    // Recognising it again would cost, and could take a program that this machine lacks.
-    let reading = if about.recognised && !text.is_empty() {
-        let (markdown, About { title, date, .. }) =
-            (String::from_utf8_lossy(&text).into(), about.clone());
-        Ok(Reading {
-            markdown,
-            title,
-            date,
-            warnings: warnings.clone(),
-            is_recognised: true,
-            ..Reading::default()
-        })
-    } else {
-        markdown::from_file(parser, file_name.as_str(), original).await?
-    };
-    let contents = match reading {
-        Ok(reading) => Contents::of(record, reading).await?,
+    let Document { id, about, warnings, .. } = record.document.clone();
+    let contents = match reading::contents(store, parser, lease, record, original).await? {
+        Ok(contents) => contents,
         Err(reason) => return Ok(Err(reason)),
     };
     let (segment, readable) = (contents.index(record).await?, &contents.readable);

@@ -3,9 +3,9 @@ use senn_core::DocumentId;
 use senn_core::agent::Step;
 use senn_store::{DocumentRecord, Lease, Publication, Result, Store, Ticket};
 
-use crate::contents::{Contents, index_full, is_intact};
+use crate::contents::{index_full, is_intact};
 use crate::feed::Feeder;
-use crate::{Parser, markdown, until_current};
+use crate::{Parser, reading, until_current};
 
 /// Takes a document to `ready` or `failed`. Returns a merge that the index now wants.
 pub async fn train(
@@ -33,11 +33,10 @@ async fn ingest(
     if !is_intact(record, &original).await? {
         return fail("The file changed while it was uploaded. Upload it again.").await;
     }
-    let contents =
-        match markdown::from_file(parser, record.document.file_name.as_str(), original).await? {
-            Ok(reading) => Contents::of(record, reading).await?,
-            Err(reason) => return fail(&reason).await,
-        };
+    let contents = match reading::contents(store, parser, lease, record, original).await? {
+        Ok(contents) => contents,
+        Err(reason) => return fail(&reason).await,
+    };
 
     store.advance(lease, id, Step::Indexing).await?;
     let (segment, passages) = match contents.index(record).await? {

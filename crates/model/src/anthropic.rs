@@ -1,11 +1,16 @@
 //! Anthropic's Messages API.
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use senn_core::ModelTokens;
 use serde::{Deserialize, Serialize};
+use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
 use crate::endpoint::{Endpoint, exchange};
-use crate::{Conversation, Failure, Message, Reasoning, Stop, Tool, ToolCall, ToolResult, Turn};
+use crate::{
+    Conversation, Failure, Message, Original, Stop, Terms, Tool, ToolCall, ToolResult, Turn, Wire,
+};
 
 const VERSION: &str = "2023-06-01";
 
@@ -14,28 +19,30 @@ pub struct Anthropic {
     pub name: String,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
+struct Request<'a> {
+    #[serde(flatten)]
+    settings: Value,
+    messages: Vec<Said<'a>>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Said<'a> {
+    Anew(Value),
+    Again { role: &'static str, content: &'a [Box<RawValue>] },
+}
+
+#[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 enum Block {
     Text {
         text: String,
     },
-    Thinking {
-        thinking: String,
-        signature: Option<String>,
-    },
-    RedactedThinking {
-        data: String,
-    },
     ToolUse {
         id: String,
         name: String,
         input: Value,
-    },
-    ToolResult {
-        tool_use_id: String,
-        content: String,
-        is_error: bool,
     },
     #[serde(other)]
     Other,
@@ -43,7 +50,7 @@ enum Block {
 
 #[derive(Deserialize)]
 struct Reply {
-    content: Vec<Block>,
+    content: Vec<Box<RawValue>>,
     stop_reason: Option<String>,
     usage: Usage,
 }
@@ -54,19 +61,24 @@ struct Usage {
     output_tokens: u64,
 }
 
+/// At its usual effort Claude may think for longer than a question has.
+pub fn brief_thinking() -> Value {
+    json!({"output_config": {"effort": "low"}})
+}
+
 impl Anthropic {
-    pub async fn send(&self, conversation: &Conversation) -> Result<Turn, Failure> {
-        let mut body = json!({
-            "model": self.name,
-            "max_tokens": conversation.max_tokens,
-            "system": conversation.system,
-            "messages": conversation.messages.iter().map(message).collect::<Value>(),
-        });
+    pub async fn send(&self, conversation: &Conversation, terms: Terms) -> Result<Turn, Failure> {
+        let mut settings = if terms.omits_effort { json!({}) } else { brief_thinking() };
+        settings["model"] = json!(self.name);
+        settings["max_tokens"] = json!(terms.limit(conversation.max_tokens));
+        settings["system"] = json!(conversation.system);
         if !conversation.tools.is_empty() {
-            body["tools"] = conversation.tools.iter().map(tool).collect();
+            settings["tools"] = conversation.tools.iter().map(tool).collect();
         }
+        let body =
+            Request { settings, messages: conversation.messages.iter().map(message).collect() };
         let request = self.endpoint.post("x-api-key", "").await?;
-        exchange::<Reply>(request.header("anthropic-version", VERSION).json(&body)).await
+        exchange::<Reply>(request.header("anthropic-version", VERSION).json(&body), terms).await
     }
 }
 
@@ -74,36 +86,26 @@ fn tool(tool: &Tool) -> Value {
     json!({"name": tool.name, "description": tool.description, "input_schema": tool.schema})
 }
 
-fn message(message: &Message) -> Value {
+fn message(message: &Message) -> Said<'_> {
+    let text = |text: &str| json!({"type": "text", "text": text});
     let (role, content) = match message {
-        Message::User(text) => ("user", vec![Block::Text { text: text.clone() }]),
+        Message::User(words) => ("user", vec![text(words)]),
+        Message::Picture(jpeg, words) => {
+            let data = BASE64_STANDARD.encode(jpeg);
+            let source = json!({"type": "base64", "media_type": "image/jpeg", "data": data});
+            ("user", vec![json!({"type": "image", "source": source}), text(words)])
+        }
         Message::Results(results) => ("user", results.iter().map(result).collect()),
-        Message::Model(turn) => {
-            let text = turn.spoken().map(|text| Block::Text { text: text.into() });
-            let blocks = turn.reasoning.iter().map(reasoning).chain(text);
-            ("assistant", blocks.chain(turn.calls.iter().map(call)).collect())
-        }
+        Message::Model(turn) => match &turn.original.0 {
+            Wire::Anthropic(content) => return Said::Again { role: "assistant", content },
+            _ => ("assistant", vec![text(&turn.text)]),
+        },
     };
-    json!({"role": role, "content": content})
+    Said::Anew(json!({"role": role, "content": content}))
 }
 
-fn reasoning(reasoning: &Reasoning) -> Block {
-    match reasoning.clone() {
-        Reasoning::Signed(thinking, signature) => Block::Thinking { thinking, signature },
-        Reasoning::Redacted(data) => {
-            Block::RedactedThinking { data: String::from_utf8_lossy(&data).into() }
-        }
-    }
-}
-
-fn call(call: &ToolCall) -> Block {
-    let ToolCall { id, name, arguments } = call.clone();
-    Block::ToolUse { id, name, input: arguments.into() }
-}
-
-fn result(result: &ToolResult) -> Block {
-    let ToolResult { call_id, text, failed } = result.clone();
-    Block::ToolResult { tool_use_id: call_id, content: text, is_error: failed }
+fn result(ToolResult { call_id, text, failed }: &ToolResult) -> Value {
+    json!({"type": "tool_result", "tool_use_id": call_id, "content": text, "is_error": failed})
 }
 
 impl From<Reply> for Turn {
@@ -117,21 +119,30 @@ impl From<Reply> for Turn {
         });
         let Usage { input_tokens, output_tokens } = reply.usage;
         turn.tokens = ModelTokens { input_tokens, output_tokens };
-        for block in reply.content {
-            match block {
-                Block::Text { text } => turn.text += &text,
+        let mut blocks = Vec::new();
+        for mut block in reply.content {
+            match serde_json::from_str(block.get()).unwrap_or(Block::Other) {
+                Block::Text { text } => {
+                    turn.text += &text;
+                    if text.trim().is_empty() {
+                        continue;
+                    }
+                }
                 Block::ToolUse { id, name, input } => {
-                    turn.calls.push(ToolCall::new(id, name, input))
+                    let is_object = input.is_object();
+                    let call = ToolCall::new(id, &name, input);
+                    if !is_object || call.name != name {
+                        let ToolCall { id, name, arguments } = &call;
+                        let mended =
+                            json!({"type": "tool_use", "id": id, "name": name, "input": arguments});
+                        block = to_raw_value(&mended).unwrap_or(block);
+                    }
+                    turn.calls.push(call);
                 }
-                Block::Thinking { thinking, signature } => {
-                    turn.reasoning.push(Reasoning::Signed(thinking, signature));
-                }
-                Block::RedactedThinking { data } => {
-                    turn.reasoning.push(Reasoning::Redacted(data.into()));
-                }
-                Block::ToolResult { .. } | Block::Other => {}
+                Block::Other => {}
             }
+            blocks.push(block);
         }
-        turn
+        Self { original: Original(Wire::Anthropic(blocks)), ..turn }
     }
 }

@@ -2,20 +2,23 @@
 
 use std::sync::OnceLock;
 
+use aws_sdk_bedrockruntime::config::http::HttpRequest;
 use aws_sdk_bedrockruntime::config::retry::RetryConfig;
 use aws_sdk_bedrockruntime::config::timeout::TimeoutConfig;
 use aws_sdk_bedrockruntime::error::{BuildError, ProvideErrorMetadata, SdkError};
 use aws_sdk_bedrockruntime::operation::converse::{ConverseError, ConverseOutput};
-use aws_sdk_bedrockruntime::types::{
-    self as wire, ContentBlock, ConversationRole, ReasoningContentBlock, StopReason,
-};
+use aws_sdk_bedrockruntime::types::{self as wire, ContentBlock, ConversationRole, StopReason};
 use aws_sdk_bedrockruntime::{Client, config};
 use aws_smithy_types::{Document, Number};
 use senn_core::ModelTokens;
 use senn_store::Connection;
 use serde_json::Value;
 
-use crate::{Conversation, Failure, Message, Reasoning, Stop, Tool, ToolCall, ToolResult, Turn};
+use crate::anthropic::brief_thinking;
+use crate::{
+    Conversation, Failure, Message, Original, Refusal, Stop, Terms, Tool, ToolCall, ToolResult,
+    Turn, Wire,
+};
 
 pub struct Bedrock {
     connection: Connection,
@@ -28,17 +31,20 @@ impl Bedrock {
         Self { connection, name, client: OnceLock::new() }
     }
 
-    pub async fn send(&self, conversation: &Conversation) -> Result<Turn, Failure> {
+    pub async fn send(&self, conversation: &Conversation, terms: Terms) -> Result<Turn, Failure> {
         let incomplete = |_: BuildError| Failure::Rejected("an incomplete request".into());
         let messages = conversation.messages.iter().map(message).collect::<Result<_, _>>();
         let limits = wire::InferenceConfiguration::builder()
-            .max_tokens(conversation.max_tokens.try_into().unwrap_or(i32::MAX));
+            .max_tokens(terms.limit(conversation.max_tokens).try_into().unwrap_or(i32::MAX));
+        let takes_effort = self.name.contains("claude") && !terms.omits_effort;
         let request = (self.client().converse().model_id(&self.name))
             .system(wire::SystemContentBlock::Text(conversation.system.clone()))
             .set_messages(Some(messages.map_err(incomplete)?))
             .set_tool_config(tools(&conversation.tools).map_err(incomplete)?)
+            .set_additional_model_request_fields(takes_effort.then(|| document(brief_thinking())))
             .inference_config(limits.build());
-        request.send().await.map(turn).or_else(failure)
+        let request = request.customize().mutate_request(sort_keys);
+        request.send().await.map(turn).map_err(|error| failure(&error, terms))
     }
 
     /// The caller's deadline bounds and retries a turn. The store's settings would cut it short.
@@ -49,6 +55,16 @@ impl Bedrock {
             shared.set_timeout_config(Some(TimeoutConfig::disabled()));
             Client::from_conf(config::Builder::from(&shared.build()).build())
         })
+    }
+}
+
+/// The SDK writes a schema's keys in a new order each time, and Claude's thoughts are bound to
+/// the prompt that led to them.
+fn sort_keys(request: &mut HttpRequest) {
+    let body = request.body().bytes().and_then(|body| serde_json::from_slice::<Value>(body).ok());
+    if let Some(body) = body.map(|body| body.to_string()) {
+        request.headers_mut().insert("content-length", body.len().to_string());
+        *request.body_mut() = body.into();
     }
 }
 
@@ -66,30 +82,23 @@ fn tools(tools: &[Tool]) -> Result<Option<wire::ToolConfiguration>, BuildError> 
 }
 
 fn message(message: &Message) -> Result<wire::Message, BuildError> {
-    let (role, content): (_, Result<_, _>) = match message {
-        Message::User(text) => (ConversationRole::User, Ok(vec![ContentBlock::Text(text.clone())])),
-        Message::Results(results) => (ConversationRole::User, results.iter().map(result).collect()),
-        Message::Model(turn) => {
-            let text = turn.spoken().map(|text| Ok(ContentBlock::Text(text.into())));
-            let blocks = turn.reasoning.iter().map(reasoning).chain(text);
-            (ConversationRole::Assistant, blocks.chain(turn.calls.iter().map(call)).collect())
+    let text = |text: &str| ContentBlock::Text(text.into());
+    let (role, content) = match message {
+        Message::User(words) => (ConversationRole::User, vec![text(words)]),
+        Message::Picture(jpeg, words) => {
+            let source = wire::ImageSource::Bytes(jpeg.clone().into());
+            let image = wire::ImageBlock::builder().format(wire::ImageFormat::Jpeg).source(source);
+            (ConversationRole::User, vec![ContentBlock::Image(image.build()?), text(words)])
         }
+        Message::Results(results) => {
+            (ConversationRole::User, results.iter().map(result).collect::<Result<_, _>>()?)
+        }
+        Message::Model(turn) => match &turn.original.0 {
+            Wire::Bedrock(blocks) => (ConversationRole::Assistant, blocks.clone()),
+            _ => (ConversationRole::Assistant, vec![text(&turn.text)]),
+        },
     };
-    wire::Message::builder().role(role).set_content(Some(content?)).build()
-}
-
-fn reasoning(reasoning: &Reasoning) -> Result<ContentBlock, BuildError> {
-    Ok(ContentBlock::ReasoningContent(match reasoning.clone() {
-        Reasoning::Signed(text, signature) => ReasoningContentBlock::ReasoningText(
-            wire::ReasoningTextBlock::builder().text(text).set_signature(signature).build()?,
-        ),
-        Reasoning::Redacted(bytes) => ReasoningContentBlock::RedactedContent(bytes.into()),
-    }))
-}
-
-fn call(call: &ToolCall) -> Result<ContentBlock, BuildError> {
-    let block = wire::ToolUseBlock::builder().tool_use_id(&call.id).name(&call.name);
-    block.input(document(call.arguments.clone().into())).build().map(ContentBlock::ToolUse)
+    wire::Message::builder().role(role).set_content(Some(content)).build()
 }
 
 /// It has no `status`, which only some models take. An error's text says that it is one.
@@ -112,39 +121,39 @@ fn turn(reply: ConverseOutput) -> Turn {
             .map(|count| count.try_into().unwrap_or_default());
         turn.tokens = ModelTokens { input_tokens, output_tokens };
     }
-    let Some(wire::ConverseOutput::Message(message)) = reply.output else { return turn };
-    for block in message.content {
-        match block {
-            ContentBlock::Text(text) => turn.text += &text,
-            ContentBlock::ToolUse(call) => {
-                turn.calls.push(ToolCall::new(call.tool_use_id, call.name, json(call.input)));
-            }
-            ContentBlock::ReasoningContent(ReasoningContentBlock::ReasoningText(thought)) => {
-                turn.reasoning.push(Reasoning::Signed(thought.text, thought.signature));
-            }
-            ContentBlock::ReasoningContent(ReasoningContentBlock::RedactedContent(bytes)) => {
-                turn.reasoning.push(Reasoning::Redacted(bytes.into_inner()));
-            }
-            _ => {}
+    let Some(wire::ConverseOutput::Message(mut message)) = reply.output else { return turn };
+    message.content.retain_mut(|block| match block {
+        ContentBlock::Text(text) => {
+            turn.text += text;
+            !text.trim().is_empty()
         }
-    }
-    turn
+        ContentBlock::ToolUse(sent) => {
+            let call =
+                ToolCall::new(sent.tool_use_id.clone(), &sent.name, json(sent.input.clone()));
+            sent.name.clone_from(&call.name);
+            if !sent.input.is_object() {
+                sent.input = Document::Object(<_>::default());
+            }
+            turn.calls.push(call);
+            true
+        }
+        // The SDK cannot write what it does not know.
+        other => !other.is_unknown(),
+    });
+    Turn { original: Original(Wire::Bedrock(message.content)), ..turn }
 }
 
-fn failure(error: SdkError<ConverseError>) -> Result<Turn, Failure> {
-    let says = |words| error.message().is_some_and(|message| message.contains(words));
-    match (error.as_service_error(), error.raw_response()) {
-        (Some(ConverseError::ValidationException(_)), _) if says("too long") => {
-            Ok(Turn::stopped(Stop::TooLong))
-        }
-        (Some(ConverseError::ModelErrorException(_)), _) if says("ToolUse") => {
-            Ok(Turn::stopped(Stop::Malformed))
-        }
-        (Some(_), Some(reply)) if !reply.status().is_success() => {
-            Err(Failure::of_status(reply.status().as_u16(), reply.headers().get("retry-after")))
-        }
-        _ => Err(Failure::Outage("no readable reply".into())),
-    }
+fn failure(error: &SdkError<ConverseError>, terms: Terms) -> Failure {
+    let Some(reply) = error.raw_response().filter(|reply| !reply.status().is_success()) else {
+        return Failure::Outage("no readable reply".into());
+    };
+    let refusal = Refusal {
+        status: reply.status().as_u16(),
+        code: error.code(),
+        message: error.message().unwrap_or_default(),
+        retry_after: reply.headers().get("retry-after"),
+    };
+    refusal.meaning(terms)
 }
 
 fn document(value: Value) -> Document {

@@ -12,7 +12,7 @@ use crate::endpoint::Endpoint;
 use crate::openai::OpenAi;
 use crate::{Model, Provider};
 
-const USUAL_BEDROCK_MODEL: &str = "eu.anthropic.claude-sonnet-4-6";
+const USUAL_BEDROCK_MODEL: &str = "eu.anthropic.claude-sonnet-5-5";
 /// Called from one of these, that profile routes only to these: Zurich and the EU, not London.
 const SWISS_AND_EU_REGIONS: [&str; 7] = [
     "eu-central-1",
@@ -98,7 +98,7 @@ impl ModelSettings {
                 Provider::OpenAi(OpenAi { endpoint: Endpoint::new(url, key, clock.clone()), name })
             }
         };
-        Ok(Some(Model { provider, clock }))
+        Ok(Some(Model { provider, clock, terms: <_>::default() }))
     }
 }
 

@@ -1,4 +1,6 @@
+use aws_sdk_bedrockruntime::types::ContentBlock;
 use senn_core::ModelTokens;
+use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 /// All that a model is sent.
@@ -6,11 +8,12 @@ use serde_json::{Map, Value};
 pub struct Conversation {
     /// Senn's instructions. No text of a user's belongs here.
     pub system: String,
-    /// The turns so far. The first and the last are not the model's.
+    /// The turns so far. The first and the last are not the model's. Only add to them, and leave
+    /// `system` and `tools` as they are: Claude refuses its thoughts after any other beginning.
     pub messages: Vec<Message>,
     /// What the model may call. Providers want them declared for as long as a call is in `messages`.
     pub tools: Vec<Tool>,
-    /// The most tokens that the model may write.
+    /// The most tokens that its reply should need. It is given room to think beside those.
     pub max_tokens: u32,
 }
 
@@ -19,6 +22,8 @@ pub struct Conversation {
 pub enum Message {
     /// Text for the model, which is not blank.
     User(String),
+    /// A JPEG, and text about it.
+    Picture(Vec<u8>, String),
     /// What the model replied, which has text or calls.
     Model(Turn),
     /// A result for each call of the turn before.
@@ -43,8 +48,8 @@ pub struct Turn {
     pub text: String,
     /// The tools that it calls.
     pub calls: Vec<ToolCall>,
-    /// What it thought first, which providers want back unchanged.
-    pub reasoning: Vec<Reasoning>,
+    /// What goes back to the provider in its place.
+    pub original: Original,
     /// Why it stopped.
     pub stop: Stop,
     /// What the turn cost.
@@ -65,13 +70,20 @@ pub enum Stop {
     Malformed,
 }
 
-/// A model's thoughts.
-#[derive(Clone, Debug)]
-pub enum Reasoning {
-    /// Readable thoughts, and the provider's signature over them.
-    Signed(String, Option<String>),
-    /// Encrypted thoughts.
-    Redacted(Vec<u8>),
+/// A turn as its provider sent it, with the thoughts and signatures that must come back unchanged
+/// and in their order. Only what the provider would itself refuse is mended: blank text, and a
+/// malformed call.
+#[derive(Clone, Debug, Default)]
+pub struct Original(pub(crate) Wire);
+
+#[derive(Clone, Debug, Default)]
+pub(crate) enum Wire {
+    /// The turn is no provider's, and goes as its text.
+    #[default]
+    None,
+    Bedrock(Vec<ContentBlock>),
+    Anthropic(Vec<Box<RawValue>>),
+    OpenAi(Value),
 }
 
 /// A model's call of a tool.
@@ -97,19 +109,14 @@ impl Turn {
     pub(crate) fn stopped(stop: Stop) -> Self {
         Self { stop, ..Self::default() }
     }
-
-    /// Its text, unless that is blank: providers refuse a blank block.
-    pub(crate) fn spoken(&self) -> Option<&str> {
-        Some(self.text.as_str()).filter(|text| !text.trim().is_empty())
-    }
 }
 
 impl ToolCall {
-    pub(crate) fn new(id: String, name: String, arguments: Value) -> Self {
+    pub(crate) fn new(id: String, name: &str, arguments: Value) -> Self {
         // A provider refuses to be sent back a name that it would not let a tool have.
         let is_allowed = |letter: char| letter.is_ascii_alphanumeric() || "_-".contains(letter);
         let is_name = (1..=64).contains(&name.len()) && name.chars().all(is_allowed);
-        let name = if is_name { name } else { "unknown".into() };
+        let name = if is_name { name } else { "unknown" }.into();
         Self { id, name, arguments: serde_json::from_value(arguments).unwrap_or_default() }
     }
 

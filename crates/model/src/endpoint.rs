@@ -3,28 +3,18 @@
 use std::time::Duration;
 
 use reqwest::header::{HeaderValue, RETRY_AFTER};
-use reqwest::{Client, RequestBuilder, StatusCode, Url};
+use reqwest::{Client, RequestBuilder, Url};
 use senn_core::Clock;
 use senn_store::KeySource;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 use tokio::sync::OnceCell;
 
-use crate::{Failure, Stop, Turn};
+use crate::{Failure, Refusal, Terms, Turn};
 
 const CONNECT_TIME: Duration = Duration::from_secs(4);
 /// Many times the longest reply that is asked for.
 const REPLY_BYTES: usize = 1024 * 1024;
-
-/// What errors say when the fault is one conversation's, and not the provider's.
-const STOPS: [(&str, Stop); 7] = [
-    ("prompt is too long", Stop::TooLong),            // Anthropic
-    ("context_length_exceeded", Stop::TooLong),       // OpenAI
-    ("exceed_context_size", Stop::TooLong),           // llama.cpp
-    ("maximum context length", Stop::TooLong),        // vLLM
-    ("Failed to parse", Stop::Malformed),             // llama.cpp
-    ("does not match the expected", Stop::Malformed), // llama.cpp
-    ("error parsing tool call", Stop::Malformed),     // Ollama
-];
 
 /// One URL, and its key.
 pub struct Endpoint {
@@ -57,6 +47,7 @@ impl Endpoint {
 /// Sends `request`, and reads a turn from its reply.
 pub async fn exchange<Reply: DeserializeOwned + Into<Turn>>(
     request: RequestBuilder,
+    terms: Terms,
 ) -> Result<Turn, Failure> {
     let broken = |error: reqwest::Error| {
         Failure::Outage(if error.is_connect() { "no connection" } else { "no reply" }.into())
@@ -75,18 +66,16 @@ pub async fn exchange<Reply: DeserializeOwned + Into<Turn>>(
         let reply = serde_json::from_slice::<Reply>(&body);
         return reply.map(Into::into).map_err(|_| Failure::Outage("an unreadable reply".into()));
     }
-    let message = String::from_utf8_lossy(&body);
-    if matches!(status, StatusCode::BAD_REQUEST | StatusCode::INTERNAL_SERVER_ERROR)
-        && let Some((_, stop)) = STOPS.iter().find(|(words, _)| message.contains(words))
-    {
-        return Ok(Turn::stopped(*stop));
-    }
-    // OpenAI gives this the status of throttling, but no retry helps.
-    if message.contains("insufficient_quota") {
-        return Err(Failure::Rejected("its quota is used up".into()));
-    }
-    let retry_after = response.headers().get(RETRY_AFTER).and_then(|value| value.to_str().ok());
-    Err(Failure::of_status(status.as_u16(), retry_after))
+    let json: Value = serde_json::from_slice(&body).unwrap_or_default();
+    // Gemini puts it in a list.
+    let error = &json.get(0).unwrap_or(&json)["error"];
+    let refusal = Refusal {
+        status: status.as_u16(),
+        code: ["code", "type", "status"].iter().find_map(|field| error[field].as_str()),
+        message: &String::from_utf8_lossy(&body),
+        retry_after: response.headers().get(RETRY_AFTER).and_then(|value| value.to_str().ok()),
+    };
+    Err(refusal.meaning(terms))
 }
 
 fn client_for(url: &Url) -> Result<Client, Failure> {

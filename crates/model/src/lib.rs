@@ -9,16 +9,20 @@ mod conversation;
 mod endpoint;
 mod failure;
 mod openai;
+mod terms;
 
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use senn_core::{Clock, Code, Problem, Time};
 
 pub use self::choice::{ModelChoice, ModelSettings, SetupError};
+use self::conversation::Wire;
 pub use self::conversation::{
-    Conversation, Message, Reasoning, Stop, Tool, ToolCall, ToolResult, Turn,
+    Conversation, Message, Original, Stop, Tool, ToolCall, ToolResult, Turn,
 };
-use self::failure::Failure;
+use self::failure::{Failure, Refusal};
+use self::terms::Terms;
 
 const FIRST_PAUSE: Duration = Duration::from_millis(200);
 const LONGEST_PAUSE: Duration = Duration::from_secs(4);
@@ -31,12 +35,20 @@ const OUTAGE_RETRIES: u32 = 2;
 pub struct Model {
     provider: Provider,
     clock: Clock,
+    /// Those on which it last replied.
+    terms: Mutex<Terms>,
 }
 
 enum Provider {
     Bedrock(bedrock::Bedrock),
     Anthropic(anthropic::Anthropic),
     OpenAi(openai::OpenAi),
+}
+
+impl std::fmt::Debug for Model {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.debug_struct("Model").finish_non_exhaustive()
+    }
 }
 
 impl Model {
@@ -58,19 +70,31 @@ impl Model {
 
     async fn persist(&self, conversation: &Conversation, deadline: Time) -> Result<Turn, Problem> {
         let (mut usual_pause, mut outages) = (FIRST_PAUSE, 0);
+        let agreed = || self.terms.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut terms = *agreed();
         loop {
-            let failure = match self.send(conversation).await {
-                Ok(turn) => return Ok(turn),
+            let failure = match self.send(conversation, terms).await {
+                Ok(turn) => {
+                    *agreed() = terms.lasting();
+                    return Ok(turn);
+                }
                 Err(failure) => failure,
             };
             let jittered = usual_pause.mul_f32(0.5 + 0.5 * fastrand::f32());
             let pause = match failure {
-                Failure::Throttled(asked) => jittered.max(asked.unwrap_or_default()),
+                Failure::Disputed(others) => {
+                    terms = others;
+                    continue;
+                }
+                Failure::Stopped(stop) => return Ok(Turn::stopped(stop)),
+                Failure::Throttled(_, asked) => jittered.max(asked.unwrap_or_default()),
                 Failure::Outage(_) if outages < OUTAGE_RETRIES => {
                     outages += 1;
                     jittered
                 }
-                Failure::Outage(_) | Failure::Rejected(_) => return Err(failure.into()),
+                Failure::Outage(_) | Failure::Exhausted(_) | Failure::Rejected(_) => {
+                    return Err(failure.into());
+                }
             };
             if self.clock.now() + pause + SHORTEST_TURN > deadline {
                 return Err(failure.into());
@@ -80,12 +104,12 @@ impl Model {
         }
     }
 
-    async fn send(&self, conversation: &Conversation) -> Result<Turn, Failure> {
+    async fn send(&self, conversation: &Conversation, terms: Terms) -> Result<Turn, Failure> {
         // The clients' futures are large, and would otherwise nest in every caller's.
         match &self.provider {
-            Provider::Bedrock(bedrock) => Box::pin(bedrock.send(conversation)).await,
-            Provider::Anthropic(anthropic) => Box::pin(anthropic.send(conversation)).await,
-            Provider::OpenAi(openai) => Box::pin(openai.send(conversation)).await,
+            Provider::Bedrock(bedrock) => Box::pin(bedrock.send(conversation, terms)).await,
+            Provider::Anthropic(anthropic) => Box::pin(anthropic.send(conversation, terms)).await,
+            Provider::OpenAi(openai) => Box::pin(openai.send(conversation, terms)).await,
         }
     }
 }

@@ -1,14 +1,15 @@
 //! OpenAI's chat completions, which Ollama, llama.cpp and many others speak too.
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use senn_core::ModelTokens;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use crate::endpoint::{Endpoint, exchange};
-use crate::{Conversation, Failure, Message, Stop, Tool, ToolCall, ToolResult, Turn};
-
-/// OpenAI's limit also counts what a model reasons before it writes.
-const REASONING_TOKENS: u32 = 8_000;
+use crate::{
+    Conversation, Failure, Message, Original, Stop, Terms, Tool, ToolCall, ToolResult, Turn, Wire,
+};
 
 pub struct OpenAi {
     pub endpoint: Endpoint,
@@ -23,52 +24,34 @@ struct Reply {
 
 #[derive(Deserialize)]
 struct Choice {
-    message: Said,
+    /// With whatever the server adds, such as `reasoning_content` or a call's `extra_content`.
+    message: Map<String, Value>,
     finish_reason: Option<String>,
 }
 
-#[derive(Deserialize)]
-struct Said {
-    content: Option<String>,
-    refusal: Option<String>,
-    tool_calls: Option<Vec<Call>>,
-}
-
-#[derive(Deserialize)]
-struct Call {
-    id: String,
-    function: Function,
-}
-
-#[derive(Deserialize)]
-struct Function {
-    name: String,
-    /// JSON as the model wrote it, so perhaps none.
-    arguments: String,
-}
-
 #[derive(Default, Deserialize)]
+#[serde(default)]
 struct Usage {
     prompt_tokens: u64,
     completion_tokens: u64,
+    total_tokens: u64,
 }
 
 impl OpenAi {
-    pub async fn send(&self, conversation: &Conversation) -> Result<Turn, Failure> {
+    pub async fn send(&self, conversation: &Conversation, terms: Terms) -> Result<Turn, Failure> {
         let system = json!({"role": "system", "content": conversation.system});
         let messages = [system].into_iter().chain(conversation.messages.iter().flat_map(messages));
         let mut body = json!({"model": self.name, "messages": messages.collect::<Value>()});
-        // OpenAI's newer models refuse the old name, and Ollama ignores the new one.
-        let is_openai = self.endpoint.url.domain().is_some_and(|it| it.ends_with(".openai.com"));
-        if is_openai {
-            body["max_completion_tokens"] = (conversation.max_tokens + REASONING_TOKENS).into();
-        } else {
-            body["max_tokens"] = conversation.max_tokens.into();
-        }
+        let limit = if terms.has_new_limit_name { "max_completion_tokens" } else { "max_tokens" };
+        body[limit] = terms.limit(conversation.max_tokens).into();
         if !conversation.tools.is_empty() {
             body["tools"] = conversation.tools.iter().map(tool).collect();
         }
-        exchange::<Reply>(self.endpoint.post("authorization", "Bearer ").await?.json(&body)).await
+        if terms.forbids_reasoning {
+            body["reasoning_effort"] = "none".into();
+        }
+        let request = self.endpoint.post("authorization", "Bearer ").await?;
+        exchange::<Reply>(request.json(&body), terms).await
     }
 }
 
@@ -80,46 +63,64 @@ fn tool(Tool { name, description, schema }: &Tool) -> Value {
 fn messages(message: &Message) -> Vec<Value> {
     match message {
         Message::User(text) => vec![json!({"role": "user", "content": text})],
-        Message::Results(results) => results.iter().map(result).collect(),
-        Message::Model(turn) => {
-            let mut said = json!({"role": "assistant", "content": turn.spoken()});
-            if !turn.calls.is_empty() {
-                said["tool_calls"] = turn.calls.iter().map(call).collect();
-            }
-            vec![said]
+        Message::Picture(jpeg, text) => {
+            let url = format!("data:image/jpeg;base64,{}", BASE64_STANDARD.encode(jpeg));
+            let image = json!({"type": "image_url", "image_url": {"url": url}});
+            vec![json!({"role": "user", "content": [image, {"type": "text", "text": text}]})]
         }
+        Message::Results(results) => results.iter().map(result).collect(),
+        Message::Model(turn) => match &turn.original.0 {
+            Wire::OpenAi(said) => vec![said.clone()],
+            _ => vec![json!({"role": "assistant", "content": turn.text})],
+        },
     }
-}
-
-fn call(ToolCall { id, name, arguments }: &ToolCall) -> Value {
-    let function = json!({"name": name, "arguments": json!(arguments).to_string()});
-    json!({"id": id, "type": "function", "function": function})
 }
 
 fn result(result: &ToolResult) -> Value {
     json!({"role": "tool", "tool_call_id": result.call_id, "content": result.text})
 }
 
+/// Reads a call, and mends it if it is malformed.
+fn call(sent: &mut Value) -> Option<ToolCall> {
+    let id = sent["id"].as_str()?.into();
+    let function = sent.get_mut("function")?.as_object_mut()?;
+    let text = |field| function.get(field).and_then(Value::as_str).unwrap_or_default();
+    let arguments: Value = serde_json::from_str(text("arguments")).unwrap_or_default();
+    let is_object = arguments.is_object();
+    let call = ToolCall::new(id, text("name"), arguments);
+    function.insert("name".into(), call.name.clone().into());
+    if !is_object {
+        function.insert("arguments".into(), "{}".into());
+    }
+    Some(call)
+}
+
 impl From<Reply> for Turn {
-    fn from(Reply { choices: [Choice { message, finish_reason }], usage }: Reply) -> Self {
+    fn from(Reply { choices: [Choice { mut message, finish_reason }], usage }: Reply) -> Self {
+        message.retain(|name, value| name != "tool_calls" || value.get(0).is_some());
+        let sent = message.get_mut("tool_calls").and_then(Value::as_array_mut);
+        let calls: Option<Vec<_>> = sent.into_iter().flatten().map(call).collect();
+        let said = Value::from(message);
         let stop = match finish_reason.as_deref() {
-            _ if message.refusal.is_some_and(|refusal| !refusal.is_empty()) => Stop::Declined,
-            Some("stop" | "tool_calls") => Stop::Finished,
+            _ if said["refusal"].as_str().is_some_and(|text| !text.is_empty()) => Stop::Declined,
+            Some("stop" | "tool_calls") if calls.is_some() => Stop::Finished,
             Some("length") => Stop::TooLong,
             Some("content_filter") => Stop::Declined,
             _ => Stop::Malformed,
         };
-        let calls = message.tool_calls.into_iter().flatten().map(|Call { id, function }| {
-            let arguments = serde_json::from_str(&function.arguments).unwrap_or_default();
-            ToolCall::new(id, function.name, arguments)
-        });
-        let Usage { prompt_tokens, completion_tokens } = usage.unwrap_or_default();
+        let text = match &said["content"] {
+            Value::Array(parts) => parts.iter().filter_map(|part| part["text"].as_str()).collect(),
+            content => content.as_str().unwrap_or_default().into(),
+        };
+        let Usage { prompt_tokens, completion_tokens, total_tokens } = usage.unwrap_or_default();
+        // Gemini counts its thoughts only in the total.
+        let output_tokens = completion_tokens.max(total_tokens.saturating_sub(prompt_tokens));
         Self {
-            text: message.content.unwrap_or_default(),
-            calls: calls.collect(),
-            reasoning: Vec::new(),
+            text,
+            calls: calls.unwrap_or_default(),
+            original: Original(Wire::OpenAi(said)),
             stop,
-            tokens: ModelTokens { input_tokens: prompt_tokens, output_tokens: completion_tokens },
+            tokens: ModelTokens { input_tokens: prompt_tokens, output_tokens },
         }
     }
 }

@@ -21,6 +21,8 @@ use crate::gateway;
 use crate::iam::{self, Grants};
 use crate::request::{Request, text};
 
+const ONE_PIXEL: &str =
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGP4DwABAQEAsTj2FAAAAABJRU5ErkJggg==";
 pub const OVERDUE: Duration = Duration::from_secs(2 * 60 * 60);
 pub const HOPELESS: Duration = Duration::from_secs(25 * 60 * 60);
 
@@ -81,6 +83,13 @@ async fn ingest_and_read(farm: &Farm<'_>) {
     let replacement = farm.train("klauen.md", HOOF_CARE).await;
     let unreadable = farm.call(farm.post("bild.png", "\0\0\0")).await;
     assert_eq!(farm.finish(&unreadable).await, "failed");
+
+    // The model declines, and there may be no tesseract, so this can end either way.
+    let photo = json!({"file_name": "foto.png", "content_base64": ONE_PIXEL});
+    let photo = farm.call(farm.agent("POST /training").json(photo)).await;
+    farm.finish(&photo).await;
+    farm.call(farm.owner(&format!("DELETE /owner/documents/{}", text(&photo, "document_id"))))
+        .await;
 
     let uploaded = farm.call(farm.upload("weide.md", "Die Weide wird im Mai gemäht.").await).await;
     assert_eq!(farm.finish(&uploaded).await, "ready");

@@ -40,7 +40,11 @@ impl Research {
                 return Err(Failure::new("research_failed", error));
             }
             if let Some(text) = &research.report {
-                return Report::new("Research", &research, text.trim_end().into());
+                let note = research.recognised_citations().map(|numbers| {
+                    format!("\n\n{numbers}: text recognised in a picture. A figure may be misread.")
+                });
+                let text = text.trim_end().to_owned() + &note.unwrap_or_default();
+                return Report::new("Research", &research, text);
             }
             spinner.set_message(format!("{job}: {}", describe(research.progress)));
         }

@@ -35,7 +35,7 @@ pub struct Shell {
 
 impl Shell {
     /// One whose data directory is the server's.
-    fn beside(server: &Server) -> Self {
+    pub fn beside(server: &Server) -> Self {
         Self::elsewhere().with("SENN_DATA_DIR", server.data_dir().to_str().unwrap())
     }
 

@@ -30,6 +30,16 @@ async fn a_table_without_column_names_gets_no_header() {
 }
 
 #[tokio::test]
+async fn numbered_column_names_are_a_header_unless_the_rows_go_on_counting() {
+    for (row, has_header) in [("<td>Rain<td>Heu<td>Emd", true), ("<td>Au<td>Los 3<td>Los 4", false)]
+    {
+        let page = format!("<table><tr><td>Feld<td>Los 1<td>Los 2<tr>{row}</table>");
+        let read = reading("a.html", page.as_bytes()).await.markdown;
+        assert_eq!(read.starts_with("| Feld | Los 1 | Los 2 |"), has_header, "{read}");
+    }
+}
+
+#[tokio::test]
 async fn a_note_that_has_tags_or_another_formats_name_stays_as_it_is() {
     for (name, note) in [("a.md", "<p>Heu</p> und %PDF-1.7"), ("abschrift.pdf", "Heu liegt oben.")]
     {

@@ -2,10 +2,12 @@
 
 mod answers;
 mod follow_ups;
+mod pictures;
 mod protocols;
 mod provider;
 mod research;
 mod setup;
+mod terms;
 
 use serde_json::{Value, json};
 

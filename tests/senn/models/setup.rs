@@ -3,6 +3,7 @@
 use tempfile::TempDir;
 
 use super::provider::{KEY, Protocol, Provider, Step, say};
+use crate::cli::Shell;
 use crate::harness::{QUESTION, Server, senn};
 
 #[test]
@@ -44,4 +45,14 @@ async fn the_server_asks_its_model_and_logs_neither_key_nor_text() {
     let log = server.log();
     assert!(log.contains("status 401") && log.contains("uncited"), "{log}");
     assert!(["Erfunden", "Klauen", KEY].iter().all(|secret| !log.contains(secret)), "{log}");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn doctor_fails_on_a_model_whose_every_turn_is_cut_off() {
+    let provider = Provider::start(Protocol::OpenAi).await;
+    let flags = ["--no-demo", "--model", Protocol::OpenAi.choice(), "--model-url", &provider.url];
+    let server = Server::start_with(&flags, &[("SENN_MODEL_KEY", KEY)]);
+    provider.will(vec![Step::Say(String::new(), Some("length")); 9]);
+    let failure = Shell::beside(&server).failure(&["doctor"], "unhealthy").to_string();
+    assert!(failure.contains("These checks failed: model."), "{failure}");
 }

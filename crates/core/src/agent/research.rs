@@ -56,6 +56,17 @@ pub struct Research {
     pub expires_at: Option<Time>,
 }
 
+impl Research {
+    /// The citations whose text was recognised in a picture, as `[1], [4]`.
+    pub fn recognised_citations(&self) -> Option<String> {
+        let numbered = (1..).zip(&self.citations).filter_map(|(number, source)| match source {
+            Source::Passage(passage) if passage.about.recognised => Some(format!("[{number}]")),
+            _ => None,
+        });
+        Some(numbered.collect::<Vec<_>>().join(", ")).filter(|numbers| !numbers.is_empty())
+    }
+}
+
 /// How far a report has come.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Progress {

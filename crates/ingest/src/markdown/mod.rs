@@ -19,6 +19,7 @@ mod sheets;
 mod symbols;
 mod table;
 mod tesseract;
+mod vision;
 mod wording;
 
 use bytes::Bytes;
@@ -34,6 +35,7 @@ pub use format::{Format, recognise};
 use picture::Allowance;
 pub use recognition::Recogniser;
 pub use tesseract::{INSTALL_TESSERACT, tesseract_languages};
+pub(crate) use vision::Vision;
 
 pub(crate) const DAMAGED: &str =
     "This file is damaged or incomplete. Save or download it again, and send the new copy.";

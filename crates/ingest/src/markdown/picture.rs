@@ -18,7 +18,7 @@ pub const LONGEST_SIDE: u32 = 3508;
 pub const LARGE_SQUARE_CM: f64 = 100.0;
 pub const LARGE_PICTURES: &str =
     "Large pictures were not read. If one is a paper, send it as a file of its own.";
-const JPEG_QUALITY: u8 = 88;
+pub const JPEG_QUALITY: u8 = 88;
 /// One file gets no more than this recognised.
 const MOST_PICTURES: usize = 100;
 const MOST_BYTES: usize = 60 << 20;

@@ -1,6 +1,7 @@
 //! Filling a draft with the text of its pictures. This runs in the parent, which may reach a model.
 
 use futures_util::future::BoxFuture;
+use futures_util::{StreamExt, TryStreamExt, stream};
 use senn_core::text::shorten;
 use senn_store::Result;
 use tokio::time::{Instant, timeout_at};
@@ -11,6 +12,8 @@ use super::{Draft, Reading, about, plain_text};
 const NOT_READ: Block = Block::Remark("This page is a picture, and was not read.");
 const TOO_LATE: &str = "There was no time left. Split the file into smaller ones.";
 const NO_TEXT: &str = "No text was recognised in it. If it has some, send a sharper picture.";
+/// What a recogniser writes in place of what it cannot make out.
+pub const ILLEGIBLE: &str = "[?]";
 const MOST_WARNINGS: usize = 20;
 const LONGEST_WARNING_CHARS: usize = 400;
 
@@ -19,6 +22,11 @@ pub trait Recogniser: Sync {
     /// The Markdown of a grey JPEG of one page, or a reason for the file's sender. It is empty if
     /// the page has no text. An outer error is worth another attempt.
     fn read<'a>(&'a self, jpeg: &'a [u8]) -> BoxFuture<'a, Result<Result<String, String>>>;
+
+    /// How many pictures it is given at once.
+    fn at_once(&self) -> usize {
+        1
+    }
 }
 
 pub async fn complete(
@@ -28,17 +36,19 @@ pub async fn complete(
 ) -> Result<Result<Reading, String>> {
     let mut reading = Reading { is_mail: draft.is_mail, ..Reading::default() };
     let (mut written, mut failures) = (0, Vec::new());
-    for (at, picture) in &draft.pictures {
+    let outcomes = read_all(&draft, recogniser, deadline).await?;
+    for ((at, picture), outcome) in draft.pictures.iter().zip(outcomes) {
         reading.markdown += draft.markdown.get(written..*at).unwrap_or_default();
         written = *at;
-        let outcome = match timeout_at(deadline, recogniser.read(&picture.jpeg)).await {
-            Ok(outcome) => outcome?,
-            Err(_) => Err(TOO_LATE.into()),
-        };
         let reason = match outcome {
             Ok(text) if text.contains(char::is_alphanumeric) => {
                 reading.markdown.extend([plain_text(text.as_bytes()).trim(), "\n\n"]);
                 reading.is_recognised = true;
+                if text.contains(ILLEGIBLE) {
+                    let warning =
+                        format!("{} is illegible where {ILLEGIBLE} stands.", picture.place);
+                    reading.warnings.push(warning);
+                }
                 continue;
             }
             Ok(_) => NO_TEXT.into(),
@@ -73,6 +83,22 @@ pub async fn complete(
     reading.date = if draft.is_mail { draft.date } else { about::date(&reading.markdown) };
     reading.sheets = draft.sheets.map(|packed| packed.0);
     Ok(Ok(reading))
+}
+
+async fn read_all(
+    draft: &Draft,
+    recogniser: &dyn Recogniser,
+    deadline: Instant,
+) -> Result<Vec<Result<String, String>>> {
+    let read = async |jpeg| {
+        // A timeout polls once even when it is over, which would start a program or a request.
+        if Instant::now() >= deadline {
+            return Ok(Err(TOO_LATE.into()));
+        }
+        timeout_at(deadline, recogniser.read(jpeg)).await.unwrap_or(Ok(Err(TOO_LATE.into())))
+    };
+    let readings: Vec<_> = draft.pictures.iter().map(|(_, picture)| read(&picture.jpeg)).collect();
+    stream::iter(readings).buffered(recogniser.at_once()).try_collect().await
 }
 
 /// Few and short enough to be stored with the document. Names in them are the sender's text.

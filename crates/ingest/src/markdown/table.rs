@@ -35,8 +35,8 @@ impl Table {
 
     /// The first `header_rows` are the header. If that is 0, the first row's words decide.
     pub fn under(mut rows: Vec<Vec<String>>, header_rows: usize) -> Table {
-        let header_rows =
-            header_rows.max(usize::from(starts_with_names(&rows) || names_figures(&rows)));
+        let has_names = starts_with_names(&rows) || names_figures(&rows) || counts_columns(&rows);
+        let header_rows = header_rows.max(usize::from(has_names));
         let mut header: Vec<String> = Vec::new();
         for row in rows.drain(..header_rows) {
             header.resize(header.len().max(row.len()), String::new());
@@ -77,6 +77,25 @@ fn names_figures(rows: &[Vec<String>]) -> bool {
     };
     !first.iter().any(|cell| is_value(cell) || cell.ends_with(':'))
         && first.iter().enumerate().any(names)
+}
+
+/// Whether the first row ends in a series, such as "Schnitt 1", "Schnitt 2", that no row goes on with.
+fn counts_columns(rows: &[Vec<String>]) -> bool {
+    let [first, body @ ..] = rows else { return false };
+    let [.., before, last] = first.as_slice() else { return false };
+    let [Some((at, count)), Some((_, next))] = [before, last].map(|it| it.char_indices().last())
+    else {
+        return false;
+    };
+    let stem = &before[..at];
+    let is_count = count.is_ascii_digit() || (count.is_ascii_uppercase() && stem.ends_with(' '));
+    is_count
+        && u32::from(count) + 1 == u32::from(next)
+        && last.strip_suffix(next) == Some(stem)
+        && stem.starts_with(char::is_alphabetic)
+        && !is_figure(before)
+        && !body.is_empty()
+        && !body.iter().flatten().any(|cell| cell.starts_with(stem))
 }
 
 fn starts_with_names(rows: &[Vec<String>]) -> bool {

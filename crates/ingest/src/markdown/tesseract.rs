@@ -55,6 +55,14 @@ impl<'a> Tesseract<'a> {
         Tesseract { parser, languages: OnceCell::new() }
     }
 
+    /// Its languages, as it takes them. There are none if it is not installed.
+    pub async fn languages(&self) -> &str {
+        let list = async || {
+            tesseract_languages(&self.parser.tesseract).await.unwrap_or_default().join("+")
+        };
+        self.languages.get_or_init(list).await
+    }
+
     async fn recognise(&self, jpeg: &[u8]) -> Result<Result<String, String>> {
         let mut best = match self.scan(jpeg, IN_BLOCKS).await? {
             Ok(sheet) => (sheet, jpeg.to_vec()),
@@ -83,10 +91,7 @@ impl<'a> Tesseract<'a> {
     }
 
     async fn scan(&self, image: &[u8], layout: &str) -> Result<Result<Sheet, String>> {
-        let list = async || {
-            tesseract_languages(&self.parser.tesseract).await.unwrap_or_default().join("+")
-        };
-        let languages = self.languages.get_or_init(list).await;
+        let languages = self.languages().await;
         if languages.is_empty() {
             return Ok(Err(format!(
                 "Reading pictures needs tesseract with German, French or Italian. \

@@ -3,7 +3,7 @@
 use bytes::Bytes;
 use futures_util::try_join;
 use senn_core::agent::{About, Step};
-use senn_core::{DocumentId, WorkspaceId, limits};
+use senn_core::{Credits, DocumentId, ModelTokens, Product, WorkspaceId, limits};
 
 use super::record::Text;
 use super::{DocumentRecord, Fed, Head, SegmentRef};
@@ -11,7 +11,9 @@ use crate::aws::{Folder, Stored};
 use crate::backoff::while_leased;
 use crate::jobs::Reservation;
 use crate::key::Kind;
-use crate::{Alteration, Lease, Result, Store, StoreError, Ticket, Transaction, records};
+use crate::{
+    Alteration, Charge, Lease, Payer, Result, Store, StoreError, Ticket, Transaction, records,
+};
 
 /// Reached only while a merge is stuck. It keeps the head under DynamoDB's 400 KB.
 const MOST_HEAD_ENTRIES: usize = 1500;
@@ -61,6 +63,19 @@ impl Store {
         transaction.require_unchanged(&lease.0)?;
         transaction.write(Some(&read), &record)?;
         self.commit(&transaction).await.map(|()| record)
+    }
+
+    /// Adds what a model has spent on a job's pictures to the ledger, at no charge.
+    pub async fn note_recognition(&self, lease: &Lease, tokens: ModelTokens) -> Result<()> {
+        if tokens == ModelTokens::default() {
+            return Ok(());
+        }
+        let payer = Payer { workspace: lease.workspace(), token: None, capped: false };
+        let free = Charge { payer, product: Product::Document, credits: Credits(0) };
+        let mut transaction = self.transaction();
+        transaction.require_unchanged(&lease.0)?;
+        self.note_model_use(&mut transaction, lease.0.charge.unwrap_or(free), tokens)?;
+        self.commit(&transaction).await
     }
 
     /// Stores a document's text and segment. Then one transaction adds the segment, marks the

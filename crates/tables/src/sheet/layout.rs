@@ -100,12 +100,21 @@ impl Layout {
             Step::Text(piece) if is_text => text.push_str(piece),
             Step::Close("p") => text.push('\n'),
             Step::Close(name) if name == holder && !text.trim().is_empty() => {
-                self.boxes.push(std::mem::take(&mut text).trim().into());
+                self.boxes.push(without_thread_notice(&std::mem::take(&mut text)).trim().into());
             }
             Step::Close(_) => is_text = false,
             Step::Text(_) => {}
         })
     }
+}
+
+/// Excel puts a notice for its older versions before a comment that can be replied to. In each
+/// language it starts with a name in brackets, and ends with the same link.
+fn without_thread_notice(text: &str) -> String {
+    let parts = text.split_once("linkid=870924").and_then(|(notice, comment)| {
+        Some(format!("{}{}", notice.split_once('[')?.0, comment.trim_start()))
+    });
+    parts.unwrap_or_else(|| text.into())
 }
 
 /// The id, the type and the path of each part that the one at `path` refers to.
@@ -170,4 +179,15 @@ fn position(name: &str) -> Option<(u32, u32)> {
 fn area(name: &str) -> Option<Dimensions> {
     let (start, end) = name.split_once(':')?;
     Some(Dimensions { start: position(start)?, end: position(end)? })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_threaded_comment_loses_only_excels_notice() {
+        let text = "Kommentar zu F7: [Kommentarthread]\n\nWeitere Informationen: \
+                    https://go.microsoft.com/fwlink/?linkid=870924\n\nKommentar: 5 [kg]";
+        assert_eq!(super::without_thread_notice(text), "Kommentar zu F7: Kommentar: 5 [kg]");
+        assert_eq!(super::without_thread_notice("A1: 5 [kg]"), "A1: 5 [kg]");
+    }
 }

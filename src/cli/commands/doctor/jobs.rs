@@ -1,24 +1,30 @@
 //! The checks that need work done. They do it in a workspace of their own, or else as a dry run.
 
 use http::Method;
-use senn_core::agent::{self, NewResearch, PollResearch, PollTraining, Search};
+use senn_core::agent::{self, NewResearch, PollResearch, PollTraining, ReadDocument, Search};
 use senn_core::owner::{
     self, ById, FinishUpload, NewImport, NewImportFile, NewToken, NewUpload, NewWorkspace,
     PollImport, Upload, UsageQuery, WorkspaceWithKey,
 };
-use senn_core::{Access, Collection, Digest, Nothing, Operation, Scope, Secret, limits};
+use senn_core::{
+    Access, Collection, Digest, DocumentId, Nothing, Operation, Scope, Secret, limits,
+};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use super::routes::{json, unexpected};
-use super::{Finding, fault, passed, skipped};
+use super::{Finding, Status, fault, passed, skipped};
 use crate::cli::client::{Bucket, Client, Probe};
-use crate::cli::failure::Result;
+use crate::cli::failure::{Failure, Result};
 
 /// No knowledge base is likely to hold a better answer.
 const NOTE: &str = "# Probelauf\n\nDer Probelauf der Zahnradbahn beginnt am Dienstag um 9 Uhr.\n";
 const QUESTION: &str = "Wann beginnt der Probelauf der Zahnradbahn?";
+/// It shares no word with the note, so only a model can answer it.
+const PARAPHRASE: &str = "On which weekday does the cog railway's trial run begin?";
+const RECEIPT: &[u8] = include_bytes!("quittung.png");
+const RECEIPT_FIGURE: &str = "4736";
 const CONTACTS: &str = "Name\nProbelauf\n";
 const WAIT: Option<u64> = Some(limits::WAIT_SECONDS);
 
@@ -43,27 +49,29 @@ impl<'a> Scratch<'a> {
         Ok(scratch)
     }
 
-    /// Takes a file through the bucket, the queue and the worker, and searches for it.
-    pub async fn ingest(&self) -> Result<Finding> {
-        let (size, sha256) = (NOTE.len() as u64, Digest::of(NOTE));
-        let file = NewUpload {
-            file_name: "probelauf.md".into(),
-            size,
-            sha256,
-            no_records: true,
-            yes: false,
-        };
+    /// Takes a file through the bucket, the queue and the worker. It may end as failed.
+    async fn upload(
+        &self,
+        name: &str,
+        content: &'static [u8],
+    ) -> Result<std::result::Result<DocumentId, String>> {
+        let (size, sha256) = (content.len() as u64, Digest::of(content));
+        let file = NewUpload { file_name: name.into(), size, sha256, no_records: true, yes: false };
         let Upload::Expected { upload_id, url, headers } =
             self.call(&owner::START_UPLOAD, &file).await?
         else {
             return Err(fault("A new workspace claims to have a file already."));
         };
-        Bucket::default().put(&url, &headers, NOTE.into()).await?;
+        Bucket::default().put(&url, &headers, content.into()).await?;
         let id = self.call(&owner::FINISH_UPLOAD, &FinishUpload { upload_id }).await?.document_id;
         let poll = PollTraining { document_id: id.to_string(), wait: WAIT };
         let poll = || self.call(&agent::GET_TRAINING, &poll);
-        outcome(poll, |training| (training.status, training.error)).await?;
+        let error = error_of(poll, |training| (training.status, training.error)).await?;
+        Ok(error.map_or(Ok(id), Err))
+    }
 
+    pub async fn ingest(&self) -> Result<Finding> {
+        let id = self.upload("probelauf.md", NOTE.as_bytes()).await?.map_err(failed_job)?;
         let hits = self.call(&agent::SEARCH, &Search { q: QUESTION.into(), limit: None }).await?;
         if hits.items.iter().all(|hit| hit.document_id != id) {
             return Err(fault("A document is ready, but a search does not find it."));
@@ -71,25 +79,49 @@ impl<'a> Scratch<'a> {
         passed("A file was uploaded, indexed and found.")
     }
 
-    /// Asks what a model would be consulted on. The ledger tells whether one was.
-    pub async fn ask(&self) -> Result<Finding> {
-        // As a probe, since the client would go on trying a model that is down.
-        let (path, body) = (agent::ASK.row.path, Some(json!({"question": QUESTION})));
-        let probe =
-            Probe { method: Method::POST, path, secret: Some(&self.token), headers: &[], body };
-        let response = self.client.probe(probe).await?;
-        match json(&response)["answer"].as_str() {
-            Some(answer) if answer.contains("Dienstag") => {}
-            Some(answer) => return Err(fault(format!("A document's answer is missed: {answer}"))),
-            None => return Err(unexpected(path, &response)),
+    /// A deployment without a recogniser works, and so gets only a warning.
+    pub async fn recognise(&self) -> Result<Finding> {
+        let id = match self.upload("quittung.png", RECEIPT).await? {
+            Ok(id) => id.to_string(),
+            Err(reason) => return Ok((Status::Warning, reason)),
+        };
+        let read = self.call(&agent::GET_DOCUMENT, &ReadDocument { id, offset: None }).await?;
+        if !read.content.is_some_and(|text| text.contains(RECEIPT_FIGURE)) {
+            return Err(fault("A clearly printed figure in a picture was misread."));
         }
+        passed("The figure in a picture was read.")
+    }
+
+    /// The ledger tells whether there is a model. If so, it must answer what no quote can.
+    pub async fn ask(&self) -> Result<Finding> {
+        let answer = self.answer(QUESTION).await?;
+        if !answer.contains("Dienstag") {
+            return Err(fault(format!("A document's answer is missed: {answer}")));
+        }
+        let paraphrased = self.answer(PARAPHRASE).await?;
         let usage = self.call(&owner::GET_USAGE, &UsageQuery::default()).await?;
         match usage.total.model_tokens.input_tokens {
             0 => passed("The answer is right. No model reported any tokens."),
-            read => passed(format!(
-                "A model read {read} tokens. The answer is right, but may be a quote."
+            read if paraphrased.contains("Dienstag") => passed(format!(
+                "A model read {read} tokens, and answered a question that takes one."
+            )),
+            _ => Err(fault(
+                "A model is paid for, but gave no answer that could be used. The log says why, \
+                 as \"the model's answer is dropped\".",
             )),
         }
+    }
+
+    async fn answer(&self, question: &str) -> Result<String> {
+        // As a probe, since the client would go on trying a model that is down.
+        let (path, body) = (agent::ASK.row.path, Some(json!({"question": question})));
+        let probe =
+            Probe { method: Method::POST, path, secret: Some(&self.token), headers: &[], body };
+        let response = self.client.probe(probe).await?;
+        json(&response)["answer"]
+            .as_str()
+            .map(Into::into)
+            .ok_or_else(|| unexpected(path, &response))
     }
 
     pub async fn research(&self) -> Result<Finding> {
@@ -142,11 +174,22 @@ async fn outcome<State, Poll: Future<Output = Result<State>>>(
     poll: impl Fn() -> Poll,
     read: fn(State) -> (agent::JobStatus, Option<String>),
 ) -> Result<()> {
+    error_of(poll, read).await?.map_or(Ok(()), |error| Err(failed_job(error)))
+}
+
+/// Polls a job until it has ended.
+async fn error_of<State, Poll: Future<Output = Result<State>>>(
+    poll: impl Fn() -> Poll,
+    read: fn(State) -> (agent::JobStatus, Option<String>),
+) -> Result<Option<String>> {
     loop {
-        match read(poll().await?) {
-            (_, Some(error)) => return Err(fault(format!("The job failed: {error}"))),
-            (status, None) if status.has_ended() => return Ok(()),
-            _ => {}
+        let (status, error) = read(poll().await?);
+        if error.is_some() || status.has_ended() {
+            return Ok(error);
         }
     }
+}
+
+fn failed_job(error: String) -> Failure {
+    fault(format!("The job failed: {error}"))
 }

@@ -112,7 +112,7 @@ pub async fn run(client: &Client) -> Result<Report> {
             true => drop(checks.run("job", jobs::dry_run(client)).await),
             false => checks.skip(&["job"], "It needs the operator key or an owner key.").await,
         }
-        checks.skip(&["lists", "model", "research"], NO_OPERATOR_KEY).await;
+        checks.skip(&["lists", "model", "research", "scans"], NO_OPERATOR_KEY).await;
     }
     report(&checks.0)
 }
@@ -131,7 +131,7 @@ async fn in_a_workspace_of_its_own(client: &Client, checks: &mut Checks) {
         Err(failure) => {
             checks.run("workspace", async { Err(failure) }).await;
             return checks
-                .skip(&["mcp", "job", "lists", "model", "research"], "It has none.")
+                .skip(&["mcp", "job", "lists", "model", "research", "scans"], "It has none.")
                 .await;
         }
     };
@@ -139,11 +139,12 @@ async fn in_a_workspace_of_its_own(client: &Client, checks: &mut Checks) {
     let has_document = checks.run("job", scratch.ingest()).await;
     checks.run("lists", routes::lists(client, &scratch.token)).await;
     if !has_document {
-        checks.skip(&["model", "research"], "It needs the job's document.").await;
+        checks.skip(&["model", "research", "scans"], "It needs the job's document.").await;
     } else if checks.run("model", scratch.ask()).await {
         checks.run("research", scratch.research()).await;
+        checks.run("scans", scratch.recognise()).await;
     } else {
-        checks.skip(&["research"], "It would wait for the model.").await;
+        checks.skip(&["research", "scans"], "It would wait for the model.").await;
     }
     checks.run("workspace", scratch.delete()).await;
 }

@@ -47,6 +47,7 @@ pub struct Provider {
     pub url: String,
     protocol: Protocol,
     script: Arc<Mutex<VecDeque<Step>>>,
+    prompts: Arc<Mutex<Vec<Vec<String>>>>,
     /// Each request, or the rule that it broke.
     requests: watch::Sender<Vec<Result<Seen, String>>>,
 }
@@ -56,10 +57,12 @@ impl Provider {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let path = if protocol == Protocol::Bedrock { "" } else { "/v1" };
         let url = format!("http://{}{path}", listener.local_addr().unwrap());
-        let provider = Self { url, protocol, script: Arc::default(), requests: <_>::default() };
+        let (script, prompts, requests) = Default::default();
+        let provider = Self { url, protocol, script, prompts, requests };
         let served = provider.clone();
         let answer = move |uri, headers, body| served.clone().answer(uri, headers, body);
         let router = Router::new().fallback(axum::routing::post(answer));
+        let router = router.layer(axum::extract::DefaultBodyLimit::max(20 << 20));
         tokio::spawn(axum::serve(listener, router).into_future());
         provider
     }
@@ -107,13 +110,21 @@ impl Provider {
     }
 
     async fn answer(self, uri: Uri, headers: HeaderMap, body: Bytes) -> Response {
+        let prompt = requests::prompt(&body);
+        let continues = requests::continues(&prompt, &self.prompts.lock().unwrap());
+        self.prompts.lock().unwrap().push(prompt);
         let body: Value = serde_json::from_slice(&body).unwrap();
         let step = self.script.lock().unwrap().pop_front();
-        let seen = requests::read(self.protocol, uri.path(), &headers, body)
+        let seen = (continues.and(requests::read(self.protocol, uri.path(), &headers, body)))
             .and_then(|seen| step.as_ref().map(|_| seen).ok_or("a request past the script".into()));
         let (is_valid, number) = (seen.is_ok(), self.requests.borrow().len());
+        let is_cut_off = seen.as_ref().is_ok_and(|seen| seen.limit() < replies::THOUGHT_TOKENS);
         self.requests.send_modify(|requests| requests.push(seen));
         match step.filter(|_| is_valid) {
+            Some(Step::Say(..) | Step::Call(_)) if is_cut_off => {
+                let stop = if self.protocol == Protocol::OpenAi { "length" } else { "max_tokens" };
+                replies::write(self.protocol, Step::Say(String::new(), Some(stop)), number)
+            }
             Some(Step::Hang) => std::future::pending().await,
             Some(step) => replies::write(self.protocol, step, number),
             None => StatusCode::BAD_REQUEST.into_response(),

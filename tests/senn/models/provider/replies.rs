@@ -8,6 +8,8 @@ use super::Protocol;
 pub const INPUT_TOKENS: u64 = 700;
 pub const OUTPUT_TOKENS: u64 = 30;
 pub const SIGNATURE: &str = "signed-thought";
+/// With a lower limit, the model is cut off while it thinks.
+pub const THOUGHT_TOKENS: u64 = 2_000;
 
 /// What the server does with one request.
 #[derive(Clone)]
@@ -55,7 +57,8 @@ pub fn write(protocol: Protocol, step: Step, request: usize) -> Response {
             Protocol::Anthropic => json!({"type": "tool_use", "id": id, "name": name, "input": input}),
             Protocol::OpenAi => {
                 let arguments = input.as_str().map_or(input.to_string(), String::from);
-                json!({"id": id, "type": "function", "function": {"name": name, "arguments": arguments}})
+                json!({"id": id, "type": "function", "function": {"name": name, "arguments": arguments},
+                    "extra_content": {"google": {"thought_signature": SIGNATURE}}})
             }
         }
     });
@@ -65,9 +68,9 @@ pub fn write(protocol: Protocol, step: Step, request: usize) -> Response {
         Protocol::Bedrock => {
             let thought = json!({"reasoningText": {"text": "Hm.", "signature": SIGNATURE}});
             let content =
-                [vec![json!({"reasoningContent": thought}), json!({"text": text})], calls.clone()];
+                blocks(json!({"reasoningContent": thought}), json!({"text": text}), &calls);
             json!({
-                "output": {"message": {"role": "assistant", "content": content.concat()}},
+                "output": {"message": {"role": "assistant", "content": content}},
                 "stopReason": stop("end_turn", "tool_use"),
                 "usage": {"inputTokens": INPUT_TOKENS, "outputTokens": OUTPUT_TOKENS, "totalTokens": 730},
                 "metrics": {"latencyMs": 1},
@@ -75,12 +78,10 @@ pub fn write(protocol: Protocol, step: Step, request: usize) -> Response {
         }
         Protocol::Anthropic => {
             let thought = json!({"type": "thinking", "thinking": "Hm.", "signature": SIGNATURE});
-            let content = [
-                vec![thought, json!({"type": "text", "text": text, "citations": null})],
-                calls.clone(),
-            ];
+            let content =
+                blocks(thought, json!({"type": "text", "text": text, "citations": null}), &calls);
             json!({
-                "id": "msg_1", "type": "message", "role": "assistant", "content": content.concat(),
+                "id": "msg_1", "type": "message", "role": "assistant", "content": content,
                 "stop_reason": stop("end_turn", "tool_use"), "stop_sequence": null,
                 "usage": {"input_tokens": INPUT_TOKENS, "output_tokens": OUTPUT_TOKENS},
             })
@@ -90,6 +91,7 @@ pub fn write(protocol: Protocol, step: Step, request: usize) -> Response {
             if !calls.is_empty() {
                 message = json!({"role": "assistant", "content": null, "tool_calls": calls});
             }
+            message["reasoning_content"] = json!(SIGNATURE);
             json!({
                 "object": "chat.completion",
                 "choices": [{"index": 0, "message": message, "finish_reason": stop("stop", "tool_calls")}],
@@ -100,10 +102,16 @@ pub fn write(protocol: Protocol, step: Step, request: usize) -> Response {
     ([("content-type", "application/json")], body.to_string()).into_response()
 }
 
+/// The model thinks first, and again before each call.
+fn blocks(thought: Value, text: Value, calls: &[Value]) -> Vec<Value> {
+    let calls = calls.iter().flat_map(|call| [thought.clone(), call.clone()]);
+    [thought.clone(), text].into_iter().chain(calls).collect()
+}
+
 fn failure(protocol: Protocol, status: u16, message: &str, seconds: u64) -> Response {
     let body = match protocol {
         Protocol::Bedrock => json!({"message": message}),
-        _ => json!({"type": "error", "error": {"type": "error", "message": message}}),
+        _ => json!({"type": "error", "error": {"type": "some_error", "message": message}}),
     };
     let exception = match status {
         400 => "ValidationException",

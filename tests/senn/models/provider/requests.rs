@@ -1,7 +1,12 @@
 //! The rules that providers hold a request to.
 
+use std::collections::HashMap;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use http::HeaderMap;
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 use super::replies::SIGNATURE;
 use super::{KEY, Protocol};
@@ -21,12 +26,20 @@ pub struct Seen {
 pub struct Message {
     pub is_models: bool,
     pub texts: Vec<String>,
+    /// The width and height of each.
+    pub pictures: Vec<(u32, u32)>,
     pub calls: Vec<String>,
     /// Each result's call, and its text.
     pub results: Vec<(String, String)>,
 }
 
 impl Seen {
+    /// The most tokens that the model may think and write.
+    pub fn limit(&self) -> u64 {
+        let places = ["/max_tokens", "/max_completion_tokens", "/inferenceConfig/maxTokens"];
+        places.iter().find_map(|place| self.body.pointer(place)?.as_u64()).unwrap_or_default()
+    }
+
     /// The results in the last message.
     pub fn results(&self) -> Vec<Value> {
         let results = &self.messages.last().unwrap().results;
@@ -39,7 +52,7 @@ pub fn read(protocol: Protocol, path: &str, headers: &HeaderMap, body: Value) ->
     require(header("content-type") == "application/json", "the body is JSON")?;
     let seen = match protocol {
         Protocol::Bedrock => {
-            require(path == "/model/eu.anthropic.claude-sonnet-4-6/converse", "the path")?;
+            require(path == "/model/eu.anthropic.claude-sonnet-5-5/converse", "the path")?;
             let signed = header("authorization");
             require(signed.starts_with("AWS4-HMAC-SHA256 Credential=AKIDTEST/"), "SigV4")?;
             require(signed.contains("/eu-central-2/bedrock/aws4_request"), "SigV4's scope")?;
@@ -58,14 +71,31 @@ pub fn read(protocol: Protocol, path: &str, headers: &HeaderMap, body: Value) ->
             openai(body)?
         }
     };
+    require(seen.limit() > 0, "there is a limit on tokens")?;
     conversation(&seen).map(|()| seen)
+}
+
+/// A request's instructions, tools and messages, letter for letter.
+pub fn prompt(body: &[u8]) -> Vec<String> {
+    let fields: HashMap<&str, &RawValue> = serde_json::from_slice(body).unwrap();
+    let messages: Vec<&RawValue> = serde_json::from_str(fields["messages"].get()).unwrap();
+    let start = ["system", "tools", "toolConfig"].into_iter().filter_map(|name| fields.get(name));
+    start.chain(&messages).map(|part| part.get().into()).collect()
+}
+
+/// Claude takes a thought back only after the very prompt that led to it.
+pub fn continues(prompt: &[String], earlier: &[Vec<String>]) -> Verdict {
+    let Some(last) = prompt.iter().rposition(|part| part.contains(SIGNATURE)) else {
+        return Ok(());
+    };
+    require(earlier.iter().any(|it| *it == prompt[..last]), "what precedes a thought is unchanged")
 }
 
 fn conversation(Seen { messages, tools, .. }: &Seen) -> Verdict {
     require(messages.len() % 2 == 1, "the user speaks last")?;
     let mut open: &[String] = &[];
     for (at, message) in messages.iter().enumerate() {
-        let Message { is_models, texts, calls, results } = message;
+        let Message { is_models, texts, calls, results, .. } = message;
         require(*is_models == (at % 2 == 1), "the roles alternate, from the user's")?;
         require(texts.len() + calls.len() + results.len() > 0, "no message is empty")?;
         require(results.iter().map(|(id, _)| id).eq(open), "the next message has every result")?;
@@ -77,8 +107,7 @@ fn conversation(Seen { messages, tools, .. }: &Seen) -> Verdict {
 }
 
 fn bedrock(body: Value) -> Verdict<Seen> {
-    only(&body, "system messages toolConfig inferenceConfig")?;
-    require(body["inferenceConfig"]["maxTokens"].as_u64() > Some(0), "maxTokens")?;
+    only(&body, "system messages toolConfig inferenceConfig additionalModelRequestFields")?;
     let tools = list(body.pointer("/toolConfig/tools"))?.iter().map(|tool| {
         only(&tool["toolSpec"], "name description inputSchema")?;
         self::tool(&tool["toolSpec"], &tool["toolSpec"]["inputSchema"]["json"])
@@ -92,6 +121,10 @@ fn bedrock(body: Value) -> Verdict<Seen> {
             message
                 .results
                 .push((text(&result["toolUseId"])?, text(&result["content"][0]["text"])?));
+        } else if let Some(image) = block.get("image") {
+            only(image, "format source")?;
+            require(image["format"] == "jpeg", "a picture's format is the one that it names")?;
+            message.pictures.push(picture(&text(&image["source"]["bytes"])?)?);
         } else if block.get("reasoningContent").is_none() {
             message.texts.push(text(&block["text"])?);
         }
@@ -102,8 +135,8 @@ fn bedrock(body: Value) -> Verdict<Seen> {
 }
 
 fn anthropic(body: Value) -> Verdict<Seen> {
-    only(&body, "model max_tokens system messages tools")?;
-    require(body["model"] == "test-model" && body["max_tokens"].as_u64() > Some(0), "the model")?;
+    only(&body, "model max_tokens system messages tools output_config")?;
+    require(body["model"] == "test-model", "the model")?;
     let tools = list(body.get("tools"))?.iter().map(|tool| {
         only(tool, "name description input_schema")?;
         self::tool(tool, &tool["input_schema"])
@@ -119,10 +152,18 @@ fn anthropic(body: Value) -> Verdict<Seen> {
                 message.results.push((text(&block["tool_use_id"])?, text(&block["content"])?));
                 "type tool_use_id content is_error"
             }
+            Some("image") => {
+                let source = &block["source"];
+                only(source, "type media_type data")?;
+                let is_jpeg = source["type"] == "base64" && source["media_type"] == "image/jpeg";
+                require(is_jpeg, "a picture's format is the one that it names")?;
+                message.pictures.push(picture(&text(&source["data"])?)?);
+                "type source"
+            }
             kind => {
                 require(kind == Some("text"), "a block's type is known")?;
                 message.texts.push(text(&block["text"])?);
-                "type text"
+                "type text citations"
             }
         };
         only(block, fields)
@@ -136,17 +177,28 @@ fn blocks(body: &Value, read: fn(&Value, &mut Message) -> Verdict) -> Verdict<Ve
         only(sent, "role content")?;
         let mut message = Message { is_models: sent["role"] == "assistant", ..Message::default() };
         require(message.is_models || sent["role"] == "user", "a role is known")?;
-        let has_thought = sent["content"][0].to_string().contains(SIGNATURE);
-        require(has_thought == message.is_models, "a thought comes back first, and signed")?;
-        list(sent.get("content"))?.iter().try_for_each(|block| read(block, &mut message))?;
+        let is_thought = |block: &Value| block.to_string().contains(SIGNATURE);
+        let blocks = list(sent.get("content"))?;
+        require(
+            is_thought(&sent["content"][0]) == message.is_models,
+            "a thought comes back first, and signed",
+        )?;
+        for (at, block) in blocks.iter().enumerate() {
+            let calls = message.calls.len();
+            read(block, &mut message)?;
+            let is_in_order = message.calls.len() == calls || is_thought(&blocks[at - 1]);
+            require(is_in_order, "each thought comes back before its call")?;
+        }
         Ok(message)
     });
     messages.collect()
 }
 
 fn openai(body: Value) -> Verdict<Seen> {
-    only(&body, "model max_tokens messages tools")?;
-    require(body["model"] == "test-model" && body["max_tokens"].as_u64() > Some(0), "the model")?;
+    only(&body, "model max_tokens max_completion_tokens reasoning_effort messages tools")?;
+    require(body["model"] == "test-model", "the model")?;
+    let has_both = body.get("max_tokens").and(body.get("max_completion_tokens")).is_some();
+    require(!has_both, "the limit has one name")?;
     let tools = list(body.get("tools"))?.iter().map(|tool| {
         require(tool["type"] == "function", "a tool is a function")?;
         self::tool(&tool["function"], &tool["function"]["parameters"])
@@ -163,14 +215,29 @@ fn openai(body: Value) -> Verdict<Seen> {
             message.results.push((text(&sent["tool_call_id"])?, text(&sent["content"])?));
             continue;
         }
-        only(sent, "role content tool_calls")?;
+        only(sent, "role content tool_calls refusal reasoning_content")?;
+        let has_thought = sent["reasoning_content"] == SIGNATURE;
+        require(has_thought == message.is_models, "DeepSeek's reasoning comes back")?;
         for sent in list(sent.get("tool_calls"))? {
             require(sent["type"] == "function", "a call is of a function")?;
+            let signature = &sent["extra_content"]["google"]["thought_signature"];
+            require(signature == SIGNATURE, "Gemini's signature comes back")?;
             let arguments: Value =
                 text(&sent["function"]["arguments"])?.parse().unwrap_or_default();
             message.calls.push(call(&sent["id"], &sent["function"]["name"], &arguments)?);
         }
-        if !sent["content"].is_null() {
+        if let Value::Array(parts) = &sent["content"] {
+            for part in parts {
+                if part["type"] == "image_url" {
+                    let url = text(&part["image_url"]["url"])?;
+                    let data = url.strip_prefix("data:image/jpeg;base64,");
+                    message.pictures.push(picture(data.unwrap_or_default())?);
+                } else {
+                    require(part["type"] == "text", "a part's type is known")?;
+                    message.texts.push(text(&part["text"])?);
+                }
+            }
+        } else if !sent["content"].is_null() {
             message.texts.push(text(&sent["content"])?);
         }
     }
@@ -188,6 +255,15 @@ fn tool(tool: &Value, schema: &Value) -> Verdict<String> {
 fn call(id: &Value, tool: &Value, input: &Value) -> Verdict<String> {
     require(input.is_object(), "a call's input is an object")?;
     name(tool).and_then(|_| name(id))
+}
+
+/// Bedrock's limits, which are the narrowest.
+fn picture(base64: &str) -> Verdict<(u32, u32)> {
+    let file = BASE64_STANDARD.decode(base64).map_err(|error| error.to_string())?;
+    let image = image::load_from_memory_with_format(&file, image::ImageFormat::Jpeg);
+    let image = image.map_err(|error| error.to_string())?;
+    let fits = file.len() <= 3_750_000 && image.width().max(image.height()) <= 8_000;
+    require(fits, "a picture is small enough").map(|()| (image.width(), image.height()))
 }
 
 fn name(value: &Value) -> Verdict<String> {
