@@ -151,9 +151,22 @@ impl Library {
         let is_recent = |document: DocumentId| document.made_at().date_in_zurich() >= since;
         let mut hits =
             shelf.index.containing(reading.cues(), is_recent).map_err(Problem::internal)?;
+        let has_journal = |document| fed_sheets(head, document, None).any(|it| it.is_journal);
+        // Such a sheet's rows have a date, whatever else they say.
+        let is_wanted = |it| is_recent(it) && has_journal(it);
+        let beside =
+            shelf.index.containing(["2"].into_iter(), is_wanted).map_err(Problem::internal)?;
+        let beside: Vec<_> = beside
+            .into_iter()
+            .filter(|hit| {
+                !is_fed_journal(hit.document_id, hit.heading.as_deref()) && !hits.contains(hit)
+            })
+            .collect();
+        hits.extend(beside);
         hits.sort_by_key(|hit| std::cmp::Reverse(hit.document_id));
         let papers = hits.into_iter().map(|hit| Paper {
             is_journal: is_fed_journal(hit.document_id, hit.heading.as_deref()),
+            is_beside_journal: has_journal(hit.document_id),
             passage: shelf.passage(hit),
         });
         Ok(Findings { hints: papers.flat_map(|paper| reading.hints(&paper)).collect(), unfed })

@@ -65,3 +65,53 @@ async fn an_agents_document_starts_a_doubt_and_ends_no_block() {
     assert_eq!(milk(&farm.agent, "Bella").await["status"], "blocked");
     assert_eq!(milk(&farm.agent, "Zoe").await["status"], "uncertain");
 }
+
+#[tokio::test]
+async fn a_note_counts_however_plainly_it_is_put() {
+    let (_world, farm) = treated_farm().await;
+    for (note, status) in [
+        ("Flora: Milch nicht in den Tank!", "uncertain"),
+        ("Gesperrte Kühe:\n\n- Flora", "uncertain"),
+        ("Flora hustet.\n\nSie wurde am 14.1. mit Antibiotika behandelt.", "uncertain"),
+        ("Flora frisst nicht, Antibiotika am 14.1.", "uncertain"),
+        ("Flora (geb. 1.12.2021) hat Antibiotika bekommen.", "uncertain"),
+        ("Flora 14.1. Fabulin 20 ml", "uncertain"),
+        ("Alle Kühe heute mit Fabulin behandelt", "uncertain"),
+        ("Flora hat am 13.1. gekalbt.", "uncertain"),
+        ("Flora hat am 1.1. gekalbt, und wurde nicht behandelt.", "none_recorded"),
+        ("|Name|Zellen 1000/ml|Behandlung|\n|-|-|-|\n|Flora|80|Klotz|", "none_recorded"),
+    ] {
+        farm.owner.upload("notiz.md", note).await;
+        assert_eq!(milk(&farm.agent, "Flora").await["status"], status, "{note}");
+    }
+}
+
+#[tokio::test]
+async fn a_journal_counts_whatever_it_is_called_and_so_do_its_remarks() {
+    for (journal, status) in [
+        ("Wann;Wer;Was;Womit;Milch;Fleisch\n14.1.2027;Flora;Viertel;Fabulin;5;10", "blocked"),
+        ("Date;Vache;Maladie;Produit;Délai lait\n14.1.2027;Flora;mammite;Fabulin;5", "blocked"),
+        ("Kuh;trockengestellt am;Mittel\nFlora;20.12.2026;Fabulin", "blocked"),
+        (
+            "Datum;Tier;Mittel;Wartezeit Milch\n14.1.2027;Bella mit Kalb, 4150-4484;Fabulin;5",
+            "blocked",
+        ),
+        (
+            "Datum;Tier;Mittel;Wartezeit Milch;Notiz\n8.1.2027;Flora;Fabulin;3;nochmals am 13.1.",
+            "uncertain",
+        ),
+        (
+            "Datum;Tier;Mittel;Wartezeit Milch\n8.1.2027;Flora;Fabulin;keine Ablieferung",
+            "uncertain",
+        ),
+        (
+            "Beginn;Ende;Tier;Mittel;Wartezeit Milch\n1.1.2027;3.1.2027;Bella;A;3\n9.1.2027;;Flora;B;3",
+            "uncertain",
+        ),
+        ("Datum;Kuh;Befund;Behandlung\n14.1.2027;Flora;o.B.;geschnitten", "none_recorded"),
+    ] {
+        let (_world, farm) = treated_farm().await;
+        farm.owner.upload("Stallbuch.csv", journal).await;
+        assert_eq!(milk(&farm.agent, "Flora").await["status"], status, "{journal}");
+    }
+}

@@ -65,7 +65,7 @@ const FIELDS: &[Field] = &[
         .headed(&["Zugangsdatum", "Zugang"])
         .asked("Zugangsdatum Zugang Zugänge zugegangen"),
     Field::new("departure_date", Kind::Date, "When it left or died.")
-        .headed(&["Abgangsdatum", "Abgang", "Todesdatum"])
+        .headed(&["Abgangsdatum", "Abgang", "Todesdatum", "Weg am"])
         .asked("Abgangsdatum Verkaufsdatum"),
     Field::new("number", Kind::Text, "The farm's own number for it.").headed(&[
         "Stall-Nr.",

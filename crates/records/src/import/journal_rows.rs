@@ -9,7 +9,7 @@ use senn_tables::values::days_in_text::days_in;
 use senn_tables::values::is_dash;
 
 use super::read::Source;
-use super::reader::Filled;
+use super::reader::{Filled, RowReader};
 use crate::Value;
 use crate::german::words;
 use crate::mapping::Role;
@@ -18,6 +18,7 @@ use crate::source::Patch;
 
 /// No course of treatment is longer, so a larger number is something else.
 const LONGEST_COURSE: i32 = 60;
+const USUAL_COURSE: i32 = 7;
 
 /// Puts a period or a release into its fields, and says whether its text belongs in `extra` too.
 pub fn take_period(
@@ -83,7 +84,9 @@ pub fn take_doses(patch: &mut Patch, source: &Source) -> Result<bool, String> {
     let all = || days.iter().copied().chain(known.into_iter().flatten());
     // A last dose before the first is a slip, which the release rule must get to see.
     let (first, last) = match (known[1], &days[..]) {
-        (Some(first), [last]) if *last < first && is_last(source) => (Some(first), Some(*last)),
+        (Some(first), [last]) if *last < first && is_last(&source.column.word) => {
+            (Some(first), Some(*last))
+        }
         _ => (all().min(), all().max()),
     };
     patch.values.insert("done_date", last.map(Value::Date));
@@ -93,8 +96,8 @@ pub fn take_doses(patch: &mut Patch, source: &Source) -> Result<bool, String> {
     Ok(says_more)
 }
 
-fn is_last(source: &Source) -> bool {
-    ["letzt", "bis", "ende"].iter().any(|word| source.column.word.contains(word))
+fn is_last(heading: &str) -> bool {
+    ["letzt", "bis", "ende", "schluss"].iter().any(|word| heading.contains(word))
 }
 
 /// Fills in what a row leaves to the row `above`, and the last dose of a course of so many days.
@@ -130,11 +133,38 @@ pub fn complete(patch: &mut Patch, cells: &[Filled], above: Option<&Patch>) {
     }
 }
 
+/// Whether one of the newest rows lacks the last dose that the journal otherwise always gives.
+pub fn is_unfinished(reader: &RowReader, patch: &Patch, cells: &[Filled]) -> bool {
+    let dose = patch.get("done_date").and_then(Value::date);
+    let is_new = dose
+        .zip(reader.mapping.context.latest)
+        .is_some_and(|(dose, latest)| (latest - dose).get_days() <= USUAL_COURSE);
+    let mut doses =
+        reader.columns.iter().enumerate().filter(|(_, it)| it.role == Role::Dose).skip(1);
+    is_new
+        && doses.any(|(at, column)| {
+            let rows = reader.table.rows.len();
+            // The official form leaves "letzte Anwendung" empty for a single dose.
+            is_last(&column.word)
+                && !column.word.contains("letzt")
+                && cells.iter().all(|cell| !std::ptr::eq(cell.column, column))
+                && rows - reader.table.cells(at).count() <= rows.div_ceil(10)
+        })
+}
+
 /// The days in a dose such as "20 ml, 3 Tage".
 fn days_of_course(dose: &str) -> Option<i32> {
     let dose = plain(dose);
     let words = words(&dose);
-    words
+    let repeated = words.windows(5).find_map(|it| match it {
+        [times, "x", "alle", hours, "h" | "std"] => Some(
+            ((times.parse::<u8>().ok()?.checked_sub(1)? as u32 * hours.parse::<u8>().ok()? as u32)
+                .div_ceil(24)
+                + 1) as i32,
+        ),
+        _ => None,
+    });
+    repeated.or(words
         .windows(2)
-        .find_map(|pair| pair[0].parse().ok().filter(|_| is_one_of("tage tagen tg", pair[1])))
+        .find_map(|pair| pair[0].parse().ok().filter(|_| is_one_of("tage tagen tg", pair[1]))))
 }

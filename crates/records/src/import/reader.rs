@@ -137,6 +137,9 @@ impl<'a> RowReader<'a> {
         }
         if self.mapping.is_journal() {
             journal_rows::complete(&mut read.patch, &cells, above);
+            if journal_rows::is_unfinished(self, &read.patch, &cells) {
+                read.patch.fill("status", crate::Value::Choice("in_progress"));
+            }
         }
         rules::complete(self, &mut read, &cells);
         (findings.report.errors.len() == errors_before).then_some(read)

@@ -277,7 +277,9 @@ impl Version<'_> {
                     "It",
                     "repeats an earlier row, and counts once.",
                 );
-            } else if let Some(earlier) = distinct.get_mut(place) {
+            } else if let Some(earlier) =
+                distinct.get_mut(place).filter(|it| !lives_elsewhere(it, &row))
+            {
                 earlier.patch.values.extend(row.patch.values);
                 earlier.patch.extra.extend(row.patch.extra);
             } else {
@@ -286,4 +288,12 @@ impl Version<'_> {
         }
         distinct
     }
+}
+
+/// Namesakes in two villages are two people.
+fn lives_elsewhere(one: &ReadRow, other: &ReadRow) -> bool {
+    let differs = |field| {
+        one.patch.get(field).zip(other.patch.get(field)).is_some_and(|(own, theirs)| own != theirs)
+    };
+    ["city", "street", "phone", "mobile", "email"].into_iter().any(differs)
 }

@@ -108,7 +108,7 @@ const WORDS: [(&str, Option<Stage>, &str, &str); 20] = [
         "-huhner -huhnern -hennen geflugel poulets kuken poules galline",
     ),
     ("equid", None, "-pferd pony esel stute fohlen", "-pferde -pferden ponys"),
-    ("", None, "tier", "tiere tieren vieh veh herde bestand animaux animali"),
+    ("", None, "tier animal animale", "tiere tieren vieh veh herde bestand animaux animali"),
 ];
 
 impl ClassWord {

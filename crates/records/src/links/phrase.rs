@@ -17,6 +17,7 @@ const LONGEST_NAME: usize = 5;
 const ALL: &str =
     "alle allen alli ganze ganzer ganzen ganzes samtliche gesamte tous toutes tutti tutte";
 const EXCEPT: &str = "ausser ohne exkl sauf tranne";
+const WITH: &str = "mit samt inkl avec con";
 const OF: &str = "v von vom vo der de di";
 const NUMBER: &str = "nr no nummer om ohrmarke tvd halsband numero";
 const COUNTED: &str = "stk st stuck x tiere kg ml";
@@ -195,7 +196,20 @@ impl Reader<'_> {
     fn read(&self) -> Phrase {
         let (mut mentions, mut mention, mut at) = (Vec::<Mention>::new(), Mention::default(), 0);
         while at < self.tokens.len() && !(mention.is_group && self.is(at, EXCEPT)) {
-            let starts_another = self.tokens[at].sort == Sort::Comma
+            // "Flora mit Kalb" are two, and "4150-4484" may be any number of them.
+            let brings_young = self.is_cell && self.is(at, WITH) && self.class(at + 1).is_some();
+            let is_range = self.is_cell
+                && self.tokens[at].sort == Sort::Dash
+                && !mention.numbered.is_empty()
+                && self
+                    .tokens
+                    .get(at + 1)
+                    .is_some_and(|it| it.sort == Sort::Number && it.key.len() > 2);
+            mentions.extend(is_range.then(Mention::default));
+            let mothers = if brings_young { mention.named.clone() } else { Vec::new() };
+            let starts_another = brings_young
+                || is_range
+                || self.tokens[at].sort == Sort::Comma
                 || (!mention.named.is_empty()
                     && self.name(at).is_some()
                     && !self.names_mother(at, &mention))
@@ -204,6 +218,10 @@ impl Reader<'_> {
                     && self.is_unrelated(at));
             if starts_another {
                 self.finish(std::mem::take(&mut mention), &mut mentions);
+                mention.mothers = mothers;
+            }
+            if brings_young {
+                at += 1;
             }
             at += match self.pens(at, &mention) {
                 Some((length, pens)) => {

@@ -6,11 +6,14 @@ use jiff::civil::Date;
 use senn_core::text::plain;
 use senn_tables::values::date::{self, Orders};
 
+use senn_tables::values::days_in_text::only_day;
+
 use crate::mapping::is_planned;
 use crate::{Record, Table};
 
-const GAVE_BIRTH: [&str; 8] =
-    ["kalbung", "gekalbt", "kalbedat", "abkalb", "lammung", "gelammt", "gitzelt", "ablamm"];
+pub const GAVE_BIRTH: [&str; 9] = [
+    "kalbung", "gekalbt", "kalbedat", "abkalb", "lammung", "gelammt", "gitzelt", "ablamm", "velage",
+];
 const DRY: [&str; 2] = ["trocken", "galt"];
 const SAYS_DRY: [&str; 6] =
     ["trocken", "galt", "galtkuh", "galtkuehe", "trockenstehend", "trockengestellt"];
@@ -90,7 +93,12 @@ impl Births {
             if !self.events.contains_key(heading) {
                 self.events.insert(heading.clone(), event_of(heading));
             }
-            let day = || Orders::default().settle(date::parse(text)?);
+            let noted = record.updated_at.date_in_zurich();
+            let day = || {
+                date::parse(text)
+                    .and_then(|it| Orders::default().settle(it))
+                    .or_else(|| only_day(text)?.nearest(noted))
+            };
             if let Some(Some(event)) = self.events.get(heading).copied()
                 && let Some(day) = day()
             {

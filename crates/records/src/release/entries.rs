@@ -13,11 +13,16 @@ use super::holds::Hold;
 use super::terms::{Heading, Term};
 use crate::links::classes::ClassWord;
 use crate::links::{Named, Phrase};
+use crate::mapping::{is_planned, topic};
 use crate::{Record, Table};
 
-/// Parts of the words for drying off, and the marks in the names of products for it.
-const DRY_OFF: [&str; 4] = ["trockenst", "trockengest", "galtst", "trockenschutz"];
+/// Parts of the words for drying off, and the names and marks of products for it.
+const DRY_OFF: &str = "trockenst trockengest galtst trockenschutz tarissement asciutta \
+    cepravin orbeninextra orbeseal benestermycin ubrostar";
 const DRY_OFF_MARKS: [&str; 5] = ["dc", "dry", "ts", "trocken", "galt"];
+
+/// A later day in a remark is no longer about that treatment.
+const REMARKED_DAYS: i32 = 45;
 
 /// A farm's treatments, by the animals that they concern.
 #[derive(Debug, Default)]
@@ -53,6 +58,8 @@ pub struct Entry {
     pub unassigned: Vec<Term>,
     pub is_open: bool,
     pub is_dry_off: bool,
+    /// A day after the last dose that its remarks name, such as that of a further dose.
+    pub remarked: Option<Date>,
 }
 
 /// Reads withdrawal columns, and each heading only once.
@@ -145,6 +152,7 @@ impl Entry {
             unassigned,
             is_open: matches!(record.text("status"), Some("open" | "in_progress")),
             is_dry_off: after_calving || is_dry_off(record),
+            remarked: last_dose.and_then(|dose| remarked(record, dose, headings)),
         })
     }
 
@@ -185,11 +193,29 @@ fn latest_day(record: &Record) -> Date {
     days.fold(noted, Date::max)
 }
 
+fn remarked(record: &Record, dose: Date, headings: &Headings) -> Option<Date> {
+    let is_remark = |(heading, text): &(&String, &String)| {
+        let is_about_else = |text: &str| {
+            is_planned(text) || topic(text, &[((), "kontroll kalb bezahl visum")]).is_some()
+        };
+        headings.0.get(heading.as_str()).is_none_or(Option::is_none)
+            && text.contains('.')
+            && !is_about_else(heading)
+            && !is_about_else(text)
+    };
+    let remarks = record.extra.iter().filter(is_remark).map(|(_, text)| text.as_str());
+    let days = remarks
+        .chain(record.text("quantity"))
+        .flat_map(days_in)
+        .filter_map(|day| day.nearest(dose));
+    days.filter(|day| (1..=REMARKED_DAYS).contains(&(*day - dose).get_days())).max()
+}
+
 fn is_dry_off(record: &Record) -> bool {
     [record.text("title"), record.text("product")].into_iter().flatten().map(plain).any(|text| {
         let mut words = text.split(|letter: char| !letter.is_alphanumeric());
         let joined = text.replace(' ', "");
-        DRY_OFF.iter().any(|part| joined.contains(part))
+        DRY_OFF.split_whitespace().any(|part| joined.contains(part))
             || words.any(|it| DRY_OFF_MARKS.contains(&it))
     })
 }

@@ -164,6 +164,11 @@ impl Keeper<'_> {
                 Flaw::UnclearAnimal(_)
                     if successor.is_some() || !treatment.entry.whom.groups.is_empty() => {}
                 Flaw::UnclearAnimal(_) => drop(self.hold(*treatment, None)),
+                Flaw::NoPeriod | Flaw::UnassignedPeriod | Flaw::UnreadablePeriod
+                    if successor.is_some_and(|it| it.entry.day < treatment.entry.day) =>
+                {
+                    self.hold(*treatment, animal);
+                }
                 _ if fit.is_some_and(|fit| fit != Fit::No) => {}
                 _ => drop(self.hold(*treatment, animal)),
             }

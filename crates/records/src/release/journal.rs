@@ -234,6 +234,9 @@ impl<'a> Journal<'a> {
         let hints = self.papers.hints.iter().filter(|hint| {
             (hint.day <= self.on || self.on >= self.today)
                 && (produce != Produce::Milk || patient.may_be_milked)
+                && (!hint.is_birth
+                    || (produce == Produce::Milk
+                        && (self.on - hint.day).get_days() < COLOSTRUM_DAYS))
                 && self.fit(&hint.whom, hint.day, subject) != Fit::No
         });
         verdict.doubts.extend(hints.map(Doubt::Note).chain(self.farm_doubts().map(Doubt::Farm)));

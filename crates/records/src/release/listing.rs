@@ -169,7 +169,10 @@ impl<'a> Journal<'a> {
         // On a farm that shows no sign of milking, nobody wonders about milk unless they ask.
         let has_milk =
             asked.contains(&Produce::Milk) || self.entries.mentions_milk || is_said_milked;
-        let may_be_milked = self.patient(&subject).may_be_milked;
+        // A list may call a cow "not milked" only because her milk is blocked.
+        let is_paused = matches!(subject, Subject::Animal(row) if self.is_milked(row) == Some(false))
+            && (0..self.animals.records().len()).any(|row| self.is_milked(row) == Some(true));
+        let may_be_milked = self.patient(&subject).may_be_milked || is_paused;
         let produce = self.produce_of(&subject).into_iter().filter(|produce| {
             (asked.is_empty() || asked.contains(produce))
                 && (*produce != Produce::Milk || (has_milk && may_be_milked))

@@ -9,17 +9,34 @@ use senn_core::text::{is_one_of, plain};
 use senn_core::withdrawal::{PERIOD_WORDS, Produce};
 use senn_tables::values::days_in_text::days_in;
 
+use super::births::GAVE_BIRTH;
 use super::entries::Entry;
 use super::journal::{Journal, Subject};
+use super::verdict::COLOSTRUM_DAYS;
 use crate::german::{spelling, words};
 use crate::links::classes::ClassWord;
 use crate::links::{Fit, Named, Phrase};
+use crate::mapping::is_planned;
 
 /// Parts of the words for a block, besides those for its period.
-const BLOCKS: [&str; 6] =
-    ["gesperrt", "sperrmilch", "milchsperre", "hemmstoff", "wegleeren", "wegschuett"];
+const BLOCKS: [&str; 8] = [
+    "gesperrt",
+    "sperrmilch",
+    "milchsperre",
+    "hemmstoff",
+    "wegleeren",
+    "wegschuett",
+    "kanne",
+    "separat",
+];
+/// What a block forbids, after a negation.
+const DELIVERY: [&str; 7] = ["tank", "liefer", "schlacht", "metzg", "frei", "kaeserei", "chaesi"];
+/// After a number, these are a dose, whatever the drug is called.
+const DOSES: [&str; 2] = ["ml", "inj"];
 /// Parts of the words for giving a drug, and the endings that drugs' names share.
-const DRUGS: [&str; 24] = [
+const DRUGS: [&str; 26] = [
+    "spruetz",
+    "trockengestellt",
     "behandelt",
     "behandlung",
     "antibiot",
@@ -45,7 +62,7 @@ const DRUGS: [&str; 24] = [
     "cobactan",
     "orbenin",
 ];
-const NEGATIONS: &str = "kein keine keiner keinen nicht ohne nie";
+const NEGATIONS: &str = "kein keine keiner keinen nicht ohne nie ned nid noed";
 const SAYS_NO: &str = "nein keine 0 -";
 /// A word of a product's name that is shorter, or one of these, is no drug's name.
 const SHORTEST_DRUG: usize = 5;
@@ -71,6 +88,8 @@ pub struct Paper {
     pub passage: Passage,
     /// Whether its table's rows are in the journal already.
     pub is_journal: bool,
+    /// Whether its file has a journal, which may go on without headings on another sheet.
+    pub is_beside_journal: bool,
 }
 
 /// A sentence that speaks of an animal and of a drug or a block.
@@ -82,6 +101,8 @@ pub struct Hint {
     pub quote: Option<String>,
     pub(super) whom: Named,
     pub(super) day: Date,
+    /// Whether it tells of a birth, which concerns only the milk of the first days.
+    pub(super) is_birth: bool,
 }
 
 /// Reads papers against one journal.
@@ -121,20 +142,24 @@ impl<'a> Reading<'a> {
             .into_iter()
             .chain(BLOCKS)
             .chain(DRUGS)
+            .chain(DELIVERY)
+            .chain(DOSES)
+            .chain(GAVE_BIRTH)
             .chain(self.drugs.iter().map(String::as_str))
     }
 
     /// What `paper` says that the journal does not account for.
     pub fn hints(&self, paper: &Paper) -> Vec<Hint> {
-        let Paper { passage, is_journal } = paper;
+        let Paper { passage, is_journal, is_beside_journal } = paper;
         let (herd, animals) = (self.journal.animals.herd(), self.journal.animals.records());
         let named = |text: &str| {
             let mut named = Phrase::of_sentence(herd, text).on(herd, animals, None);
             // "Kühe behandeln" is advice, and "alle Kühe" or "Bucht 2" tells of this farm.
-            let is_all = words(&plain(text)).iter().any(|word| is_one_of("alle allen", word));
+            let has = |listed| words(&plain(text)).iter().any(|word| is_one_of(listed, word));
+            let is_dated = !days_in(text).is_empty() || has("heute gestern vorgestern");
             named.groups.retain(|it| {
                 it.stranger.is_none()
-                    && (it.pen.is_some() || (is_all && !it.is_part && !days_in(text).is_empty()))
+                    && (it.pen.is_some() || (has("alle allen") && !it.is_part && is_dated))
             });
             Some(named).filter(|named| !named.is_empty())
         };
@@ -148,8 +173,11 @@ impl<'a> Reading<'a> {
             .or(passage.about.date.filter(|day| *day <= added))
             .or(own_day(&passage.file_name));
         let mut hints = Vec::new();
+        let (mut last_named, mut lead_in) = (None, "");
         for paragraph in passage.text.split("\n\n") {
-            let mut last_named = named(heading);
+            let goes_on =
+                words(paragraph).first().is_some_and(|it| is_one_of("sie ihre er", &plain(it)));
+            last_named = last_named.filter(|_| goes_on).or(named(heading));
             for sentence in sentences(paragraph) {
                 let is_row = sentence.starts_with("- ") && sentence.contains("; ");
                 if is_row && *is_journal {
@@ -157,18 +185,40 @@ impl<'a> Reading<'a> {
                 }
                 let whom = named(&if is_row { without_figures(sentence) } else { sentence.into() })
                     .or(last_named.clone().filter(|_| !is_row));
-                let claim = self.claim(sentence, is_row);
+                let is_item = !is_row && (sentence.starts_with("- ") || words(sentence).len() < 3);
+                let claim = self
+                    .claim(sentence, is_row)
+                    .or_else(|| self.claim(lead_in, false).filter(|_| is_item));
+                let is_bare_row =
+                    *is_beside_journal && !is_row && sentence.matches("; ").count() > 2;
+                let claim =
+                    claim.or_else(|| is_bare_row.then(|| (Claim::default(), sentence.into())));
+                lead_in = if sentence.ends_with(':') {
+                    sentence
+                } else if is_item {
+                    lead_in
+                } else {
+                    ""
+                };
+                let quote = Some(sentence.trim_start_matches("- ").into());
+                let hint = |(whom, day), is_birth| Hint {
+                    passage: passage.clone(),
+                    quote: quote.clone(),
+                    whom,
+                    day,
+                    is_birth,
+                };
+                let birth = whom
+                    .clone()
+                    .and_then(|whom| self.unknown_birth(whom, sentence, written.unwrap_or(added)));
+                hints.extend(birth.map(|it| hint(it, true)));
                 if let Some((whom, (mut claim, dating))) = whom.clone().zip(claim) {
                     claim.days = dated(&dating, written.unwrap_or(added));
+                    let born = whom.sure.iter().filter_map(|&row| herd.traits[row].born);
+                    born.for_each(|born| claim.days.retain(|day| *day != born));
                     claim.is_dated = written.is_some() || !claim.days.is_empty();
-                    let quote = Some(sentence.trim_start_matches("- ").into());
                     let unknown = self.unaccounted(whom, &claim, written.unwrap_or(added));
-                    hints.extend(unknown.map(|(whom, day)| Hint {
-                        passage: passage.clone(),
-                        quote,
-                        whom,
-                        day,
-                    }));
+                    hints.extend(unknown.map(|it| hint(it, false)));
                 } else if sentence.len() < 30 && !is_row {
                     // A diary gives the day on a line of its own.
                     written = own_day(sentence).or(written);
@@ -182,7 +232,8 @@ impl<'a> Reading<'a> {
     /// What a sentence says of drugs, and the part of it whose dates are about that.
     fn claim(&self, sentence: &str, is_row: bool) -> Option<(Claim, String)> {
         let (mut claim, mut is_said, mut dating) = (Claim::default(), false, String::new());
-        let cells = if is_row { sentence.split("; ").collect() } else { vec![sentence] };
+        // A negation ends with its clause.
+        let cells: Vec<_> = sentence.split(if is_row { "; " } else { ", " }).collect();
         for cell in cells {
             let text = plain(cell.trim_start_matches("- "));
             let words = words(&text);
@@ -190,12 +241,22 @@ impl<'a> Reading<'a> {
                 is_row && text.split_once(": ").is_some_and(|(_, value)| is_one_of(SAYS_NO, value));
             let mut says = false;
             for (at, word) in words.iter().enumerate().filter(|_| !is_denied) {
-                if words[at.saturating_sub(2)..at].iter().any(|it| is_one_of(NEGATIONS, it)) {
-                    let is_withheld = is_one_of("tank liefern abliefern schlachten metzgen", word)
-                        || words.get(at + 1) == Some(&"tank");
-                    (says, claim.is_block) = (says || is_withheld, claim.is_block || is_withheld);
+                let is_negation = |it: &&str| is_one_of(NEGATIONS, it);
+                if words[..at].iter().any(is_negation)
+                    && DELIVERY.iter().any(|it| word.contains(it))
+                    && !is_row
+                {
+                    (says, claim.is_block) = (true, true);
+                }
+                // Hooves are treated too.
+                let is_heading = is_row && *word == "behandlung" && text.contains("behandlung: ");
+                if is_heading || words[at.saturating_sub(2)..at].iter().any(is_negation) {
                     continue;
                 }
+                says |= DOSES.contains(word)
+                    && at > 0
+                    && words[at - 1].starts_with(char::is_numeric)
+                    && !text.contains("/ml");
                 let is_block = PERIOD_WORDS.iter().chain(&BLOCKS).any(|part| word.contains(part));
                 claim.drugs.extend(self.drugs.get(*word).cloned());
                 claim.is_block |= is_block;
@@ -205,6 +266,7 @@ impl<'a> Reading<'a> {
             }
             // A row's other dates are births and the like.
             if says
+                || !is_row
                 || text.split(':').next().is_some_and(|heading| {
                     heading.ends_with("datum") && !heading.starts_with("geb") || heading == "wann"
                 })
@@ -214,6 +276,33 @@ impl<'a> Reading<'a> {
             is_said |= says;
         }
         is_said.then_some((claim, dating))
+    }
+
+    /// Those of `whom` whose recent calving only `sentence` tells of, and its day.
+    fn unknown_birth(
+        &self,
+        mut whom: Named,
+        sentence: &str,
+        written: Date,
+    ) -> Option<(Named, Date)> {
+        let text = plain(sentence);
+        let cells = || text.split("; ");
+        let told = cells()
+            .find(|it| GAVE_BIRTH.iter().any(|word| it.contains(word)) && !is_planned(it))?;
+        let dated = [told]
+            .into_iter()
+            .chain(cells().filter(|it| it.contains("datum: ") && !it.starts_with("geb")));
+        let day = match dated.flat_map(days_in).next() {
+            Some(day) => day.nearest(written)?,
+            None => told.contains("hat ").then_some(written)?,
+        };
+        let births = &self.journal.entries.births;
+        let is_known =
+            |row| births.calvings(row).iter().any(|it| (*it - day).get_days().abs() <= SLACK_DAYS);
+        whom.sure.retain(|&row| !is_known(row));
+        let is_recent = (0..COLOSTRUM_DAYS).contains(&(self.journal.on - day).get_days());
+        let whom = Named { sure: whom.sure, ..Named::default() };
+        (is_recent && !whom.is_empty()).then_some((whom, day))
     }
 
     /// Those of `whom` that the journal has no such treatment for, and the day that it was.

@@ -6,11 +6,15 @@ use senn_core::withdrawal::{Produce, names_period};
 use senn_tables::values::{date, is_dash};
 
 /// Short for a period, beside a produce or in a journal.
-const PERIOD_SIGNS: &str = "af wz wf absetz absetzen frist fristen karenz sperre warten tage tg";
+const PERIOD_SIGNS: &str =
+    "af wz wf absetz absetzen frist fristen karenz sperre warten tage tg delai attente attesa";
 const RELEASE_STARTS: [&str; 6] = ["frei", "gesperrt", "sperr", "liefer", "abliefer", "schlacht"];
 /// A column of these is about yield.
 const QUANTITIES: &str = "kg l liter menge stk stueck fr chf leistung";
 const NONE: &str = "keine kein null nein ohne";
+/// All else that a period may be written with. Any other word may change what its number means.
+const FILLERS: &str =
+    "n nach dem der ca bis und u je fuer min mind letzter letzten gabe behandlung";
 /// No withdrawal lasts longer, and so a larger number is something else.
 const MOST_DAYS: f64 = 1_000.0;
 
@@ -64,7 +68,8 @@ impl Heading {
             || (!produce.is_empty()
                 && is_release
                 && !has(&|it| it.contains("liefer") || it.contains("schlacht")))
-            || (!produce.is_empty() && has(&|it| is_one_of("frist absetz", it)));
+            || (!produce.is_empty()
+                && has(&|it| is_one_of("frist absetz delai attente attesa", it)));
         let unit = words.iter().find_map(|word| unit_of(word)).unwrap_or(1.0);
         let is_until = has(&|word| word == "bis" || word == "ende")
             || (is_period && !has(&|it| it == "ab" || it.starts_with("frei")));
@@ -141,7 +146,7 @@ impl Heading {
                 || word.contains("geburt")
                 || is_one_of("pp abk nk lammen ablammen gitzeln", word)
         };
-        let mut terms = Vec::new();
+        let (mut terms, mut is_understood) = (Vec::new(), true);
         for (at, word) in words.iter().enumerate() {
             let unit = words.get(at + 1).and_then(|next| unit_of(next)).unwrap_or(self.unit);
             let days =
@@ -151,8 +156,7 @@ impl Heading {
                 Some(_) => terms.push(Some(Term::Unreadable)),
                 None if *word == "-" => terms.push(None),
                 None if is_one_of(NONE, word)
-                    && words.len() <= 2
-                    && !words.iter().any(|it| it.starts_with("angabe")) =>
+                    && words.iter().all(|it| it == word || says_nothing(it)) =>
                 {
                     terms.push(Some(Term::Days(0)))
                 }
@@ -160,8 +164,15 @@ impl Heading {
                     Some(Some(last @ Term::Days(_))) => *last = last.after_calving(),
                     _ => terms.push(Some(Term::AfterCalving(None))),
                 },
-                None => {}
+                None => is_understood &= says_nothing(word),
             }
+        }
+        // "4-6" is a range and "5/10" two periods, but "4+4" is a sum.
+        let is_sum =
+            cell.contains(['+', '*']) && terms.len() > 1 && !words.iter().any(|it| is_calving(it));
+        if (!is_understood || is_sum || cell.starts_with('#')) && terms != [Some(Term::Unreadable)]
+        {
+            terms.push(Some(Term::Unreadable));
         }
         if let [Some(Term::AfterCalving(None)), Some(days @ Term::Days(_))] = terms[..] {
             return vec![Some(days.after_calving())];
@@ -241,13 +252,20 @@ fn is_slaughter(word: &str) -> bool {
     })
 }
 
+fn says_nothing(word: &str) -> bool {
+    unit_of(word).is_some()
+        || names_period(word)
+        || [FILLERS, PERIOD_SIGNS].iter().any(|words| is_one_of(words, word))
+        || (!word.starts_with("schlacht") && !produce_in(&[word], true).is_empty())
+}
+
 fn unit_of(word: &str) -> Option<f64> {
     match word {
-        "t" | "tg" | "tag" | "tage" | "tagen" | "d" => Some(1.0),
+        "t" | "tg" | "tag" | "tage" | "tagen" | "d" | "j" | "jours" | "giorni" => Some(1.0),
         "h" | "std" | "stunden" => Some(1.0 / 24.0),
         "gemelke" | "melkungen" | "melkzeiten" => Some(0.5),
-        "w" | "wo" | "woche" | "wochen" => Some(7.0),
-        "mt" | "mte" | "monat" | "monate" => Some(31.0),
+        "w" | "wo" | "wch" | "woche" | "wochen" => Some(7.0),
+        "mt" | "mte" | "mon" | "monat" | "monate" => Some(31.0),
         _ => None,
     }
 }
@@ -278,6 +296,11 @@ mod tests {
             ("Absetzfrist", "5", "any Days(5)"),
             ("Absetzfrist", "5/10", "any Unreadable"),
             ("Absetzfrist Milch", "-", ""),
+            ("Absetzfrist Milch", "keine Ablieferung", "Milk Unreadable"),
+            ("Absetzfrist Milch", "4 doppelt", "Milk Days(4), Milk Unreadable"),
+            ("Absetzfrist Milch", "4+4", "Milk Days(4), Milk Days(4), Milk Unreadable"),
+            ("Absetzfrist Milch", "#DIV/0!", "Milk Days(0), Milk Unreadable"),
+            ("Délai d'attente viande", "2 Mon.", "Meat Days(62)"),
         ] {
             let read =
                 Heading::of(heading).unwrap().read(cell).into_iter().map(|(produce, term)| {

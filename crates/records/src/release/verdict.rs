@@ -81,6 +81,8 @@ pub enum Flaw {
     ReleaseBeforeDose,
     Open,
     NoCalving,
+    /// A remark names this later day, from which its period would still run.
+    LaterDay(Date),
     /// It may or may not be about her, and blocks until this day if it is.
     UnclearAnimal(Option<Date>),
 }
@@ -240,7 +242,14 @@ impl<'a> Treatment<'a> {
             () if entry.last_dose.is_none() && !has(|it| matches!(it, Term::From(_))) => {
                 Some(Flaw::NoDate)
             }
-            () => None,
+            () => {
+                let runs_from = |day: &Date| {
+                    terms
+                        .clone()
+                        .any(|it| matches!(it, Term::Days(days) if (on - *day).get_days() <= days))
+                };
+                entry.remarked.filter(runs_from).map(Flaw::LaterDay)
+            }
         };
         if is_milk
             && entry.is_dry_off

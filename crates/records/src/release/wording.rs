@@ -183,6 +183,9 @@ impl<'a> Verdict<'a> {
             Flaw::ReleaseBeforeDose => {
                 "hat ein Datum vor der letzten Anwendung, das danach liegen müsste".into()
             }
+            Flaw::LaterDay(later) => {
+                format!("nennt in einer Bemerkung den {}, nach der letzten Gabe", day(*later))
+            }
             Flaw::Open => "ist noch nicht abgeschlossen".into(),
             Flaw::NoCalving => {
                 "sperrt über das Abkalben hinaus, und die Abkalbung oder die Frist fehlt".into()

@@ -92,8 +92,9 @@ async fn each<Item, Work: Future<Output = Result<Outcome>>>(
 }
 
 async fn send(sender: &Sender<'_>, file: File, yes: bool) -> Result<Outcome> {
+    let outcome = Outcome::new(file.name.clone(), Status::Uploaded, None);
     match sender.send(&file, yes).await {
-        Ok((status, id)) => Ok(Outcome::new(file.name, status, Some(id))),
+        Ok((status, id)) => Ok(Outcome { status, document_id: Some(id), ..outcome }),
         Err(failure) => Ok(Outcome::unsent(file.name, Status::Failed, cause_in_file(failure)?)),
     }
 }

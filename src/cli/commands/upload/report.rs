@@ -1,7 +1,7 @@
 //! What has become of each file, and of each table in it.
 
 use senn_core::owner::{Counts, FedTable, Feeding};
-use senn_core::{Code, DocumentId};
+use senn_core::{Clock, Code, DocumentId, Time};
 use serde::Serialize;
 
 use crate::cli::failure::{Failure, Result};
@@ -21,6 +21,8 @@ pub struct Outcome {
     pub warnings: Vec<String>,
     #[serde(flatten)]
     pub feeding: Feeding,
+    #[serde(skip)]
+    pub begun_at: Time,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
@@ -41,6 +43,7 @@ impl Outcome {
             error: None,
             warnings: Vec::new(),
             feeding: Feeding::default(),
+            begun_at: Clock::system().now(),
         }
     }
 
@@ -51,10 +54,11 @@ impl Outcome {
     fn details(&self) -> Vec<String> {
         let Feeding { tables, needs_confirmation, held, .. } = &self.feeding;
         let warnings = self.warnings.iter().map(|warning| format!("Warning: {warning}"));
-        let tables = tables
-            .iter()
-            .zip(1..)
-            .flat_map(|(table, number)| describe(table, number, self.status != Status::Unchanged));
+        // An unchanged file feeds again after an undo or an upgrade.
+        let is_new = self.status != Status::Unchanged
+            || self.feeding.change_id.is_some_and(|id| id.made_at() >= self.begun_at);
+        let tables =
+            tables.iter().zip(1..).flat_map(|(table, number)| describe(table, number, is_new));
         let unconfirmed = needs_confirmation
             .iter()
             .map(|drastic| format!("{drastic} That was left out. To go on, upload it with --yes."));

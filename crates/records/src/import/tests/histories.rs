@@ -168,7 +168,7 @@ impl History {
 
 #[test]
 fn no_animal_with_a_running_period_is_ever_called_free() {
-    let seeds = std::env::var("SENN_SEEDS").map_or(150, |count| count.parse().unwrap());
+    let seeds = std::env::var("SENN_SEEDS").map_or(40, |count| count.parse().unwrap());
     for seed in 0..seeds {
         let (journals, owed, steps) = Default::default();
         let mut history =

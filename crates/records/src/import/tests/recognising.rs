@@ -167,3 +167,19 @@ fn names_field_work_and_tasks_are_known_by_their_values() {
     let expected = ["2026-11-20|done", "2026-12-11|open"];
     assert_eq!(fed("b.csv", chores, WorkItems, &["due_date", "status"]), expected);
 }
+
+#[test]
+fn namesakes_stay_apart_and_neither_an_alp_nor_a_catalogue_changes_the_herd() {
+    let people =
+        "Name;Ort;Telefon\nHans Meier;Willisau;041 555 11 22\nHans Meier;Zell;041 555 33 44";
+    assert_eq!(
+        fed("a.csv", people, senn_core::Collection::Contacts, &["city"]),
+        ["Willisau", "Zell"]
+    );
+    for (name, file) in [
+        ("Alpung.csv", format!("Ohrmarke;Abgang;Rückkehr\n{BELLA};10.06.2026;15.09.2026")),
+        ("Stierenkatalog.csv", format!("Name;TVD-Nr.;Rasse\nAmir;{BELLA};BV")),
+    ] {
+        assert_eq!(Bench::new().upload(name, &file).tables[0].feeds, None, "{name}");
+    }
+}

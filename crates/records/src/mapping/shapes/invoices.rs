@@ -82,7 +82,7 @@ impl Trial<'_> {
         let by_heading = self.mapping.column("contact").and_then(|at| {
             match *words(&plain(&self.table.columns[at].heading)).first()? {
                 "an" => Some("outgoing"),
-                "von" => Some("incoming"),
+                "von" | "firma" => Some("incoming"),
                 _ => None,
             }
         });

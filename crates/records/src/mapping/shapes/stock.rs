@@ -29,6 +29,14 @@ impl Trial<'_> {
         if 10 * self.table.cells(date).count() < 9 * self.table.rows.len() {
             return false;
         }
+        // Those that go to the alp come back.
+        let latest = |at: usize| self.table.columns[at].near;
+        if self
+            .open_columns()
+            .any(|at| at > date && is_date(&at) && latest(at) > latest(date) && !self.has_amounts())
+        {
+            return false;
+        }
         self.give(date, "departure_date");
         let is_name = |&at: &usize| {
             !ClassWord::all_in(&self.table.columns[at].heading).is_empty()
@@ -48,6 +56,14 @@ impl Trial<'_> {
     }
 
     pub(super) fn herd(&mut self) -> bool {
+        if self
+            .mapping
+            .context
+            .nearest(|name| topic(name, &[((), "katalog angebot auktion")]))
+            .is_some()
+        {
+            return false;
+        }
         let is_named = self.mapping.context.nearest(|name| ClassWord::all_in(name).pop()).is_some();
         if !self.has("name") {
             let is_name = |&at: &usize| {
@@ -97,7 +113,8 @@ impl Trial<'_> {
             }
             false => {
                 is_named
-                    && self.has_distinct("name")
+                    && (self.has_distinct("name")
+                        || (self.has("name") && self.has_distinct("birth_date")))
                     && self.describes_animals()
                     && (self.has("birth_date") || self.has("breed"))
             }
@@ -123,7 +140,15 @@ impl Trial<'_> {
         {
             self.take_first_words("name");
         }
-        if is_event || !is_described || !self.has_distinct("name") {
+        if is_event
+            || !is_described
+            || !(self.has_distinct("name")
+                || (self.has("name")
+                    && self.has("area_ares")
+                    && self.has("crop")
+                    && !self.has_column(|it| it.kind == ColumnKind::Date)
+                    && !self.has("crop_year")))
+        {
             return false;
         }
         let is_number = |&at: &usize| {

@@ -17,8 +17,7 @@ use crate::mapping::is_planned;
 use crate::release::terms::Heading;
 
 /// Headings, besides the kinds of animals, of a column that says who was treated.
-const PATIENTS: &str =
-    "name namen tiername nr nummer om ohrmarke tvd halsband bucht box gruppe stall mutter patient";
+const PATIENTS: &str = "name namen tiername nr nummer om ohrmarke tvd halsband bucht box gruppe stall abteil mutter patient";
 /// Days within which the dates of one row may all be doses.
 const LONGEST_COURSE: i32 = 45;
 
@@ -33,7 +32,20 @@ impl Trial<'_> {
                     .is_some_and(|it| it.name != "treatment")
             })
         });
-        let has_period = self.periods().any(|period| period.is_explicit);
+        // Nothing but a journal has small numbers for both milk and meat beside a day and a drug.
+        let has_days = |at: &usize| {
+            let is_days = |text: &str| text.parse::<u8>().is_ok() || text.len() < 3;
+            Heading::of(&self.table.columns[*at].heading).is_some()
+                && self.sample(*at).mostly(is_days)
+        };
+        let has_period = self.periods().any(|period| period.is_explicit)
+            || ((0..self.table.columns.len()).filter(has_days).count() > 1
+                && (0..self.table.columns.len()).filter(|&at| self.sample(at).has_words()).count()
+                    > 1);
+        let is_drying = self.has("product")
+            && self.has_column(|it| {
+                it.kind == ColumnKind::Date && plain(&it.heading).starts_with("trockenge")
+            });
         let names_produce =
             self.periods().any(|period| period.is_explicit && !period.produce.is_empty());
         let heading =
@@ -41,13 +53,14 @@ impl Trial<'_> {
         let has_drug = ["product", "title"]
             .into_iter()
             .filter_map(heading)
-            .any(|it| topic(it, &[((), "arznei medi diagnos behandl krank")]).is_some());
+            .any(|it| topic(it, &[((), "arznei medi diagnos behandl krank")]).is_some())
+            && (self.has("product") || self.topic == Some(Shape::Journal));
         let is_called_one = self.topic == Some(Shape::Journal)
             && (self.has("product") || self.periods().count() > 0);
         let is_of_fields = self.has("place") && !self.has("animal") && !names_produce;
         if is_mixed
             || is_of_fields
-            || !(has_period || has_drug || is_called_one)
+            || !(has_period || has_drug || is_called_one || is_drying)
             || self.has_amounts() && !has_period
         {
             return false;
@@ -57,15 +70,19 @@ impl Trial<'_> {
             .context
             .species()
             .filter(|species| *species == "poultry" || self.topic == Some(Shape::Journal));
-        let is_unnamed = has_period
-            && !self.is_stock()
-            && (flock.is_some() || self.topic == Some(Shape::Journal));
+        let is_unnamed = has_period && !self.is_stock();
         if !(self.take_patients() || is_unnamed) || !self.take_doses() {
             return false;
         }
         // Whatever their headings, journals go by day, animal, reason and drug. A wrong guess at the
         // animal names no one, and so frees no one.
-        let drug = self.mapping.column("product").unwrap_or_default();
+        let worded = self.open_columns().filter(|&at| self.sample(at).has_words());
+        let periods = self.table.columns.iter().position(|it| Heading::of(&it.heading).is_some());
+        let last = worded.filter(|&at| Some(at) < periods).last().filter(|_| self.has("animal"));
+        last.filter(|_| !self.has("product") && has_period)
+            .into_iter()
+            .for_each(|at| self.give(at, "product"));
+        let drug = self.mapping.column("product").or(periods).unwrap_or_default();
         let mut before_drug: Vec<_> =
             self.open_columns().filter(|&at| at < drug && self.sample(at).has_words()).collect();
         if !self.has("title")
@@ -84,7 +101,10 @@ impl Trial<'_> {
             }
         }
         self.set("kind", Value::Choice("treatment"));
-        self.set("title", Value::Text("Behandlung".into()));
+        self.set(
+            "title",
+            Value::Text(if is_drying { "Trockenstellen" } else { "Behandlung" }.into()),
+        );
         let species =
             self.mapping.context.species().and_then(|it| Animals.field("species")?.choice(it));
         species.into_iter().for_each(|it| self.set("species", Value::Text(it.label().into())));
@@ -96,12 +116,9 @@ impl Trial<'_> {
 
     /// A list of the drugs on the shelf has periods too.
     pub(super) fn is_stock(&self) -> bool {
-        let names = self
-            .mapping
-            .context
-            .own()
-            .iter()
-            .chain(self.table.columns.iter().map(|it| &it.heading));
+        let context = &self.mapping.context;
+        let names = if self.topic == Some(Shape::Journal) { context.own() } else { &context.names };
+        let names = names.iter().chain(self.table.columns.iter().map(|it| &it.heading));
         names.into_iter().any(|name| {
             topic(name, &[((), "inventar apotheke vorrat lager bezug haltbar verfall")]).is_some()
         })
@@ -125,12 +142,14 @@ impl Trial<'_> {
         // A list of cows may have such a column too.
         let describes_animals =
             || Trial::new(Animals, self.table, &self.mapping.context).describes_animals();
+        let is_measured =
+            self.table.columns.iter().filter(|it| it.kind == ColumnKind::Number).count() > 3;
         let is_other = self
             .topic
             .is_some_and(|it| it != shape && matches!(it, Shape::Inseminations | Shape::Calvings))
             && self.mapping.context.own().iter().any(|name| topic(name, &TOPICS).is_some());
         if is_other
-            || !(is_topic || (headed.is_some() && !describes_animals()))
+            || !(is_topic || (headed.is_some() && !describes_animals() && !is_measured))
             || (shape == Shape::Inseminations
                 && is_topic
                 && headed.is_none()
@@ -261,7 +280,9 @@ impl Trial<'_> {
                 || topic(heading, &[((), "geburt kalb kontroll bezug abgabe ablauf")]).is_some();
             let is_known =
                 self.mapping.roles[at].position(WorkItems) == WorkItems.position("done_date");
-            (self.sample(at).has_dates() || is_known) && Heading::of(heading).is_none() && !is_other
+            let is_dated = self.sample(at).has_dates()
+                && !self.sample(at).mostly(|it| it.starts_with(char::is_alphabetic));
+            (is_dated || is_known) && Heading::of(heading).is_none() && !is_other
         };
         let mut doses: Vec<_> = (0..self.table.columns.len()).filter(may_be_dose).collect();
         let surest = doses.iter().copied().max_by_key(|&at| {
