@@ -53,6 +53,11 @@ Parameters:
     Description: Hosts that the gateway may call although their address is not public, separated by commas.
     Type: String
     Default: ""
+  AllowedOrigins:
+    Description: Sites whose pages may call the MCP URLs, like https://chat.example, separated by commas.
+    Type: String
+    AllowedPattern: "|[a-z-]+://[a-z0-9.-]+(:[0-9]{1,5})?(, ?[a-z-]+://[a-z0-9.-]+(:[0-9]{1,5})?)*"
+    Default: ""
   AllowedCommands:
     Description: Programs that owners may run as MCP servers, separated by commas. Allowing npx or uvx allows any.
     Type: String
@@ -126,6 +131,7 @@ Globals:
         SENN_ANSWER_PRICE: !Ref AnswerPrice
         SENN_DOCUMENT_PRICE: !Ref DocumentPrice
         SENN_REPORT_PRICE: !Ref ReportPrice
+        SENN_ALLOWED_ORIGINS: !Ref AllowedOrigins
         SENN_METRICS: &metrics !Sub Senn/${AWS::StackName}
         AWS_ENDPOINT_URL: "" # Empty means AWS. `sam local invoke` can set only what is declared here.
 

@@ -31,8 +31,6 @@ async def connect(mode: str, url: str, token: str) -> AsyncIterator[Client]:
 
 async def call_every_tool(client: Client) -> None:
     tools = (await client.list_tools()).tools
-    # The client checks each result against its tool's output schema, if there is one.
-    assert all(tool.output_schema for tool in tools)
     fields: dict[Any, Any] = {}
     for call in json.loads(Path(__file__).with_name("calls.json").read_bytes()):
         arguments = {name: fields.get(value, value) for name, value in call["arguments"].items()}

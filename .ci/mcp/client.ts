@@ -9,8 +9,6 @@ const [mode, url, token, limitedToken] = process.argv.slice(2);
 
 async function callEveryTool(client: Session): Promise<void> {
   const { tools } = await client.listTools();
-  // Once it has listed them, a client checks each result against its tool's output schema.
-  assert(tools.every((tool) => tool.outputSchema));
   const fields = new Map<unknown, unknown>();
   const resolve = (value: unknown): unknown => fields.get(value) ?? value;
   const calls: Call[] = JSON.parse(readFileSync(new URL("calls.json", import.meta.url), "utf8"));

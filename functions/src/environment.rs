@@ -69,6 +69,8 @@ impl Environment {
     /// An API at the deployment's prices, with what `mount` puts on it.
     pub fn api(&self, mount: impl FnOnce(&mut Api)) -> Result<Api, Error> {
         let mut api = Api::new(self.store.clone(), self.prices()?);
+        let origins = list("SENN_ALLOWED_ORIGINS").into_iter().map(|origin| origin.parse());
+        api.allow_origins(origins.collect::<Result<_, _>>()?);
         mount(&mut api);
         Ok(api)
     }

@@ -39,6 +39,9 @@ pub struct Options {
     model: model::ModelOptions,
     #[command(flatten)]
     gateway: gateway::GatewayOptions,
+    /// Let pages of this site, such as https://chat.example, call the MCP URLs; repeat for more
+    #[arg(long = "allow-origin", value_name = "ORIGIN")]
+    allowed_origins: Vec<senn_api::Origin>,
     /// Credits for an answer
     #[arg(long, value_name = "CREDITS", default_value_t = Prices::default().answer)]
     answer_price: u32,
@@ -82,6 +85,7 @@ pub async fn run(data_dir: &DataDir, options: Options) -> Result<()> {
 
     let mut api = Api::new(store.clone(), prices);
     api.use_model(model);
+    api.allow_origins(options.allowed_origins);
     senn_api::mcp::mount(&mut api);
     senn_api::openapi::mount(&mut api);
     senn_owner::mount(&mut api);

@@ -7,6 +7,8 @@ use futures_util::FutureExt;
 use senn_core::{Code, Guid, Problem, Row, Scope, Time, WorkspaceId, limits};
 use senn_store::{Principal, Store};
 
+use crate::room::Room;
+
 /// A request that the guard has let in.
 #[derive(Clone)]
 pub struct Call {
@@ -16,6 +18,7 @@ pub struct Call {
     pub(crate) principal: Principal,
     pub(crate) deadline: Time,
     pub(crate) persona: Option<Persona>,
+    pub(crate) room: Room,
     committing: Arc<AtomicBool>,
 }
 
@@ -36,7 +39,8 @@ impl Call {
         arrival: Time,
     ) -> Self {
         let deadline = arrival + limits::REQUEST_TIME;
-        Self { store, row, principal, deadline, persona: None, committing: Arc::default() }
+        let (room, committing) = (Room::Rest, Arc::default());
+        Self { store, row, principal, deadline, persona: None, room, committing }
     }
 
     /// The caller's workspace; for the operator, the knowledge base. No input ever names one.

@@ -14,7 +14,7 @@ use serde_json::Value;
 
 use crate::rest::{Endpoint, Routes};
 use crate::site::Site;
-use crate::{Bill, Call, Receipt, charge};
+use crate::{Bill, Call, Origin, Receipt, charge};
 
 /// A parser's message quotes the value that it refused, which could be megabytes.
 const QUOTED_CHARS: usize = 400;
@@ -43,6 +43,7 @@ pub struct Api {
     pub(crate) site: Option<Box<dyn Site>>,
     pub(crate) model: Option<Arc<Model>>,
     pub(crate) prices: Prices,
+    pub(crate) origins: Vec<Origin>,
 }
 
 impl Api {
@@ -56,7 +57,13 @@ impl Api {
             endpoints: HashMap::new(),
             site: None,
             prices,
+            origins: Vec::new(),
         }
+    }
+
+    /// Lets pages of these sites call MCP, beside those of the known chat apps.
+    pub fn allow_origins(&mut self, origins: Vec<Origin>) {
+        self.origins = origins;
     }
 
     /// Gives a language model to the handlers that are mounted from now on.

@@ -17,6 +17,7 @@ pub fn tool_input(row: &Row) -> Map<String, Value> {
     let mut schema = generate(settings, row.input, simplify_for_models);
     // Models' APIs refuse alternatives at the top, and some an object without properties.
     schema.remove("oneOf");
+    schema.remove("description");
     schema.entry("properties").or_insert_with(|| json!({}));
     schema
 }
@@ -78,4 +79,12 @@ fn keep_standard_formats(schema: &mut Schema) {
 fn simplify_for_models(schema: &mut Schema) {
     keep_standard_formats(schema);
     schema.remove("pattern");
+    // An argument that may be null may as well be left out.
+    if let Some(Value::Array(types)) = schema.get("type")
+        && let [kind, null] = types.as_slice()
+        && null == "null"
+        && schema.get("enum").is_none()
+    {
+        schema.insert("type".into(), kind.clone());
+    }
 }

@@ -3,7 +3,7 @@
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Value, json};
 
-use crate::ListQuery;
+use crate::{ListQuery, Page};
 
 /// The fields of one list.
 pub type Filters = &'static [(&'static str, FilterType)];
@@ -40,6 +40,32 @@ pub(crate) fn schema_of(generator: &mut SchemaGenerator, filters: Filters) -> Sc
     list_schema(generator, arguments)
 }
 
+/// Adds `fields` and `sort` to the arguments of a list whose items have the schema `item`.
+pub(crate) fn shaped(mut list: Schema, item: &Schema, sortable: &[&str]) -> Schema {
+    let all = item.get("properties").and_then(Value::as_object).into_iter().flatten();
+    let any = format!("({})", all.map(|(name, _)| name.as_str()).collect::<Vec<_>>().join("|"));
+    let properties = &mut list.ensure_object()["properties"];
+    properties["fields"] = json!({
+        "type": "string",
+        "pattern": format!("^{any}(,{any})*$"),
+        "description": "Fields to return beside id, parted by commas.",
+    });
+    properties["sort"] = json!({
+        "type": "string",
+        "pattern": format!("^-?({})$", sortable.join("|")),
+        "description": "A field to order by; with - before it, the greatest comes first.",
+    });
+    list
+}
+
+/// A page of such items. With `fields`, only their `id` is sure to be there.
+pub(crate) fn shaped_page(generator: &mut SchemaGenerator, mut item: Schema) -> Schema {
+    item.insert("required".into(), json!(["id"]));
+    let mut page = Page::<Value>::json_schema(generator);
+    page.ensure_object()["properties"]["items"]["items"] = item.into();
+    page
+}
+
 /// The formats that a [`Period`](crate::Period) is read from.
 pub(crate) fn day_or_time() -> Value {
     json!([{"format": "date"}, {"format": "date-time"}])
@@ -54,11 +80,10 @@ pub(crate) fn list_schema(
     let keywords = list.ensure_object();
     keywords.insert("additionalProperties".into(), false.into());
     for (name, schema, is_ordered) in fields {
-        for (suffix, meaning) in
-            [("gte", "least"), ("lte", "most")].into_iter().filter(|_| is_ordered)
-        {
+        for suffix in ["gte", "lte"].into_iter().filter(|_| is_ordered) {
+            // Its name says it all, and a model reads every word of a tool's schema.
             let mut bound = schema.clone();
-            bound["description"] = format!("{name} is at {meaning} this.").into();
+            bound.as_object_mut().map(|keywords| keywords.remove("description"));
             keywords["properties"][format!("{name}.{suffix}")] = bound;
         }
         keywords["properties"][name] = schema;

@@ -56,11 +56,12 @@ pub const SQL_TIME: Duration = Duration::from_secs(2);
 pub const SQL_ROWS: usize = 1_000;
 /// Bytes in a workspace's search index, which a function must hold in memory.
 pub const INDEX_BYTES: u64 = 512 * MB as u64;
-/// Bytes of a document's text in one reply. A tool result holds it twice, once escaped twice, and
-/// stays under 2 MB.
+/// Bytes of a document's text in one reply over REST.
 pub const CONTENT_BYTES: u64 = 300_000;
-/// Bytes of JSON at which a page ends early, for the same reason.
+/// Bytes of JSON at which a page ends early.
 pub const PAGE_BYTES: usize = 600_000;
+/// Bytes that a result of Senn's own tools stays under. Claude Code takes 25,000 tokens.
+pub const TOOL_RESULT_BYTES: usize = 50_000;
 /// Items in a page, unless `limit` says otherwise.
 pub const PAGE_ITEMS: u64 = 50;
 /// The largest `limit` of a list.

@@ -13,7 +13,7 @@ pub struct ListQuery {
     #[serde(default, deserialize_with = "whole_number")]
     #[schemars(range(min = 1, max = limits::MOST_PAGE_ITEMS))]
     pub limit: Option<u64>,
-    /// The `next_cursor` of the page before, with the same filters.
+    /// The last `next_cursor`, with the other arguments unchanged.
     #[schemars(pattern("^[A-Za-z0-9_-]+$"))]
     pub cursor: Option<String>,
     /// Words that must all occur in the item.
@@ -41,10 +41,10 @@ impl ListQuery {
 /// One page of a list.
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Page<Item> {
-    /// The items, in a stable order.
-    pub items: Vec<Item>,
     /// Pass it as `cursor` for the next page. It is null on the last.
     pub next_cursor: Option<String>,
+    /// The items, in a stable order.
+    pub items: Vec<Item>,
 }
 
 /// Reads a number from JSON or from a query string, where it arrives as text.

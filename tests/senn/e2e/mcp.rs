@@ -31,15 +31,17 @@ async fn earlier_revisions_are_served_without_a_session() {
 }
 
 #[tokio::test]
-async fn the_list_of_tools_is_private_and_tells_reads_from_charges() {
+async fn the_list_of_tools_is_short_and_private_and_tells_reads_from_charges() {
     let farm = Deployment::open().farm().await;
     let list = farm.agent.mcp("tools/list", json!({})).await.ok()["result"].take();
     assert_eq!(list["cacheScope"], "private");
     for tool in list["tools"].as_array().unwrap() {
         let is_charged = tool["inputSchema"]["properties"].get("idempotency_key").is_some();
         assert_eq!(tool["annotations"]["readOnlyHint"], !is_charged, "{}", tool["name"]);
-        assert_eq!(tool["outputSchema"]["type"], "object");
     }
+    // Every conversation starts by reading it.
+    let bytes = list.to_string().len();
+    assert!(bytes <= 32_500, "The list of tools has {bytes} bytes.");
 }
 
 #[tokio::test]

@@ -19,6 +19,7 @@ mod reindex;
 mod reports;
 mod research;
 mod sessions;
+mod shapes;
 mod tokens;
 mod uploads;
 mod versions;
@@ -29,6 +30,7 @@ fn unknown(prefix: &str) -> String {
     format!("{prefix}_{}", uuid::Uuid::now_v7().simple())
 }
 mod mcp;
+mod origins;
 mod parity;
 mod records;
 

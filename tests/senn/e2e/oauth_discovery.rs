@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::harness::{App, Deployment, REDIRECT_URI, text};
+use crate::harness::{App, Deployment, REDIRECT_URI, parameter, text};
 
 const MCP_URL: &str = "/mcp/0192b1c4-7d3e-7000-8000-000000000000/wetter";
 
@@ -42,7 +42,7 @@ async fn the_server_describes_itself_as_its_own_issuer_with_s256_only() {
 }
 
 #[tokio::test]
-async fn only_https_and_loopback_addresses_can_be_registered() {
+async fn only_https_loopback_and_apps_addresses_can_be_registered() {
     let stranger = Deployment::open().operator.anonymous();
     let register = |uris| stranger.post("/oauth/register", json!({"redirect_uris": uris}));
     let long = format!("{REDIRECT_URI}/{}", "a".repeat(2000));
@@ -52,12 +52,15 @@ async fn only_https_and_loopback_addresses_can_be_registered() {
         "https://app.example/callback#part",
         "https://claude.ai@app.example/callback",
         "javascript:alert(1)",
+        "JavaScript://app/%0aalert(1)",
+        "file:///etc/passwd",
+        "mailto:a@app.example",
         &long,
     ] {
         register(json!([bad])).await.oauth_error("invalid_redirect_uri");
     }
     register(json!("none")).await.oauth_error("invalid_client_metadata");
-    let mixed = register(json!(["editor://callback", "http://127.0.0.1:1/callback"])).await.ok();
+    let mixed = register(json!(["ftp://callback", "http://127.0.0.1:1/callback"])).await.ok();
     assert_eq!(mixed["redirect_uris"], json!(["http://127.0.0.1:1/callback"]));
     assert_eq!(mixed["token_endpoint_auth_method"], "none");
 }
@@ -109,4 +112,40 @@ async fn a_bad_request_is_not_put_to_the_owner_who_is_only_offered_the_way_back(
     browser.open(&app.consent_path(&[("client_id", "senn_client_e30")])).await.page(400);
     let tokens = farm.owner.get("/owner/tokens").await.ok();
     assert_eq!(tokens["items"].as_array().unwrap().len(), 1);
+}
+
+#[tokio::test]
+async fn a_native_app_is_shown_by_its_scheme_and_gets_its_code_there() {
+    let farm = Deployment::open().farm().await;
+    let browser = farm.owner.browser().await;
+    for (uri, shown) in
+        [("editor://claude.ai/back", "editor:"), ("ch.hof.app:/back", "ch.hof.app:")]
+    {
+        let (app, changes) =
+            (App::named(&farm.owner, "App", &[uri]).await, [("redirect_uri", uri)]);
+        let page = browser.read(&app.consent_path(&changes)).await;
+        assert!(
+            page.contains(&format!("<strong>{shown}</strong>")) && page.contains("diesem Gerät")
+        );
+        let back = app.decide(&browser, &changes, &[]).await.location();
+        assert!(back.starts_with(&format!("{uri}?")), "{back}");
+        let tokens = app.redeem(&parameter(&back, "code").unwrap(), &changes).await.ok();
+        assert_eq!(app.status_at(&tokens, "/mcp").await, 200);
+    }
+}
+
+#[tokio::test]
+async fn claude_connects_without_its_metadata_document_being_fetched() {
+    let farm = Deployment::open().farm().await;
+    let browser = farm.owner.browser().await;
+    for (document, uri) in [
+        ("mcp-oauth-client-metadata", "https://claude.ai/api/mcp/auth_callback"),
+        ("claude-code-client-metadata", "http://localhost:51004/callback"),
+    ] {
+        let app = App::new(&farm.owner, format!("https://claude.ai/oauth/{document}"));
+        let changes = [("redirect_uri", uri)];
+        let back = app.decide(&browser, &changes, &[]).await.location();
+        let tokens = app.redeem(&parameter(&back, "code").unwrap(), &changes).await.ok();
+        assert_eq!(app.status_at(&tokens, "/mcp").await, 200);
+    }
 }

@@ -41,7 +41,7 @@ async fn the_openapi_documents_hold_exactly_the_tables() {
 }
 
 #[tokio::test]
-async fn each_scope_lists_the_tools_that_openapi_gives_it_with_the_same_schemas() {
+async fn each_scope_lists_the_tools_that_openapi_gives_it_with_the_same_arguments() {
     let farm = Deployment::open().farm().await;
     let operations = described(&farm.agent, agent::OPENAPI_PATH).await;
     for scope in Scope::ALL {
@@ -62,8 +62,6 @@ async fn each_scope_lists_the_tools_that_openapi_gives_it_with_the_same_schemas(
             let parameters = column(&operation["parameters"], "name");
             arguments.extend(parameters.iter().map(|name| name.to_lowercase().replace('-', "_")));
             assert_eq!(keys(&tool["inputSchema"]["properties"]), arguments, "{}", tool["name"]);
-            let (_, success) = operation["responses"].as_object().unwrap().iter().next().unwrap();
-            assert_eq!(tool["outputSchema"], success["content"]["application/json"]["schema"]);
         }
     }
 }

@@ -144,6 +144,7 @@ impl Belongings {
             ("select", _) => json!({"ids": [id("tool")]}),
             ("fields", "create_server") => json!({"slug": "neu"}),
             ("fields", "create_resource") => agent_named("Neu"),
+            ("fields", _) if row.method == Method::GET => json!("updated_at"),
             ("fields", _) => json!({"description": "Anders."}),
             ("server_type", _) => json!("uipath"),
             ("category", "create_resource") => json!("agent"),

@@ -2,15 +2,20 @@
 
 use std::collections::BTreeSet;
 
+use futures_util::stream::{self, BoxStream};
+use futures_util::{StreamExt, TryStreamExt};
 use senn_core::agent::{
-    Document, DocumentContent, GET_DOCUMENT, LIST_DOCUMENTS, ReadDocument, Supplier,
+    Document, DocumentContent, GET_DOCUMENT, LIST_DOCUMENTS, ReadDocument, Record, Supplier,
 };
 use senn_core::owner::FedSheet;
 use senn_core::text::is_same_title;
 use senn_core::{Code, Collection, ListQuery, Page, Problem, WorkspaceId, limits};
 use senn_store::DocumentRecord;
+use serde::Serialize;
+use serde_json::json;
 
-use crate::list::Listing;
+use crate::handlers::to_json;
+use crate::list::{Cursors, Listing, Place, Shape};
 use crate::{Api, Call};
 
 const DOCUMENTS: Listing<Document> = Listing {
@@ -19,21 +24,61 @@ const DOCUMENTS: Listing<Document> = Listing {
     position: |document| document.id.to_string(),
 };
 
+const SORTED: Listing<Placed> = Listing {
+    fields: Document::FILTERS,
+    name: |placed| placed.document.file_name.as_str(),
+    position: |placed| placed.place.position(),
+};
+
+#[derive(Serialize)]
+#[serde(transparent)]
+struct Placed {
+    #[serde(skip)]
+    place: Place,
+    document: Document,
+}
+
 /// Mounts `list_documents` and `get_document`.
 pub fn mount(api: &mut Api) {
-    api.mount(&LIST_DOCUMENTS, list);
+    api.mount(&LIST_DOCUMENTS, list_shaped);
     api.mount(&GET_DOCUMENT, get);
 }
 
 /// A page of the caller's documents.
 pub async fn list(call: Call, query: ListQuery) -> Result<Page<Document>, Problem> {
-    let workspace = call.workspace();
-    let name = query.filters.get("file_name").and_then(|name| name.as_str()).map(str::to_owned);
-    let fetch = |after: Option<&str>, count| match &name {
-        Some(name) => call.store.documents_named(workspace, name.trim(), after),
-        None => call.store.documents(workspace, after, count),
+    DOCUMENTS.page(&call, query.clone(), |after, count| fetch(&call, &query, after, count)).await
+}
+
+/// The same, with `fields` and `sort`.
+async fn list_shaped(call: Call, mut query: ListQuery) -> Result<Page<Record>, Problem> {
+    let cursors = Cursors::new(&call, &query);
+    let shape = Shape::take(&mut query, &Document::sortable_fields(), &["warnings"])?;
+    let show = |document| serde_json::from_value(json!(document)).map_err(Problem::internal);
+    let show = |document: Document| show(document).map(|fields| shape.show(fields));
+    let Some(sort) = shape.sort() else {
+        let fetch = |after: Option<&str>, count| fetch(&call, &query, after, count);
+        return DOCUMENTS.page_of(&call, query.clone(), &cursors, fetch, show).await;
     };
-    DOCUMENTS.page(&call, query, fetch).await
+    let all = fetch(&call, &query, None, None);
+    let all =
+        all.map_ok(|it| (Place::new(&json!(it)[sort.field], it.id), it)).try_collect().await?;
+    let sorted = |after: Option<&str>, _| {
+        let placed = sort.arrange(all, after).into_iter();
+        stream::iter(placed.map(|(place, document)| Ok(Placed { place, document }))).boxed()
+    };
+    SORTED.page_of(&call, query, &cursors, sorted, |placed| show(placed.document)).await
+}
+
+fn fetch(
+    call: &Call,
+    query: &ListQuery,
+    after: Option<&str>,
+    count: Option<i32>,
+) -> BoxStream<'static, senn_store::Result<Document>> {
+    match query.filters.get("file_name").and_then(|name| name.as_str()) {
+        Some(name) => call.store.documents_named(call.workspace(), name.trim(), after),
+        None => call.store.documents(call.workspace(), after, count),
+    }
 }
 
 async fn get(call: Call, input: ReadDocument) -> Result<DocumentContent, Problem> {
@@ -64,9 +109,10 @@ async fn get(call: Call, input: ReadDocument) -> Result<DocumentContent, Problem
             )
         }
     };
-    let content = content.ok_or_else(|| {
+    let mut content = content.ok_or_else(|| {
         Problem::invalid("No character starts at this offset. Pass the last reply's next_offset.")
     })?;
+    call.room.fit_text(&mut content, &to_json(&record.document)?);
     let next_offset = Some(offset + content.len() as u64).filter(|next| *next < bytes);
     Ok(DocumentContent { document: record.document, content: Some(content), next_offset })
 }

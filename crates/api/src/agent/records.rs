@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use futures_util::future::try_join_all;
-use senn_core::agent::{RECORDS, ReadRecord, Record};
+use senn_core::agent::{RECORDS, ReadRecord, Record, sortable_fields};
 use senn_core::collections::Kind;
 use senn_core::{Collection, FileName, ListQuery, Page, Problem, Scope};
-use senn_records::{Farm, FarmCache, Query};
+use senn_records::{Farm, FarmCache, Query, Want};
 use serde_json::{Value, json};
 
-use crate::list::{Cursors, PageFiller};
+use crate::list::{Cursors, PageFiller, Place, Shape};
 use crate::{Api, Call};
 
 /// Mounts a list and a read for each collection.
@@ -30,27 +30,40 @@ struct Reader {
 }
 
 impl Reader {
-    async fn list(self, call: Call, arguments: ListQuery) -> Result<Page<Record>, Problem> {
-        let (mut page, cursors) = (PageFiller::new(), Cursors::new(&call, &arguments));
+    async fn list(self, call: Call, mut arguments: ListQuery) -> Result<Page<Record>, Problem> {
+        let (mut page, cursors) = (PageFiller::new(&call), Cursors::new(&call, &arguments));
+        let sortable = sortable_fields(self.collection);
+        let shape = Shape::take(&mut arguments, &sortable, &["id", "extra", "sources"])?;
         let after = arguments.cursor.as_deref().map(|cursor| cursors.read(cursor)).transpose()?;
-        let query = Query::from_arguments(
-            self.collection,
-            &arguments,
-            after.and_then(|id| id.parse().ok()),
-        )?;
+        let after_id = after.as_deref().and_then(|id| id.parse().ok());
+        let query = Query::from_arguments(self.collection, &arguments, after_id)?;
         let farm = self.farm(&call).await?;
-        let found = query.run(&farm)?;
 
-        let (mut last, mut has_more) = (None, found.next.is_some());
-        for record in found.records {
-            if !page.add(farm.to_json(record))? {
+        let (found, mut has_more): (Vec<_>, _) = match shape.sort() {
+            None => {
+                let found = query.run(&farm)?;
+                let placed = found.records.into_iter().map(|it| (it.id.to_string(), it));
+                (placed.collect(), found.next.is_some())
+            }
+            Some(sort) => {
+                let all = Query { want: Want::Count, ..query }.run(&farm)?.records.into_iter();
+                let all = all.map(|it| (Place::new(&sort_value(it, sort.field), it.id), it));
+                let (all, limit) =
+                    (sort.arrange(all.collect(), after.as_deref()), arguments.page_items()?);
+                let first = all.iter().take(limit).map(|(place, it)| (place.position(), *it));
+                (first.collect(), all.len() > limit)
+            }
+        };
+        let mut last = None;
+        for (position, record) in found {
+            if !page.add(shape.show(farm.to_json(record)))? {
                 has_more = true;
                 break;
             }
-            last = Some(record.id);
+            last = Some(position);
         }
         self.link_documents(&call, &mut page.items).await?;
-        let next_cursor = last.filter(|_| has_more).map(|id| cursors.write(&id.to_string()));
+        let next_cursor = last.filter(|_| has_more).map(|last| cursors.write(&last));
         Ok(Page { items: page.items, next_cursor })
     }
 
@@ -88,6 +101,14 @@ impl Reader {
             }
         }
         try_join_all(lookups).await.map(drop)
+    }
+}
+
+/// A link is sorted by its text.
+fn sort_value(record: &senn_records::Record, field: &str) -> Value {
+    match field {
+        "updated_at" => json!(record.updated_at),
+        _ => record.get(field).map(senn_records::Value::to_json).unwrap_or_default(),
     }
 }
 

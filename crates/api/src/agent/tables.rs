@@ -7,9 +7,11 @@ use senn_core::agent::{
     GET_RELEASES, LIST_TABLES, ListTables, QUERY, ReadReleases, Releases, Rows, Sql,
     TableDescription,
 };
-use senn_core::{ListQuery, Page, Problem, limits};
+use senn_core::{Code, ListQuery, Page, Problem, limits};
 
+use crate::handlers::to_json;
 use crate::list::{Cursors, PageFiller};
+use crate::room::Room;
 use crate::{Api, Call};
 
 pub fn mount(api: &mut Api, library: &Arc<Library>) {
@@ -30,7 +32,7 @@ async fn list(
         (query.page_items()?, query.words()?, Cursors::new(&call, &query));
     let after = query.cursor.as_deref().map(|cursor| cursors.read(cursor)).transpose()?;
     let catalog = library.catalog(call.workspace(), &|scope| call.has_scope(scope)).await?;
-    let (mut page, mut next_cursor) = (PageFiller::<TableDescription>::new(), None);
+    let (mut page, mut next_cursor) = (PageFiller::<TableDescription>::new(&call), None);
     for table in catalog.describe(words.unwrap_or_default(), after.as_deref()) {
         if page.items.len() == limit || !page.add(table)? {
             next_cursor = page.items.last().map(|last| cursors.write(&last.name));
@@ -42,7 +44,18 @@ async fn list(
 
 async fn query(library: Arc<Library>, call: Call, input: Sql) -> Result<Rows, Problem> {
     let sql = Problem::unless_filled("sql", &input.sql, limits::SQL_CHARS)?;
-    library.query(call.workspace(), sql, &|scope| call.has_scope(scope)).await
+    let rows = library.query(call.workspace(), sql, &|scope| call.has_scope(scope)).await?;
+    // A part of the rows would pass for all of them.
+    if matches!(call.room, Room::ToolResult) && call.room.cost(&to_json(&rows)?) > call.room.bytes()
+    {
+        let (count, most) = (rows.rows.len(), limits::TOOL_RESULT_BYTES / 1000);
+        let detail = format!(
+            "The {count} rows do not fit a tool's result of {most} kB. Select fewer columns, \
+             aggregate, or page with LIMIT and OFFSET."
+        );
+        return Err(Problem::new(Code::QueryRefused, detail));
+    }
+    Ok(rows)
 }
 
 async fn releases(
@@ -50,5 +63,18 @@ async fn releases(
     call: Call,
     input: ReadReleases,
 ) -> Result<Releases, Problem> {
-    library.releases(call.workspace(), &input, &|scope| call.has_scope(scope)).await
+    let mut releases =
+        library.releases(call.workspace(), &input, &|scope| call.has_scope(scope)).await?;
+    let all = std::mem::take(&mut releases.items);
+    let (count, mut page) = (all.len(), PageFiller::new(&call).beside(&releases)?);
+    for release in all {
+        if !page.add(release)? {
+            break;
+        }
+    }
+    Ok(Releases {
+        omitted: releases.omitted + count - page.items.len(),
+        items: page.items,
+        ..releases
+    })
 }

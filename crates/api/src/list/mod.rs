@@ -2,18 +2,21 @@
 
 mod cursor;
 mod filter;
+mod shape;
 
 use std::cell::LazyCell;
 
 use futures_util::TryStreamExt;
 use futures_util::stream::BoxStream;
-use senn_core::{Filters, ListQuery, Page, Problem, limits, text};
+use senn_core::{Filters, ListQuery, Page, Problem, text};
 use serde::Serialize;
 
 pub use self::cursor::Cursors;
 use self::filter::Filter;
+pub(crate) use self::shape::{Place, Shape};
 use crate::Call;
 use crate::handlers::to_json;
+use crate::room::Room;
 
 /// How the items of one list are found and told apart.
 pub struct Listing<Item> {
@@ -34,25 +37,39 @@ impl<Item: Serialize> Listing<Item> {
         query: ListQuery,
         fetch: impl FnOnce(Option<&str>, Option<i32>) -> BoxStream<'static, senn_store::Result<Item>>,
     ) -> Result<Page<Item>, Problem> {
-        let (limit, mut page) = (query.page_items()?, PageFiller::new());
+        let cursors = Cursors::new(call, &query);
+        self.page_of(call, query, &cursors, fetch, Ok).await
+    }
+
+    /// The same, with what `show` makes of each item.
+    pub(crate) async fn page_of<Shown: Serialize>(
+        &self,
+        call: &Call,
+        query: ListQuery,
+        cursors: &Cursors,
+        fetch: impl FnOnce(Option<&str>, Option<i32>) -> BoxStream<'static, senn_store::Result<Item>>,
+        show: impl Fn(Item) -> Result<Shown, Problem>,
+    ) -> Result<Page<Shown>, Problem> {
+        let (limit, mut page, mut last) = (query.page_items()?, PageFiller::new(call), None);
         let given = query.filters.iter().filter(|(_, value)| !value.is_null());
         let filters = given.map(|(name, value)| Filter::new(self.fields, name, value));
         let filters = filters.collect::<Result<Vec<_>, _>>()?;
         let words = text::fold(query.words()?.unwrap_or_default());
-        let cursors = Cursors::new(call, &query);
         let after = query.cursor.as_deref().map(|cursor| cursors.read(cursor)).transpose()?;
 
         // One item more than the page holds shows whether there is another page.
         let expected = (filters.is_empty() && words.is_empty()).then_some(limit as i32 + 1);
         let mut all = fetch(after.as_deref(), expected);
         while let Some(item) = all.try_next().await? {
-            if self.keeps(&item, &words, &filters)?
-                && (page.items.len() == limit || !page.add(item)?)
-            {
-                let next_cursor =
-                    page.items.last().map(|last| cursors.write(&(self.position)(last)));
+            if !self.keeps(&item, &words, &filters)? {
+                continue;
+            }
+            let position = (self.position)(&item);
+            if page.items.len() == limit || !page.add(show(item)?)? {
+                let next_cursor = last.map(|last: String| cursors.write(&last));
                 return Ok(Page { items: page.items, next_cursor });
             }
+            last = Some(position);
         }
         Ok(Page { items: page.items, next_cursor: None })
     }
@@ -71,18 +88,25 @@ impl<Item: Serialize> Listing<Item> {
 /// Takes items until the page's bytes are used up.
 pub(crate) struct PageFiller<Item> {
     pub items: Vec<Item>,
+    room: Room,
     bytes: usize,
 }
 
 impl<Item: Serialize> PageFiller<Item> {
-    pub fn new() -> Self {
-        Self { items: Vec::new(), bytes: 0 }
+    pub fn new(call: &Call) -> Self {
+        Self { items: Vec::new(), room: call.room, bytes: 0 }
+    }
+
+    /// Takes the room of something else in the reply.
+    pub fn beside(mut self, other: &impl Serialize) -> Result<Self, Problem> {
+        self.bytes += self.room.cost(&to_json(other)?);
+        Ok(self)
     }
 
     /// Says whether the page had room. The first item always has.
     pub fn add(&mut self, item: Item) -> Result<bool, Problem> {
-        self.bytes += to_json(&item)?.len();
-        let is_taken = self.bytes <= limits::PAGE_BYTES || self.items.is_empty();
+        self.bytes += self.room.cost(&to_json(&item)?);
+        let is_taken = self.bytes <= self.room.bytes() || self.items.is_empty();
         self.items.extend(is_taken.then_some(item));
         Ok(is_taken)
     }

@@ -1,5 +1,6 @@
 //! MCP over a list of tools, behind the same guard as REST. It serves `/mcp` and the gateway.
 
+mod cut;
 mod operations;
 mod result;
 mod session;
@@ -137,7 +138,6 @@ impl<H: Host> Served<H> {
         parameters: Parameters,
         visit: &mut Visit,
     ) -> Result<Response<Bytes>, Problem> {
-        transport::check_origin(&request)?;
         visit.caller.resource = Resource::called_by(&request);
         let arrival = self.store.now();
         let Glimpse { id, method, params } =

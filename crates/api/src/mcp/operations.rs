@@ -9,9 +9,10 @@ use senn_store::Store;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
 
-use super::{Called, Host, ToolPage, ToolResult, Toolbox, Visitor};
+use super::{Called, Host, ToolPage, ToolResult, Toolbox, Visitor, cut};
 use crate::handlers::{Arguments, Handler};
 use crate::rest::request::with_integers;
+use crate::room::Room;
 use crate::{Api, Call, Persona, guard, schema};
 
 /// The argument that takes the place of the header `Idempotency-Key`.
@@ -37,7 +38,8 @@ struct Entry {
     definition: OnceLock<Box<RawValue>>,
 }
 
-/// A row as `tools/list` describes it.
+/// A row as `tools/list` describes it. The output's schema would triple the list, and is left to
+/// the OpenAPI document.
 pub fn definition(row: &Row) -> Value {
     let mut input = schema::tool_input(row);
     if row.price.is_some() {
@@ -49,10 +51,8 @@ pub fn definition(row: &Row) -> Value {
         "name": row.name,
         "description": row.description,
         "inputSchema": input,
-        "outputSchema": schema::output(row),
         "annotations": {
             "readOnlyHint": is_read,
-            "idempotentHint": is_read,
             "destructiveHint": false,
             "openWorldHint": false,
         },
@@ -92,13 +92,11 @@ impl Operations {
             };
             let principal = visitor.principal.clone();
             let mut call = Call::new(self.store.clone(), entry.row, principal, visitor.arrival);
-            call.persona = persona;
+            (call.persona, call.room) = (persona, Room::ToolResult);
             (entry.handler)(call, Arguments { input: with_integers(input), idempotency_key }).await
         };
         Called::Answered(match reply.await {
-            Ok(reply) => {
-                ToolResult { replayed: reply.replayed, ..ToolResult::success(&reply.body) }
-            }
+            Ok(reply) => ToolResult { replayed: reply.replayed, ..cut::fitted(&reply.body) },
             Err(problem) => ToolResult::of_problem(problem, &visitor.request_id),
         })
     }

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use bytes::Bytes;
-use http::{HeaderValue, Request, Response, Uri, header};
+use http::{HeaderValue, Request, Response, header};
 use http_body_util::{BodyExt, Full};
 use rmcp::ServerHandler;
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
-use senn_core::{Code, Problem, limits};
+use senn_core::{Problem, limits};
 use serde_json::{Value, json};
 
 use crate::rest::response;
@@ -46,21 +46,4 @@ pub fn refusal(id: &Value, problem: &Problem, request_id: &str) -> Response<Byte
     let json = HeaderValue::from_static("application/json");
     response.headers_mut().insert(header::CONTENT_TYPE, json);
     response
-}
-
-/// Turns away other sites' pages. One whose name was rebound to a laptop cannot be on HTTPS.
-pub fn check_origin(request: &Request<Bytes>) -> Result<(), Problem> {
-    let Some(origin) = request.headers().get(header::ORIGIN) else { return Ok(()) };
-    let origin = Uri::try_from(origin.as_bytes()).unwrap_or_default();
-    let is_loopback = origin.host().is_some_and(senn_http::is_loopback);
-    let host = request.headers().get(header::HOST).and_then(|host| host.to_str().ok());
-    let is_own =
-        origin.scheme_str() == Some("https") && origin.authority().map(|a| a.as_str()) == host;
-    if is_loopback || is_own {
-        return Ok(());
-    }
-    Err(Problem::new(
-        Code::ForeignOrigin,
-        "Pages of other sites may not call this. Call it from a server.",
-    ))
 }

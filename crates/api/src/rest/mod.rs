@@ -16,6 +16,7 @@ use tracing::Instrument;
 use self::routes::Target;
 pub(crate) use self::routes::{Parameters, Routes, unknown};
 use crate::guard::Caller;
+use crate::origins::Admitted;
 use crate::{Api, Call};
 
 /// A route that is no operation, and speaks HTTP itself.
@@ -35,6 +36,7 @@ pub(crate) struct Visit {
     pub caller: Caller,
     pub operation: Option<&'static str>,
     pub problem: Option<Problem>,
+    page: Option<Admitted>,
 }
 
 impl Api {
@@ -59,6 +61,10 @@ impl Api {
             response::point_to_metadata(&mut response, &resource.metadata_url());
         }
 
+        if let Some(page) = visit.page {
+            page.let_read(&mut response);
+        }
+
         let payer = visit.caller.principal.as_ref().map(Principal::payer);
         tracing::info!(
             request_id,
@@ -79,6 +85,11 @@ impl Api {
         request: Request<Bytes>,
         visit: &mut Visit,
     ) -> Result<Response<Bytes>, Problem> {
+        // Every function does this, as API Gateway hands a preflight to the one for unknown routes.
+        visit.page = Admitted::of(&request, &self.origins)?;
+        if let Some(response) = visit.page.as_ref().and_then(|page| page.preflight(&request)) {
+            return Ok(response);
+        }
         if let Some(site) = self.site.as_ref().filter(|_| console::serves(request.uri().path())) {
             let shown = site.answer(self, request, &visit.request_id).await;
             (visit.operation, visit.problem) = (Some("console"), shown.problem);

@@ -23,6 +23,35 @@ const ID_BYTES: usize = 2_000;
 const NAME_CHARS: usize = 50;
 const DOCUMENT_BYTES: usize = 16 * 1024;
 const DOCUMENT_TIME: Duration = Duration::from_secs(5);
+/// What these documents say. Their host turns away some data centres, so they are fetched only for
+/// a redirect URI that is not here.
+const KNOWN: [(&str, &str, &[&str]); 2] = [
+    (
+        "https://claude.ai/oauth/mcp-oauth-client-metadata",
+        "Claude",
+        &["https://claude.ai/api/mcp/auth_callback"],
+    ),
+    (
+        "https://claude.ai/oauth/claude-code-client-metadata",
+        "Claude Code",
+        &["http://localhost/callback", "http://127.0.0.1/callback"],
+    ),
+];
+/// A browser deals with these itself, so they lead to no app.
+const NOT_APPS: [&str; 12] = [
+    "http",
+    "https",
+    "ws",
+    "wss",
+    "ftp",
+    "file",
+    "javascript",
+    "vbscript",
+    "data",
+    "blob",
+    "about",
+    "intent",
+];
 
 #[derive(Serialize, Deserialize)]
 pub struct Client {
@@ -35,14 +64,23 @@ pub struct Client {
 impl Client {
     /// The client that `id` names, or why there is none. Only call it for an owner who is signed in,
     /// or strangers could have Senn fetch URLs.
-    pub async fn find(visit: &Visit<'_>, id: &str) -> Result<Self, String> {
+    pub async fn find(visit: &Visit<'_>, id: &str, redirect_uri: &str) -> Result<Self, String> {
         if id.len() > ID_BYTES {
             return Err("client_id is too long.".into());
+        }
+        if let Some(known) = Self::known(id).filter(|it| it.redirect_uri(redirect_uri).is_some()) {
+            return Ok(known);
         }
         let Some(encoded) = id.strip_prefix(ID_PREFIX) else { return fetch(visit, id).await };
         let bytes = BASE64_URL_SAFE_NO_PAD.decode(encoded).unwrap_or_default();
         let client = serde_json::from_slice(&bytes).map_err(|_| "client_id is damaged.")?;
         Ok(Self { client_id: None, ..client })
+    }
+
+    fn known(id: &str) -> Option<Self> {
+        let (_, name, uris) = KNOWN.into_iter().find(|(known, ..)| *known == id)?;
+        let redirect_uris = uris.iter().map(|uri| (*uri).into()).collect();
+        Some(Self { client_id: Some(id.into()), client_name: Some(name.into()), redirect_uris })
     }
 
     /// Its name, short, and without the characters that are invisible or turn text around.
@@ -72,18 +110,25 @@ impl Client {
     }
 }
 
-/// A URL on HTTPS or on loopback, without a user name or a fragment.
+/// Whether it has a native app's own scheme (RFC 8252).
+pub fn leads_to_app(url: &Url) -> bool {
+    !NOT_APPS.contains(&url.scheme()) && !url.cannot_be_a_base()
+}
+
+/// A URL on HTTPS, on loopback or of an app, without a user name or a fragment.
 fn safe(text: &str) -> Option<Url> {
     Url::parse(text).ok().filter(|url| {
         let is_local = url.scheme() == "http" && url.host_str().is_some_and(site::is_local);
         let is_plain = url.username().is_empty() && url.password().is_none();
-        (url.scheme() == "https" || is_local) && is_plain && url.fragment().is_none()
+        (url.scheme() == "https" || is_local || leads_to_app(url))
+            && is_plain
+            && url.fragment().is_none()
     })
 }
 
 /// Reads a client ID metadata document. The guard lets loopback through only if the operator has.
 async fn fetch(visit: &Visit<'_>, id: &str) -> Result<Client, String> {
-    if safe(id).is_none_or(|url| url.path() == "/" || url.as_str() != id) {
+    if safe(id).is_none_or(|url| leads_to_app(&url) || url.path() == "/" || url.as_str() != id) {
         return Err("client_id is neither registered nor an https URL with a path.".into());
     }
     let request = Request::get(id).header(header::ACCEPT, "application/json").body(Bytes::new());
@@ -109,7 +154,7 @@ pub fn register(visit: &Visit) -> Reply {
     };
     client.redirect_uris.retain(|uri| safe(uri).is_some());
     if client.redirect_uris.is_empty() {
-        let rule = "Give a redirect URI on https, or on http at localhost, without a fragment.";
+        let rule = "Give a redirect URI on https, on http at localhost or with an app's own scheme, without a fragment.";
         return refusal("invalid_redirect_uri", rule);
     }
     let client = Client { client_id: None, client_name: Some(client.name()), ..client };

@@ -2,7 +2,6 @@
 
 use askama::Template;
 use http::StatusCode;
-use senn_api::site::is_local;
 use senn_core::owner::CREATE_TOKEN;
 use senn_core::{Scope, limits};
 use serde_json::json;
@@ -114,7 +113,7 @@ fn ask(
         is_ticked: ticked.contains(&scope),
     };
     let (choices, is_local) =
-        (asked.offered.iter().map(choice).collect(), is_local(asked.way_back.host()));
+        (asked.offered.iter().map(choice).collect(), asked.way_back.is_local());
     // On the first showing the form is the app's query, which has no say in this.
     let credits = notice.map_or("", |_| owner.form().text("credits"));
     reply::page_that_leaves(&Question { owner, query, asked, is_local, choices, credits, notice })

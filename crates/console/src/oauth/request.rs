@@ -7,7 +7,7 @@ use serde_json::json;
 use url::Url;
 
 use super::canonical;
-use super::clients::Client;
+use super::clients::{Client, leads_to_app};
 use crate::form::Form;
 use crate::visit::Owner;
 
@@ -33,8 +33,17 @@ pub struct Authorization {
 pub struct WayBack(Url);
 
 impl WayBack {
+    /// Who gets the code. Under an app's scheme the host is any text, and only the scheme counts.
     pub fn host(&self) -> &str {
-        self.0.host_str().unwrap_or_default()
+        match leads_to_app(&self.0) {
+            true => &self.0.as_str()[..=self.0.scheme().len()],
+            false => self.0.host_str().unwrap_or_default(),
+        }
+    }
+
+    /// Whether it leads to a program on the owner's device.
+    pub fn is_local(&self) -> bool {
+        leads_to_app(&self.0) || senn_api::site::is_local(self.host())
     }
 
     pub fn with(&self, fields: &[(&str, &str)]) -> String {
@@ -95,7 +104,8 @@ async fn identify(owner: &Owner<'_>, query: &Form) -> Result<(Client, WayBack), 
     if query.repeats_a_field() {
         return Err("A parameter is given twice.".into());
     }
-    let client = Client::find(owner.visit, query.text("client_id")).await?;
+    let client =
+        Client::find(owner.visit, query.text("client_id"), query.text("redirect_uri")).await?;
     let url = client.redirect_uri(query.text("redirect_uri"));
     let mut url = url.ok_or("redirect_uri is not one of the client's.")?;
     let state = query.get("state").map(|state| ("state", state));

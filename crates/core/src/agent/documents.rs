@@ -1,10 +1,10 @@
 use jiff::civil::Date;
-use schemars::JsonSchema;
+use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
 
 use super::Step;
 use crate::page::whole_number;
-use crate::{DocumentId, FileName, FilterType, Filters, Time};
+use crate::{DocumentId, FileName, FilterType, Filters, Time, filters};
 
 /// Who added a document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -86,6 +86,21 @@ impl Document {
         ("created_at", FilterType::Time),
         ("updated_at", FilterType::Time),
     ];
+
+    /// What a list of documents can be sorted by.
+    pub fn sortable_fields() -> Vec<&'static str> {
+        Self::FILTERS.iter().map(|(name, _)| *name).chain(["date"]).collect()
+    }
+
+    pub(super) fn list_schema(generator: &mut SchemaGenerator) -> Schema {
+        let list = filters::schema_of(generator, Self::FILTERS);
+        filters::shaped(list, &Self::json_schema(generator), &Self::sortable_fields())
+    }
+
+    pub(super) fn page_schema(generator: &mut SchemaGenerator) -> Schema {
+        let document = Self::json_schema(generator);
+        filters::shaped_page(generator, document)
+    }
 }
 
 /// Which document to read.
@@ -102,11 +117,11 @@ pub struct ReadDocument {
 /// A document with its text.
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct DocumentContent {
+    /// Pass it as `offset` for the rest of the text. It is null at the end.
+    pub next_offset: Option<u64>,
     /// The document.
     #[serde(flatten)]
     pub document: Document,
     /// Its text as Markdown, once it is ready.
     pub content: Option<String>,
-    /// Pass it as `offset` for the rest of the text. It is null at the end.
-    pub next_offset: Option<u64>,
 }

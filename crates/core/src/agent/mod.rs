@@ -14,7 +14,7 @@ use http::{Method, StatusCode};
 
 pub use self::ask::{Answer, Hits, Origin, Passage, Question, RecordSource, Search, Source};
 pub use self::documents::{About, Document, DocumentContent, ReadDocument, Supplier};
-pub use self::records::{ReadRecord, Record, RecordOperations};
+pub use self::records::{ReadRecord, Record, RecordOperations, sortable_fields};
 pub use self::releases::{ReadReleases, Release, ReleaseStatus, Releases, Verdict};
 pub use self::research::{
     NewResearch, PollResearch, Progress, Research, ResearchStarted, ResearchStep,
@@ -22,7 +22,7 @@ pub use self::research::{
 pub use self::tables::{ColumnDescription, ColumnType, ListTables, Rows, Sql, TableDescription};
 pub use self::training::{Accepted, JobStatus, NewDocument, PollTraining, Step, Training};
 use crate::Access::{Agent, AgentWithAll, AgentWithAny};
-use crate::{ListQuery, Operation, Page, Product, Row, Scope, filters};
+use crate::{ListQuery, Operation, Page, Product, Row, Scope};
 
 /// Where the table is served as tools.
 pub const MCP_PATH: &str = "/mcp";
@@ -56,9 +56,10 @@ pub static OPERATIONS: &[&Row] = &[
     &GET_TRAINING.row,
 ];
 
-pub static LIST_DOCUMENTS: Operation<ListQuery, Page<Document>> =
+pub static LIST_DOCUMENTS: Operation<ListQuery, Page<Record>> =
     Operation::new("list_documents", Method::GET, "/documents", Agent(Scope::DocumentsRead))
-        .taking(|generator| filters::schema_of(generator, Document::FILTERS))
+        .taking(Document::list_schema)
+        .giving(Document::page_schema)
         .described(
             "Lists the farm's documents, oldest first: every version of every file, in any state. \
              Filter by searchable=true for the current ones; q looks in file names. To look \

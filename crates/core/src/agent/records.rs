@@ -60,14 +60,18 @@ fn list_schema(generator: &mut SchemaGenerator, collection: Collection) -> Schem
         };
         (field.name, schema, matches!(field.kind, Kind::Decimal | Kind::Integer | Kind::Date))
     };
-    filters::list_schema(generator, collection.fields().iter().map(filter))
+    let list = filters::list_schema(generator, collection.fields().iter().map(filter));
+    filters::shaped(list, &record_schema(generator, collection), &sortable_fields(collection))
+}
+
+/// The fields that a collection's list can be sorted by.
+pub fn sortable_fields(collection: Collection) -> Vec<&'static str> {
+    collection.fields().iter().map(|field| field.name).chain(["updated_at"]).collect()
 }
 
 fn page_schema(generator: &mut SchemaGenerator, collection: Collection) -> Schema {
-    let mut page = Page::<Record>::json_schema(generator);
-    page.ensure_object()["properties"]["items"]["items"] =
-        record_schema(generator, collection).into();
-    page
+    let record = record_schema(generator, collection);
+    filters::shaped_page(generator, record)
 }
 
 fn record_schema(generator: &mut SchemaGenerator, collection: Collection) -> Schema {

@@ -23,14 +23,14 @@ pub struct Releases {
     /// The day.
     #[schemars(with = "String", extend("format" = "date"))]
     pub on: Date,
-    /// The animals and groups; 500 at most.
-    pub items: Vec<Release>,
-    /// How many more there are. Ask for them by name or group.
+    /// How many animals and groups there are beyond `items`. Ask for them by name or group.
     pub omitted: usize,
     /// Why no animal at all is surely free, in German.
     pub doubts: Vec<String>,
     /// When the journal last changed, in German.
     pub journal: String,
+    /// The animals and groups; 500 at most.
+    pub items: Vec<Release>,
 }
 
 /// The verdicts on an animal or a group.

@@ -179,8 +179,9 @@ impl Visit {
             .filter(|offer| self.may_see(offer) && seen.insert(&offer.name))
             .take(limit)
             .take_while(|offer| {
-                bytes += offer.definition.get().len();
-                bytes <= limits::PAGE_BYTES
+                let is_first = bytes == 0;
+                bytes += ToolResult::success(offer.definition.get()).json.len();
+                is_first || bytes < limits::TOOL_RESULT_BYTES
             });
         let tools: Vec<_> = found.map(|offer| offer.definition.get()).collect();
         Ok(ToolResult::success(&format!(r#"{{"tools":[{}]}}"#, tools.join(","))))
