@@ -971,11 +971,11 @@ Resources:
             Statement:
               - {Effect: Allow, Action: [logs:CreateLogStream, logs:PutLogEvents], Resource: !GetAtt GatewayLogs.Arn}
               - {Effect: Allow, Action: dynamodb:GetItem, Resource: !GetAtt Table.Arn,
-                 Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [GATEWAY#*, CALL#*]}}}
+                 Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [GATEWAY#*, CALL#*, UPSTREAM#*]}}}
               - {Effect: Allow, Action: dynamodb:Query, Resource: !GetAtt Table.Arn,
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [GATEWAY#*]}}}
               - {Effect: Allow, Action: dynamodb:PutItem, Resource: !GetAtt Table.Arn,
-                 Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [CALL#*]}}}
+                 Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [CALL#*, UPSTREAM#*]}}}
               - {Effect: Allow, Action: s3:GetObject, Resource: !Sub "${Bucket.Arn}/tools/*"}
 
   OpenApi:
@@ -1120,6 +1120,7 @@ Resources:
           SENN_RUNNER: !If [RunsCommands, !Ref Runner, ""]
       Events:
         All: {Type: HttpApi, Properties: {Method: ANY, Path: "/owner/gateway/{proxy+}"}}
+        SignIn: {Type: HttpApi, Properties: {Method: ANY, Path: "/console/upstream/{proxy+}"}}
   OwnerGatewayLogs: {Type: AWS::Logs::LogGroup, Properties: {RetentionInDays: !Ref LogDays}}
   OwnerGatewayRole:
     Type: AWS::IAM::Role
@@ -1134,13 +1135,14 @@ Resources:
               - {Effect: Allow, Action: [logs:CreateLogStream, logs:PutLogEvents],
                  Resource: !GetAtt OwnerGatewayLogs.Arn}
               - {Effect: Allow, Action: dynamodb:GetItem, Resource: !GetAtt Table.Arn,
-                 Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [TOKEN#*, GATEWAY#*]}}}
+                 Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [
+                   SESSION#*, WORKSPACE#*, TOKEN#*, GATEWAY#*, UPSTREAM#*]}}}
               - {Effect: Allow, Action: dynamodb:Query, Resource: !GetAtt Table.Arn,
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [GATEWAY#*, CALL#*]}}}
               - {Effect: Allow, Action: dynamodb:PutItem, Resource: !GetAtt Table.Arn,
-                 Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [GATEWAY#*, JOB#*, LITTER#*]}}}
+                 Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [GATEWAY#*, UPSTREAM#*, JOB#*, LITTER#*]}}}
               - {Effect: Allow, Action: dynamodb:DeleteItem, Resource: !GetAtt Table.Arn,
-                 Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [GATEWAY#*, LITTER#*]}}}
+                 Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [GATEWAY#*, UPSTREAM#*, LITTER#*]}}}
               - {Effect: Allow, Action: dynamodb:BatchWriteItem, Resource: !GetAtt Table.Arn,
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [GATEWAY#*]}}}
               - {Effect: Allow, Action: [s3:PutObject, s3:GetObject], Resource: !Sub "${Bucket.Arn}/tools/*"}
@@ -1421,7 +1423,7 @@ Resources:
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [
                    WORKSPACE#*, TOKEN#*, BALANCE#*, LEDGER#*, REPLAY#*, MESSAGE#*, UPLOAD#*, ARRIVAL#*,
                    DOCUMENT#*, FILE#*, IMPORT#*, REPORT#*, RESTORE#*, HEAD#*, GATEWAY#*, CALL#*, SESSION#*,
-                   CHANGE#*, JOB#*, LITTER#*]}}}
+                   UPSTREAM#*, CHANGE#*, JOB#*, LITTER#*]}}}
               - {Effect: Allow, Action: s3:ListBucket, Resource: !GetAtt Bucket.Arn,
                  Condition: {StringLike: {s3:prefix: [
                    inbox/*, originals/*, texts/*, segments/*, downloads/*, records/*, reports/*, tools/*, changes/*]}}}

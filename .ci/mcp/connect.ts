@@ -8,6 +8,9 @@ export type Fields = Record<string, unknown>;
 export type Session = {
   listTools(): Promise<{ tools: ({ name: string } & Fields)[] }>;
   callTool(call: { name: string; arguments: Fields }): Promise<Fields>;
+  listResources(): Promise<{ resources: { uri: string }[] }>;
+  readResource(resource: { uri: string }): Promise<{ contents: { uri: string }[] }>;
+  getPrompt(prompt: { name: string }): Promise<Fields>;
   close(): Promise<void>;
 };
 

@@ -1,4 +1,4 @@
-"""Usage: fixtures.py [URL_FILE]. A server on the Python SDK, with the tools that MCP's conformance suite calls.
+"""Usage: fixtures.py [URL_FILE]. A server on the Python SDK, with what MCP's conformance suite asks for.
 
 It speaks over standard input and output, or with URL_FILE over HTTP on loopback, where it also has a webhook.
 """
@@ -11,6 +11,7 @@ from typing import Annotated, Any
 
 import uvicorn
 from mcp.server.mcpserver import Context, MCPServer
+from mcp.server.mcpserver.prompts.base import UserMessage
 from mcp.types import (
     AudioContent,
     BlobResourceContents,
@@ -37,7 +38,7 @@ SCHEMA_2020_12 = {
     "additionalProperties": False,
 }
 
-server = MCPServer("fixtures", log_level="WARNING")
+server = MCPServer("fixtures", instructions="Nur zum Prüfen.", log_level="WARNING")
 
 
 class Milking(BaseModel):
@@ -112,6 +113,48 @@ def json_schema_2020_12_tool() -> str:
 # The SDK has no public way to give a tool a schema that it did not derive.
 if tool := server._tool_manager.get_tool("json_schema_2020_12_tool"):
     tool.parameters = SCHEMA_2020_12
+
+
+@server.resource("test://static-text", mime_type="text/plain")
+def static_text() -> str:
+    """Is text."""
+    return "Heu und Emd"
+
+
+@server.resource("test://static-binary", mime_type="image/png")
+def static_binary() -> bytes:
+    """Is bytes."""
+    return bytes(range(256))
+
+
+@server.resource("test://template/{id}/data", mime_type="text/plain")
+def templated(id: str) -> str:
+    """Is made from its URI."""
+    return f"Kuh {id}"
+
+
+@server.prompt()
+def test_simple_prompt() -> str:
+    """Takes no argument."""
+    return "Wie geht es den Kühen?"
+
+
+@server.prompt()
+def test_prompt_with_arguments(arg1: str, arg2: str) -> str:
+    """Takes two."""
+    return f"Vergleiche {arg1} mit {arg2}."
+
+
+@server.prompt()
+def test_prompt_with_embedded_resource(resourceUri: str) -> UserMessage:
+    """Holds a resource."""
+    return UserMessage(EmbeddedResource(resource=TextResourceContents(uri=resourceUri, text="Heu")))
+
+
+@server.prompt()
+def test_prompt_with_image() -> UserMessage:
+    """Holds an image."""
+    return UserMessage(test_image_content())
 
 
 async def webhook(request: Request) -> JSONResponse:

@@ -15,6 +15,8 @@ RIGHT_REFUSALS = (
     # Only what an earlier reply gave out is valid.
     "cursor is not from this list",
     "No character starts at this offset",
+    # No schema has the grammar of SQL.
+    "Correct the query",
     # The Base64 decodes to white space alone.
     "content_base64 is empty",
     # The upload's file was never put at its URL.

@@ -91,7 +91,7 @@ pub async fn run(data_dir: &DataDir, options: Options) -> Result<()> {
     senn_owner::mount(&mut api);
     gateway.mount_management(&mut api);
     gateway.mount_servers(&mut api);
-    senn_console::mount(&mut api, allowed_hosts);
+    senn_console::mount(&mut api, allowed_hosts, Some(gateway.clone()));
 
     if let Some(address) = options.aws_listen {
         let listener = listen(address, "--aws-listen").await?;

@@ -16,6 +16,8 @@ export async function withPage(work: (page: Page) => Promise<void>): Promise<voi
     const errors: string[] = [];
     page.on("pageerror", (error) => errors.push(error.message));
     page.on("console", (message) => {
+      // The console names its own icon. An app's listener may have closed when its icon is looked for.
+      if (message.location().url.endsWith("/favicon.ico")) return;
       if (message.type() === "error" && !/status of 40[034]/.test(message.text())) errors.push(message.text());
     });
     await work(page).finally(() => assert.deepEqual(errors, []));

@@ -129,5 +129,6 @@ pub fn server_type(server_type: ServerType) -> &'static str {
         ServerType::Remote => "Externer MCP-Server",
         ServerType::Platform => "Senn-Dienst",
         ServerType::Swagger => "OpenAPI",
+        ServerType::Bundle => "Bündel",
     }
 }

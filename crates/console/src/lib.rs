@@ -14,12 +14,15 @@ mod routes;
 mod session;
 mod visit;
 
+use std::sync::Arc;
+
 use bytes::Bytes;
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use http::Request;
 use senn_api::Api;
 use senn_api::site::{Shown, Site};
+use senn_gateway::Gateway;
 use senn_upstream::{Settings, Upstreams};
 
 use crate::visit::Visit;
@@ -32,8 +35,8 @@ pub fn mount_operations(api: &mut Api) {
 }
 
 /// Serves the console and OAuth. A client may describe itself on one of `allowed_hosts`, although
-/// that is not public.
-pub fn mount(api: &mut Api, allowed_hosts: Vec<String>) {
+/// that is not public. With a `gateway`, the owner can sign in to its servers' upstreams.
+pub fn mount(api: &mut Api, allowed_hosts: Vec<String>, gateway: Option<Arc<Gateway>>) {
     let upstreams = Upstreams::new(Settings {
         allowed_hosts,
         allowed_commands: Vec::new(),
@@ -41,11 +44,12 @@ pub fn mount(api: &mut Api, allowed_hosts: Vec<String>) {
         aws: Err("The console only fetches documents.".into()),
         role: None,
     });
-    api.mount_site(Console { upstreams });
+    api.mount_site(Console { upstreams, gateway });
 }
 
 struct Console {
     upstreams: Upstreams,
+    gateway: Option<Arc<Gateway>>,
 }
 
 impl Site for Console {
@@ -57,7 +61,7 @@ impl Site for Console {
     ) -> BoxFuture<'a, Shown> {
         let shown = async move {
             let mut principal = None;
-            let outcome = match Visit::new(api, &self.upstreams, request) {
+            let outcome = match Visit::new(api, &self.upstreams, self.gateway.as_deref(), request) {
                 Ok(visit) => routes::answer(&visit, &mut principal).await,
                 Err(problem) => Err(problem),
             };

@@ -7,7 +7,7 @@ use senn_core::{Code, Problem};
 use senn_store::Principal;
 
 use crate::oauth::{clients, consent, exchange, metadata};
-use crate::pages::{apps, ask, documents, imports, records, reports, servers, usage};
+use crate::pages::{apps, ask, documents, imports, records, reports, servers, upstream, usage};
 use crate::reply::Reply;
 use crate::visit::{Owner, Visit};
 use crate::{assets, session};
@@ -24,6 +24,7 @@ pub async fn answer(visit: &Visit<'_>, principal: &mut Option<Principal>) -> Rep
         ("GET", [".well-known", "oauth-protected-resource", rest @ ..]) => {
             metadata::of_resource(visit, rest)
         }
+        ("GET", ["oauth", "client.json"]) => upstream::describe_client(visit),
         ("POST", ["oauth", "register"]) => clients::register(visit),
         ("POST", ["oauth", "token"]) => exchange::answer(visit).boxed().await,
         ("GET", ["console", "assets", name]) => assets::serve(name),
@@ -78,6 +79,9 @@ fn for_owner<'a>(
         ("GET", ["usage"]) => usage::show(owner).boxed(),
         ("GET", ["servers"]) => servers::list(owner).boxed(),
         ("GET", ["servers", folder, slug]) => servers::show(owner, folder, slug).boxed(),
+        ("GET", ["upstream", "callback"]) => upstream::finish(owner).boxed(),
+        ("GET", ["upstream", folder, slug]) => upstream::show(owner, folder, slug).boxed(),
+        ("POST", ["upstream", folder, slug]) => upstream::start(owner, folder, slug).boxed(),
         _ => return None,
     })
 }

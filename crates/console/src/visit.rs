@@ -5,6 +5,7 @@ use http::{Method, Request};
 use senn_api::Api;
 use senn_core::owner::Workspace;
 use senn_core::{Code, Digest, ListQuery, Operation, Page, Problem, Secret, Stamp, limits};
+use senn_gateway::Gateway;
 use senn_store::{Principal, Store};
 use senn_upstream::Upstreams;
 use serde::de::DeserializeOwned;
@@ -18,6 +19,7 @@ const BODY_BYTES: usize = 64 * 1024;
 pub struct Visit<'a> {
     pub api: &'a Api,
     pub upstreams: &'a Upstreams,
+    pub gateway: Option<&'a Gateway>,
     pub request: Request<Bytes>,
     /// The scheme and host that were called.
     pub origin: String,
@@ -29,6 +31,7 @@ impl<'a> Visit<'a> {
     pub fn new(
         api: &'a Api,
         upstreams: &'a Upstreams,
+        gateway: Option<&'a Gateway>,
         request: Request<Bytes>,
     ) -> Result<Self, Problem> {
         if request.body().len() > BODY_BYTES {
@@ -41,7 +44,7 @@ impl<'a> Visit<'a> {
             Method::POST => Form::parse(request.body()),
             _ => Form::parse(request.uri().query().unwrap_or_default().as_bytes()),
         };
-        Ok(Self { api, upstreams, request, origin, form })
+        Ok(Self { api, upstreams, gateway, request, origin, form })
     }
 
     pub fn store(&self) -> &Store {

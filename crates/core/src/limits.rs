@@ -116,6 +116,8 @@ pub const SETTINGS_BYTES: usize = 256 * 1024;
 pub const GRANTS: usize = 1_000;
 /// Servers that a token is granted as it is created, all in one transaction.
 pub const TOKEN_SERVERS: usize = 15;
+/// Servers in a bundle, with those of the bundles in it.
+pub const MEMBERS: usize = 50;
 /// Tools of one server.
 pub const TOOLS: usize = 20_000;
 /// Bytes in all the tools of a refresh, which a function must hold in memory.

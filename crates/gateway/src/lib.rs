@@ -2,10 +2,12 @@
 //!
 //! `manage` has the owner's operations, `import` reads the tools of an upstream that describes
 //! its own, and `serve` answers agents. Whatever their origin, a server's tools are `offers`.
+//! `oauth` gets the tokens of upstreams that want one.
 
 mod import;
 mod manage;
 mod names;
+mod oauth;
 mod offers;
 mod platform;
 mod schema;
@@ -21,6 +23,7 @@ use senn_store::{KeySource, ObjectCache, Store};
 use senn_upstream::{Failure, Upstreams};
 
 pub use crate::manage::{follow_up, grant_servers, has_settings, mount_overview, restore_entry};
+pub use crate::oauth::Callback;
 use crate::offers::Offers;
 
 /// What the gateway's functions keep between requests.

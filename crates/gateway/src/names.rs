@@ -2,7 +2,7 @@
 
 use senn_core::{Digest, text};
 
-const MOST_CHARS: usize = 64;
+pub const MOST_CHARS: usize = 64;
 const HASH_CHARS: usize = 8;
 
 pub fn is_valid(name: &str) -> bool {

@@ -1,14 +1,14 @@
 //! A server's tools as clients are told of them, in one shape for every type of server.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use bytes::Bytes;
 use futures_util::{StreamExt, TryStreamExt, stream};
-use senn_core::gateway::Service;
+use senn_core::gateway::{ListKind, Service};
 use senn_core::{Access, Guid, Problem, Row, agent};
 use senn_store::ObjectKey;
-use senn_store::gateway::{Binding, Imported, Registry, ResourceEntry, Target};
+use senn_store::gateway::{Binding, Imported, Registry, ResourceEntry, ServerEntry, Target};
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
@@ -20,16 +20,16 @@ use crate::{Gateway, platform, schema};
 const FORMAT: u32 = 1;
 const READS_AT_ONCE: usize = 32;
 
-/// One tool.
+/// One tool, prompt, resource or template.
 #[derive(Serialize, Deserialize)]
 pub struct Offer {
-    /// Its name for clients.
+    /// Its name for clients, or its URI.
     pub name: String,
     /// What it is upstream: a tool's name, or an operation's method and path.
     pub key: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tags: Vec<String>,
-    /// Its entry in `tools/list`.
+    /// Its entry in its list.
     pub definition: Box<RawValue>,
     /// How an operation's arguments become a request, or which of a tool's are headers too.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -60,17 +60,32 @@ pub fn selected_rows(
     platform::rows(service).filter(move |row| selection.is_none_or(|it| it.contains(row.name)))
 }
 
-/// All of a server's tools, by name. A refresh stores them as one object.
+/// All of a server's tools, prompts and resources, by name. A refresh stores them as one object.
 #[derive(Serialize, Deserialize)]
 pub struct Offers {
     format: u32,
     tools: Vec<Offer>,
+    /// The other lists that it has, even if they are empty.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    others: BTreeMap<ListKind, Vec<Offer>>,
+    /// What its upstream tells a model.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub instructions: String,
 }
 
 impl Offers {
     pub fn new(mut tools: Vec<Offer>) -> Self {
         tools.sort_unstable_by(|a, b| a.name.cmp(&b.name));
-        Self { format: FORMAT, tools }
+        Self { format: FORMAT, tools, others: BTreeMap::new(), instructions: String::new() }
+    }
+
+    /// The same tools, with these other lists and instructions.
+    pub fn with(self, mut others: BTreeMap<ListKind, Vec<Offer>>, instructions: String) -> Self {
+        for list in others.values_mut() {
+            list.sort_by(|a, b| a.name.cmp(&b.name));
+            list.dedup_by(|a, b| a.name == b.name);
+        }
+        Self { others, instructions, ..self }
     }
 
     /// The tools of a service that are in `selection`, or all.
@@ -78,10 +93,19 @@ impl Offers {
         let rows = selected_rows(service, selection);
         let offer = |row: &Row| Offer::own(&senn_api::mcp::definition(row), Some(row.access));
         Self::new(rows.map(offer).collect())
+            .with(BTreeMap::new(), senn_api::mcp::INSTRUCTIONS.into())
     }
 
     pub fn all(&self) -> &[Offer] {
         &self.tools
+    }
+
+    /// One of its lists, if it has that.
+    pub fn list(&self, kind: ListKind) -> Option<&[Offer]> {
+        match kind {
+            ListKind::Tools => Some(&self.tools),
+            _ => self.others.get(&kind).map(Vec::as_slice),
+        }
     }
 
     pub fn named(&self, name: &str) -> Option<&Offer> {
@@ -121,17 +145,21 @@ pub struct Patterns {
 }
 
 impl Patterns {
-    pub fn of(imported: Option<&Imported>) -> Self {
-        let compile = |pick: fn(&Imported) -> &Vec<String>| {
-            let patterns = imported.into_iter().flat_map(pick);
-            patterns.map(|pattern| WildMatch::new_case_insensitive(pattern)).collect()
+    pub fn of(server: &ServerEntry) -> Self {
+        let compile = |patterns: &[String]| {
+            patterns.iter().map(|pattern| WildMatch::new_case_insensitive(pattern)).collect()
         };
-        Self { include: compile(|it| &it.include), exclude: compile(|it| &it.exclude) }
+        let (include, exclude) = server.patterns();
+        Self { include: compile(include), exclude: compile(exclude) }
     }
 
     pub fn keep(&self, offer: &Offer) -> bool {
+        self.keep_named(&offer.name, &offer.tags)
+    }
+
+    pub fn keep_named(&self, name: &str, tags: &[String]) -> bool {
         let matches = |pattern: &WildMatch| {
-            offer.tags.iter().chain([&offer.name]).any(|text| pattern.matches(text))
+            pattern.matches(name) || tags.iter().any(|tag| pattern.matches(tag))
         };
         (self.include.is_empty() || self.include.iter().any(matches))
             && !self.exclude.iter().any(matches)
@@ -201,6 +229,7 @@ impl Bound {
 /// The arguments of `ask`, but for follow-ups.
 fn question_schema() -> Value {
     let mut schema = senn_api::mcp::definition(&agent::ASK.row)["inputSchema"].take();
+    schema["description"] = "A question.".into();
     if let Some(properties) = schema["properties"].as_object_mut() {
         properties.remove("previous_message_id");
     }

@@ -54,6 +54,8 @@ pub enum Kind {
     Gateway,
     /// A call through the gateway, or the handle that one returned.
     Call,
+    /// The tokens for an upstream, or a sign-in to it that is under way.
+    Upstream,
     /// Work that has not ended.
     Job,
     /// What the sweeper is to erase.
@@ -63,7 +65,7 @@ pub enum Kind {
 impl Kind {
     /// What erasing a workspace removes. Jobs go first, which stops their workers. Its credentials
     /// are gone by then, its notices clear themselves, and its litter goes last.
-    pub(crate) const OF_WORKSPACE: [Self; 19] = [
+    pub(crate) const OF_WORKSPACE: [Self; 20] = [
         Self::Job,
         Self::Upload,
         Self::Arrival,
@@ -76,6 +78,7 @@ impl Kind {
         Self::Head,
         Self::Gateway,
         Self::Call,
+        Self::Upstream,
         Self::Replay,
         Self::Message,
         Self::Ledger,
@@ -119,6 +122,7 @@ impl Display for Kind {
             Self::Head => "HEAD",
             Self::Gateway => "GATEWAY",
             Self::Call => "CALL",
+            Self::Upstream => "UPSTREAM",
             Self::Job => "JOB",
             Self::Litter => "LITTER",
         })

@@ -41,6 +41,6 @@ impl Deadline {
     fn missed(self, who: &str) -> Fault {
         let seconds = (self.time.as_secs_f64() * 10.0).round() / 10.0;
         let message = format!("{who} did not answer within {seconds} s.");
-        Fault { message, timed_out: true, may_have_run: true }
+        Fault { timed_out: true, ..Fault::during(message) }
     }
 }

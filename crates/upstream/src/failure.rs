@@ -14,6 +14,25 @@ pub struct Failure {
     pub message: String,
     /// Whether the time ran out.
     pub timed_out: bool,
+    /// How an MCP server turned the request down, if it did.
+    #[serde(default)]
+    pub rejection: Rejection,
+}
+
+/// What tells one refusal from another.
+#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize)]
+pub struct Rejection {
+    /// Its HTTP status was 401.
+    pub is_unauthorized: bool,
+    /// Its JSON-RPC error.
+    pub code: Option<i64>,
+}
+
+impl Failure {
+    /// One that is no timeout and no rejection.
+    pub fn new(message: impl Into<String>) -> Self {
+        Fault::before(message).into()
+    }
 }
 
 /// A failure that does not yet say what became of the call.
@@ -23,12 +42,14 @@ pub struct Fault {
     pub message: String,
     pub timed_out: bool,
     pub may_have_run: bool,
+    pub rejection: Rejection,
 }
 
 impl Fault {
     /// The upstream surely did not run the call.
     pub fn before(message: impl Into<String>) -> Self {
-        Self { message: message.into(), timed_out: false, may_have_run: false }
+        let (message, rejection) = (message.into(), Rejection::default());
+        Self { message, timed_out: false, may_have_run: false, rejection }
     }
 
     /// The upstream may have run the call.
@@ -51,14 +72,14 @@ impl Fault {
     pub fn of_call(self) -> Failure {
         let effect = if self.may_have_run { "may have had an effect" } else { "had no effect" };
         let message = format!("{} The call {effect}.", self.message);
-        Failure { message, timed_out: self.timed_out }
+        Failure { message, ..self.into() }
     }
 }
 
 /// The failure of something that only reads.
 impl From<Fault> for Failure {
     fn from(fault: Fault) -> Self {
-        Self { message: fault.message, timed_out: fault.timed_out }
+        Self { message: fault.message, timed_out: fault.timed_out, rejection: fault.rejection }
     }
 }
 

@@ -16,8 +16,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use crate::aws::Execution;
 pub use crate::command::{Runner, RunnerEvent};
-pub use crate::failure::Failure;
-pub use crate::mcp::McpServer;
+pub use crate::failure::{Failure, Rejection};
+pub use crate::mcp::{Catalogue, McpServer};
 pub use crate::upstreams::{Settings, Upstreams};
 
 const MB: usize = 1024 * 1024;

@@ -3,6 +3,7 @@ use std::time::Duration;
 
 use aws_types::SdkConfig;
 use bytes::Bytes;
+use senn_core::gateway::Fetch;
 use senn_core::limits::RESULT_BYTES;
 use senn_core::{TokenId, WorkspaceId};
 use serde_json::value::RawValue;
@@ -11,10 +12,10 @@ use url::Url;
 
 use crate::aws::{Aws, Execution, FUNCTION};
 use crate::command;
-use crate::command::{Children, RunnerEvent, ToolCall};
+use crate::command::{Children, Errand, RunnerEvent};
 use crate::deadline::Deadline;
 use crate::failure::{Failure, Fault};
-use crate::mcp::{McpClient, McpServer, Transports};
+use crate::mcp::{Catalogue, McpClient, McpServer, Transports};
 use crate::web::{self, WebClient};
 
 /// How long looking a function or a state machine up may take.
@@ -83,7 +84,7 @@ impl Upstreams {
         Ok(Deadline::after(CHECK_TIME).run("AWS", check).await?)
     }
 
-    /// Sends a request, and reads the reply whatever its status.
+    /// Sends a request, and reads the reply whatever its status. One in gzip is unpacked.
     pub async fn send(
         &self,
         request: http::Request<Bytes>,
@@ -98,21 +99,33 @@ impl Upstreams {
         let who = web::who(&url);
         let request = web::Request { method, url, headers, body, has_secret, may_become_get: true };
         let exchange = async {
-            let (head, body) = self.web.open(request).await?.into_parts();
-            Ok(http::Response::from_parts(head, web::read(body, &who, most_bytes).await?))
+            let (mut head, body) = self.web.open(request).await?.into_parts();
+            let body = web::read(body, &who, most_bytes).await?;
+            let body = web::unpacked(&mut head.headers, body, &who, most_bytes)?;
+            Ok(http::Response::from_parts(head, body))
         };
         Deadline::after(time).run(&who, exchange).await.map_err(failure)
     }
 
-    /// All of a server's tools, each as the server wrote it.
-    pub async fn list_tools(
+    /// All that a server lists, and its instructions.
+    pub async fn describe(&self, server: &McpServer, time: Duration) -> Result<Catalogue, Failure> {
+        match self.runner_for(server, || Errand::Describe, time)? {
+            Some((runner, event)) => event.send(&self.aws, runner, time).await?,
+            None => Ok(self.mcp.describe(server, Deadline::after(time)).await?),
+        }
+    }
+
+    /// A resource or a prompt, as the server wrote it, from the session of `caller`.
+    pub async fn fetch(
         &self,
         server: &McpServer,
+        caller: Option<TokenId>,
+        fetch: &Fetch,
         time: Duration,
-    ) -> Result<Vec<Box<RawValue>>, Failure> {
-        match self.runner_for(server, None, time)? {
+    ) -> Result<Box<RawValue>, Failure> {
+        match self.runner_for(server, || Errand::Fetch { caller, fetch: fetch.clone() }, time)? {
             Some((runner, event)) => event.send(&self.aws, runner, time).await?,
-            None => Ok(self.mcp.list_tools(server, Deadline::after(time)).await?),
+            None => Ok(self.mcp.fetch(server, caller, fetch, Deadline::after(time)).await?),
         }
     }
 
@@ -130,7 +143,7 @@ impl Upstreams {
         arguments: &Map<String, Value>,
         time: Duration,
     ) -> Result<Box<RawValue>, Failure> {
-        let call = Some((caller, name, arguments));
+        let call = || Errand::Call { caller, name: name.into(), arguments: arguments.clone() };
         match self.runner_for(server, call, time).map_err(Fault::of_call)? {
             Some((runner, event)) => {
                 event.send(&self.aws, runner, time).await.map_err(Fault::of_call)?
@@ -200,18 +213,13 @@ impl Upstreams {
     fn runner_for(
         &self,
         server: &McpServer,
-        call: Option<(Option<TokenId>, &str, &Map<String, Value>)>,
+        errand: impl FnOnce() -> Errand,
         time: Duration,
     ) -> Result<Option<(&str, RunnerEvent)>, Fault> {
         let McpServer::Command { id, program, args, env } = server else { return Ok(None) };
         command::check(&self.allowed_commands, program, env.keys())?;
         let Some(runner) = &self.runner else { return Ok(None) };
-        let call = call.map(|(caller, name, arguments)| ToolCall {
-            caller,
-            name: name.into(),
-            arguments: arguments.clone(),
-        });
         let (id, program, args, env) = (id.clone(), program.clone(), args.clone(), env.clone());
-        Ok(Some((runner, RunnerEvent { id, program, args, env, call, time })))
+        Ok(Some((runner, RunnerEvent { id, program, args, env, errand: errand(), time })))
     }
 }

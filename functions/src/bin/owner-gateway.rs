@@ -1,4 +1,5 @@
-//! The owner's routes for the gateway's folders, assets, resources and servers.
+//! The owner's routes for the gateway's folders, assets, resources and servers, and the console's
+//! pages for signing in to an upstream.
 
 use senn_functions::{Environment, Error, serve};
 
@@ -6,5 +7,7 @@ use senn_functions::{Environment, Error, serve};
 async fn main() -> Result<(), Error> {
     let environment = Environment::load()?;
     let gateway = environment.gateway()?;
-    serve(environment.api(|api| gateway.mount_management(api))?, || async {}).await
+    let mut api = environment.api(|api| gateway.mount_management(api))?;
+    senn_console::mount(&mut api, Vec::new(), Some(gateway));
+    serve(api, || async {}).await
 }

@@ -1,6 +1,7 @@
 //! Takes the console's function through its paths, as a browser and an app would.
 
 use senn_core::Digest;
+use senn_core::console::{UPSTREAM, UPSTREAM_CALLBACK};
 use senn_store::Queue;
 use serde_json::{Value, json};
 
@@ -30,14 +31,29 @@ fn between<'a>(text: &'a str, start: &str, end: char) -> &'a str {
     text.split_once(start).unwrap().1.split(end).next().unwrap()
 }
 
-impl Browser<'_> {
+impl<'a> Browser<'a> {
+    /// Signs in, with the key and then with a link.
+    async fn of(farm: &'a Farm<'a>) -> Self {
+        let mut browser = Browser { farm, cookie: "none=1".into(), csrf: String::new() };
+        let link = text(&farm.call(farm.owner("POST /owner/console-links")).await, "path");
+        browser.read(&link).await;
+        for field in [("key", &*farm.owner_key), ("link", between(&link, "link=", '&'))] {
+            let response = browser.send("POST /console/sign-in", &[field]).await;
+            browser.cookie = between(response["cookies"][0].as_str().unwrap(), "", ';').into();
+        }
+        browser.csrf =
+            between(&browser.read("/console").await, r#"name="csrf" value=""#, '"').into();
+        browser
+    }
+
     /// The function's response. API Gateway keeps cookies apart from the headers, both ways.
     async fn send(&self, line: &str, fields: &Fields<'_>) -> Value {
         let mut event = Request::new("", line).v2("$default");
         event["headers"]["origin"] = json!(ORIGIN);
         event["cookies"] = json!(["other=1", self.cookie]);
         event["body"] = json!(encode(&[fields, &[("csrf", &self.csrf)]].concat()));
-        self.farm.deployment.invoke("Console", &event).await
+        let function = if line.contains(UPSTREAM) { "OwnerGateway" } else { "Console" };
+        self.farm.deployment.invoke(function, &event).await
     }
 
     async fn read(&self, path: &str) -> String {
@@ -68,15 +84,7 @@ impl Browser<'_> {
 
 /// The farm's `mcp_path` must be a gateway server's.
 pub async fn use_every_page(farm: &Farm<'_>) {
-    let mut browser = Browser { farm, cookie: "none=1".into(), csrf: String::new() };
-    let link = text(&farm.call(farm.owner("POST /owner/console-links")).await, "path");
-    browser.read(&link).await;
-    for field in [("key", &*farm.owner_key), ("link", between(&link, "link=", '&'))] {
-        let response = browser.send("POST /console/sign-in", &[field]).await;
-        browser.cookie = between(response["cookies"][0].as_str().unwrap(), "", ';').into();
-    }
-    browser.csrf = between(&browser.read("/console").await, r#"name="csrf" value=""#, '"').into();
-
+    let browser = Browser::of(farm).await;
     import(&browser).await;
     upload_and_ask(&browser).await;
     connect(&browser).await;
@@ -85,6 +93,15 @@ pub async fn use_every_page(farm: &Farm<'_>) {
         browser.read(path).await;
     }
     browser.submit("/console/sign-out", &[]).await;
+}
+
+/// Signs Senn in from a server's `connect_url`, to an authorization server that takes any code.
+pub async fn sign_in_upstream(farm: &Farm<'_>, page: &str) {
+    let browser = Browser::of(farm).await;
+    browser.read(page).await;
+    let state = between(&browser.submit(page, &[]).await, "state=", '&').to_owned();
+    let back = browser.send(&format!("GET {UPSTREAM_CALLBACK}?code=1&state={state}"), &[]).await;
+    assert_eq!(back["statusCode"], 303, "{back}");
 }
 
 async fn import(browser: &Browser<'_>) {

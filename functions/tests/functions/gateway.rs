@@ -3,11 +3,12 @@
 use std::time::Duration;
 
 use axum::Router;
-use axum::routing::get;
+use axum::routing::{self, get};
 use senn_store::Queue;
 use serde_json::{Value, json};
 use tokio::net::TcpListener;
 
+use crate::console;
 use crate::farm::Farm;
 use crate::request::{Request, text};
 use crate::roles::{HOPELESS, OVERDUE};
@@ -126,8 +127,19 @@ pub async fn import_and_call(farm: &Farm<'_>) {
     }
 
     let url = serve_api().await;
-    let api = json!({"specUrl": format!("{url}/openapi.json"), "baseUrl": url});
+    let token_url = format!("{url}/token");
+    let oauth = json!({"flow": "client-credentials", "clientId": "hof", "clientSecret": "geheimnis", "tokenUrl": token_url});
+    let api = json!({"specUrl": format!("{url}/openapi.json"), "baseUrl": url, "oauth": oauth});
     call(farm, &create(farm, "swagger", api).await, "hello", json!({})).await;
+    let bundle = create(farm, "bundle", json!({"members": ["swagger", "command"]})).await;
+    call(farm, &bundle, "swagger_hello", json!({})).await;
+
+    let oauth = json!({"flow": "authorization-code", "clientId": "hof"});
+    let path = create(farm, "remote", json!({"uri": format!("{url}/mcp"), "oauth": oauth})).await;
+    console::sign_in_upstream(farm, &text(&send(farm, "GET servers/remote").await, "connect_url"))
+        .await;
+    call(farm, &path, "hello", json!({})).await;
+    send(farm, "DELETE servers/remote").await;
 }
 
 /// Needs the command server.
@@ -143,13 +155,31 @@ pub async fn sweep_refreshes(farm: &Farm<'_>) {
     assert_eq!(sweep_after(HOPELESS).await, "Failed");
 }
 
-/// Serves an API of one operation, and returns its URL.
+/// Serves an API of one operation, an MCP server of one tool, and tokens for anyone. Returns its URL.
 async fn serve_api() -> String {
-    let paths = json!({"/hello": {"get": {"operationId": "hello"}}});
-    let document = json!({"openapi": "3.1.0", "info": {"title": "Hof"}, "paths": paths});
-    let routes = Router::new().route("/openapi.json", get(document.to_string()));
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let url = format!("http://{}", listener.local_addr().unwrap());
-    tokio::spawn(axum::serve(listener, routes.route("/hello", get("Grüezi"))).into_future());
+    let paths = json!({"/hello": {"get": {"operationId": "hello"}}});
+    let document = json!({"openapi": "3.1.0", "info": {"title": "Hof"}, "paths": paths});
+    let metadata = json!({
+        "issuer": url,
+        "authorization_endpoint": format!("{url}/authorize"),
+        "token_endpoint": format!("{url}/token"),
+        "code_challenge_methods_supported": ["S256"],
+    });
+    let mcp = async |message: String| {
+        let id = serde_json::from_str::<Value>(&message).unwrap()["id"].take();
+        let tools = json!([{"name": "hello", "inputSchema": {"type": "object"}}]);
+        // The answer to every method at once.
+        let result = json!({"supportedVersions": ["2026-07-28"], "tools": tools, "content": []});
+        json!({"jsonrpc": "2.0", "id": id, "result": result}).to_string()
+    };
+    let routes = Router::new()
+        .route("/openapi.json", get(document.to_string()))
+        .route("/hello", get("Grüezi"))
+        .route("/.well-known/oauth-authorization-server", get(metadata.to_string()))
+        .route("/token", routing::post(json!({"access_token": "zugangswort"}).to_string()))
+        .route("/mcp", routing::post(mcp));
+    tokio::spawn(axum::serve(listener, routes).into_future());
     url
 }

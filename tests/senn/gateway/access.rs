@@ -106,12 +106,9 @@ async fn an_older_client_opens_lists_and_calls() {
     let (_world, farm) = World::with_farm().await;
     let fields = json!({"name": "Stall", "description": "Für Kühe", "service": "records", "useAllTools": true});
     let hosted = farm.owner.host("platform", fields).await;
-    let opening = json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "t", "version": "1"}});
-    let opened = hosted.old_request("initialize", opening).await.ok()["result"].take();
-    assert_eq!(
-        (&opened["serverInfo"]["name"], &opened["instructions"]),
-        (&json!("Stall"), &json!("Für Kühe"))
-    );
+    let opened = hosted.introduction().await;
+    assert_eq!(opened["serverInfo"]["name"], "Stall");
+    assert_eq!(opened["instructions"], format!("Für Kühe\n\n{}", senn_api::mcp::INSTRUCTIONS));
 
     let listed = hosted.old_request("tools/list", json!({})).await.ok();
     assert_eq!(listed["result"]["tools"].as_array().unwrap().len(), 17);

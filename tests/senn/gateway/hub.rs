@@ -24,6 +24,7 @@ impl Hub {
 }
 
 /// A server, and a token that was granted it.
+#[derive(Clone)]
 pub struct Hosted {
     pub slug: String,
     pub url: String,
@@ -61,6 +62,12 @@ impl Client {
             settled["refresh"].is_null() || settled["refresh"]["status"] == "Refreshed",
             "{settled}"
         );
+        self.granted(&server).await
+    }
+
+    /// Grants a server to a new token with every scope.
+    pub async fn granted(&self, server: &Value) -> Hosted {
+        let slug = text(&server["slug"]);
         let (token_id, agent) = self.create_token(json!({"servers": [slug]})).await;
         Hosted { slug, url: text(&server["mcp_url"]), owner: self.clone(), agent, token_id }
     }
@@ -142,6 +149,30 @@ impl Hosted {
         let result = self.send(name, arguments).await.ok()["result"].take();
         assert!(result["isError"] == true && result["structuredContent"].is_null(), "{result}");
         text(&result["content"][0]["text"])
+    }
+
+    /// The response to `resources/read`.
+    pub async fn read(&self, uri: &str) -> Value {
+        self.request("resources/read", json!({"uri": uri})).header("mcp-name", uri).await.json()
+    }
+
+    /// The response to `prompts/get`.
+    pub async fn prompt(&self, name: &str, arguments: Value) -> Value {
+        let params = json!({"name": name, "arguments": arguments});
+        self.request("prompts/get", params).header("mcp-name", name).await.json()
+    }
+
+    /// What the first page of a list has in `field`.
+    pub async fn listed(&self, method: &str, field: &str) -> Value {
+        self.request(method, json!({})).await.ok()["result"][field].take()
+    }
+
+    /// The result of `initialize`.
+    pub async fn introduction(&self) -> Value {
+        let client = json!({"name": "t", "version": "1"});
+        let opening =
+            json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client});
+        self.old_request("initialize", opening).await.ok()["result"].take()
     }
 
     pub async fn is_unknown(&self, name: &str) -> bool {

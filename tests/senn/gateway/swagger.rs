@@ -11,10 +11,14 @@ use super::hub::{SECRET, assert_says};
 use super::stand_ins::{StandIn, reply, with_header};
 use crate::harness::{World, column};
 
-pub fn packed(document: impl ToString) -> String {
+fn gzip(text: impl ToString) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    encoder.write_all(document.to_string().as_bytes()).unwrap();
-    BASE64_STANDARD.encode(encoder.finish().unwrap())
+    encoder.write_all(text.to_string().as_bytes()).unwrap();
+    encoder.finish().unwrap()
+}
+
+pub fn packed(document: impl ToString) -> String {
+    BASE64_STANDARD.encode(gzip(document))
 }
 
 fn document(server: &str) -> Value {
@@ -189,4 +193,23 @@ async fn a_redirect_takes_no_secret_away_and_passes_for_no_success() {
         &hosted.fail("milk_record", json!({"body": []})).await,
         &["403", "may have had an effect"],
     );
+}
+
+#[tokio::test]
+async fn a_reply_in_gzip_is_unpacked_within_the_limit() {
+    let (_world, farm) = World::with_farm().await;
+    let api = StandIn::start(|seen| {
+        let body = match seen.uri.path() {
+            "/cows/huge" => gzip(" ".repeat(senn_core::limits::RESULT_BYTES + 1)),
+            "/cows/cut" => gzip("Blüemli")[..15].to_vec(),
+            _ => gzip(json!({"name": "Blüemli"})),
+        };
+        with_header(axum::response::Response::new(body.into()), "content-encoding", "gzip")
+    });
+    let fields = json!({"specGzip": packed(document(&api.url)), "headers": {"X-Key": SECRET}});
+    let hosted = farm.owner.host("swagger", fields).await;
+    let result = hosted.call("getCow", json!({"id": "1"})).await;
+    assert_eq!(result["structuredContent"], json!({"name": "Blüemli"}));
+    assert_says(&hosted.fail("getCow", json!({"id": "huge"})).await, &["MB"]);
+    assert_says(&hosted.fail("getCow", json!({"id": "cut"})).await, &["damaged"]);
 }

@@ -116,7 +116,7 @@ impl World {
         let gateway = gateway(&store);
         gateway.mount_management(&mut api);
         gateway.mount_servers(&mut api);
-        senn_console::mount(&mut api, Vec::new());
+        senn_console::mount(&mut api, Vec::new(), Some(gateway));
         Self { store, wire, api: Arc::new(api), shared }
     }
 

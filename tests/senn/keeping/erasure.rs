@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::snapshot::start;
 use super::workspace::fill;
+use crate::gateway::protected::Protected;
 use crate::harness::{Farm, NOTE, QUESTION, World, text};
 use crate::template::file::Template;
 
@@ -38,6 +39,10 @@ async fn fill_with_everything(world: &World, farm: &Farm) {
     farm.agent.research(QUESTION).await.ok();
     farm.owner.start_upload("offen.md", NOTE).await.ok();
     farm.owner.post("/owner/console-links", json!({})).await.ok();
+    let upstream = Protected::start();
+    let mut fields = upstream.by_credentials();
+    fields["slug"] = "meteo".into();
+    farm.owner.host("remote", fields).await.call("whoami", json!({})).await;
     farm.owner.post("/owner/reindex", json!({})).await.ok();
 }
 

@@ -6,6 +6,7 @@ use super::snapshot::{Saved, finish, of_kind, restore, save, send, start, upload
 use super::workspace::fill;
 use crate::cli::Shell;
 use crate::gateway::hub::{Hosted, Hub, SECRET, assert_says};
+use crate::gateway::protected::Protected;
 use crate::gateway::stand_ins::{StandIn, function, reply};
 use crate::harness::{Client, World, column, text};
 
@@ -55,6 +56,22 @@ async fn a_tool_works_again_once_exactly_the_named_secrets_are_set() {
         assert_eq!(hook.take().pop().unwrap().header("x-key"), SECRET);
     }
     assert_eq!(finish(&copy.owner).await.ok()["secrets_to_set"], json!([]));
+}
+
+#[tokio::test]
+async fn a_bundle_comes_with_its_members_and_a_sign_in_stays_behind() {
+    let ((world, farm), upstream) = (World::with_farm().await, Protected::start());
+    let member = upstream.unconnected(&farm.owner).await;
+    upstream.sign_in(&member).await;
+    let bundle = farm.owner.host("bundle", json!({"slug": "alles", "members": ["stall"]})).await;
+
+    let copy = world.operator().create_farm().await;
+    restore(&world, &copy.owner, &save(&farm.owner).await).await;
+    assert_eq!(finish(&copy.owner).await.ok()["secrets_to_set"][0]["settings"], json!(["--oauth"]));
+    let bundle = restored(&bundle, &copy.owner).await;
+    assert_says(&bundle.fail("stall_whoami", json!({})).await, &["not signed in"]);
+    upstream.sign_in(&restored(&member, &copy.owner).await).await;
+    bundle.call("stall_whoami", json!({})).await;
 }
 
 #[tokio::test]

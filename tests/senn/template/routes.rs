@@ -18,6 +18,10 @@ fn the_routes_are_the_agent_table_the_endpoints_the_owner_api_the_console_and_a_
         assert_eq!(template.route("ANY", path).function, "Console");
         wanted.push(("ANY", path));
     }
+    // These pages need the gateway's key.
+    let upstream = format!("{}/{{proxy+}}", console::UPSTREAM);
+    assert_eq!(template.route("GET", console::UPSTREAM_CALLBACK).function, "OwnerGateway");
+    wanted.push(("ANY", &upstream));
     for (method, path) in &wanted {
         assert!(routes.contains(&(method, path)), "Add {method} {path} to infra/template.yaml.");
     }

@@ -1,4 +1,4 @@
-//! MCP over a list of tools, behind the same guard as REST. It serves `/mcp` and the gateway.
+//! MCP over a [`Toolbox`], behind the same guard as REST. It serves `/mcp` and the gateway.
 
 mod cut;
 mod operations;
@@ -12,13 +12,14 @@ use bytes::Bytes;
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use http::{Request, Response};
+use senn_core::gateway::{Fetch, ListKind};
 use senn_core::{Code, Problem, Row, Time, agent};
 use senn_store::{Principal, Store};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-pub use self::operations::{KEY_ARGUMENT, Operations, definition};
+pub use self::operations::{INSTRUCTIONS, KEY_ARGUMENT, Operations, definition};
 pub use self::result::ToolResult;
 use self::session::Session;
 use crate::Api;
@@ -63,24 +64,57 @@ pub trait Host: Send + Sync + 'static {
 
 /// One server, for one request.
 pub trait Toolbox: Send + Sync {
-    /// The server's name, and what a model should know of it.
-    fn introduce(&self) -> (&str, &str);
+    /// The server's name.
+    fn name(&self) -> &str;
 
-    /// The page that `cursor` names, or the first.
-    fn list(&self, cursor: Option<String>) -> BoxFuture<'_, Result<ToolPage, Problem>>;
+    /// What it says of itself. A request about tools does without.
+    fn introduce(&self) -> BoxFuture<'_, Result<Introduction, Problem>>;
+
+    /// The page that `cursor` names, or the first. It is asked only for a list that it has.
+    fn list(
+        &self,
+        kind: ListKind,
+        cursor: Option<String>,
+    ) -> BoxFuture<'_, Result<ListPage, Problem>>;
 
     /// Calls a tool.
     fn call(&self, name: String, arguments: Map<String, Value>) -> BoxFuture<'_, Called>;
+
+    /// The result for a resource or a prompt, as JSON.
+    fn fetch(&self, _: Fetch) -> BoxFuture<'_, Result<String, Unfetched>> {
+        std::future::ready(Err(Unfetched::Unknown)).boxed()
+    }
 }
 
-/// A page of `tools/list`.
-pub struct ToolPage {
-    /// The definitions, as they go out.
-    pub tools: Vec<Box<RawValue>>,
+/// What a server has beside its tools.
+#[derive(Default)]
+pub struct Introduction {
+    /// What a model should know of it.
+    pub instructions: String,
+    /// Whether it has prompts.
+    pub has_prompts: bool,
+    /// Whether it has resources, listed or not.
+    pub has_resources: bool,
+}
+
+/// A page of a list.
+pub struct ListPage {
+    /// The entries, as they go out.
+    pub entries: Vec<Box<RawValue>>,
     /// Names the next page.
     pub next_cursor: Option<String>,
     /// How long a client may keep the page.
     pub life_millis: u64,
+}
+
+/// Why a resource or a prompt was not fetched.
+pub enum Unfetched {
+    /// The server offers none of that name.
+    Unknown,
+    /// Its upstream refuses the name or the arguments, in these words.
+    Refused(String),
+    /// Something else went wrong.
+    Failed(String),
 }
 
 /// What became of a call.
@@ -160,7 +194,10 @@ impl<H: Host> Served<H> {
             Err(problem) => Err(problem),
         };
         let session = match opened {
-            Ok(toolbox) => Arc::new(Session::new(toolbox)),
+            Ok(toolbox) if method.starts_with("tools/") => {
+                Session::new(Introduction::default(), toolbox)
+            }
+            Ok(toolbox) => Session::new(toolbox.introduce().await?, toolbox),
             Err(problem)
                 if matches!(problem.code, Code::RateLimited | Code::NotGranted)
                     && !id.is_null() =>
@@ -171,6 +208,7 @@ impl<H: Host> Served<H> {
             Err(problem) => return Err(problem),
         };
 
+        let session = Arc::new(session);
         let mut response = transport::serve(session.clone(), request).await;
         if let Some(result) = session.take_result()? {
             *response.body_mut() = result.laid_into(response.body())?;

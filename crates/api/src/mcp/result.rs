@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use bytes::Bytes;
 use senn_core::Problem;
+use senn_core::gateway::ListKind;
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
@@ -72,15 +73,16 @@ impl ToolResult {
         Self { json, is_error, replayed: false, problem: None }
     }
 
-    pub(super) fn listing(tools: &[Box<RawValue>]) -> Result<Self, Problem> {
-        Ok(Self::new(format!(r#"{{"tools":{}}}"#, to_json(&tools)?), false))
+    pub(super) fn listing(kind: ListKind, entries: &[Box<RawValue>]) -> Result<Self, Problem> {
+        Ok(Self::new(format!(r#"{{"{}":{}}}"#, kind.field(), to_json(&entries)?), false))
     }
 
     /// The JSON-RPC response `frame` with this as its result, in the frame's revision of MCP.
     pub(super) fn laid_into(&self, frame: &[u8]) -> Result<Bytes, Problem> {
         let mut message: Message = serde_json::from_slice(frame).map_err(Problem::internal)?;
         let mut fields: Fields = serde_json::from_str(&self.json).map_err(Problem::internal)?;
-        fields.remove("resultType");
+        // What an upstream lets anyone cache is behind a token here.
+        fields.retain(|name, _| !matches!(name.as_str(), "resultType" | "cacheScope" | "ttlMs"));
         // Before 2026-07-28, which brought `resultType`, structured content had to be an object.
         let is_older = !message.result.contains_key("resultType");
         let mut as_text = None;

@@ -128,8 +128,9 @@ async fn server_at(owner: &Owner<'_>, resource: &str) -> Result<Option<Server>, 
 
 /// Those that are meant. Clients add scopes of their own, such as `offline_access`, which mean nothing here.
 fn scopes(requested: &str, server: Option<&Server>) -> Vec<Scope> {
-    let reaches_the_farm =
-        |it: &Server| matches!(it.type_name, ServerType::Platform | ServerType::Uipath);
+    let reaches_the_farm = |it: &Server| {
+        matches!(it.type_name, ServerType::Platform | ServerType::Uipath | ServerType::Bundle)
+    };
     if !server.is_none_or(reaches_the_farm) {
         return Vec::new();
     }

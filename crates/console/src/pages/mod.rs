@@ -8,6 +8,7 @@ pub mod records;
 pub mod reports;
 pub mod servers;
 mod sources;
+pub mod upstream;
 pub mod usage;
 
 use crate::visit::Owner;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use askama::Template;
-use senn_core::gateway::{GET_SERVER, LIST_CALLS, LIST_SERVERS, LoggedCall, Server};
+use senn_core::gateway::{GET_SERVER, LIST_CALLS, LIST_SERVERS, LoggedCall, RefreshStatus, Server};
 use senn_core::owner::LIST_TOKENS;
 use senn_core::{Page, TokenId};
 use serde_json::json;
@@ -31,6 +31,14 @@ struct Calls<'a> {
 }
 
 impl Calls<'_> {
+    fn connect_path(&self) -> Option<&str> {
+        self.server.settings.get("connect_url")?.as_str()
+    }
+
+    fn is_unconnected(&self) -> bool {
+        self.server.refresh.as_ref().is_some_and(|it| it.status == RefreshStatus::Unconnected)
+    }
+
     fn name_of(&self, call: &LoggedCall) -> String {
         self.names.get(&call.token).cloned().unwrap_or_else(|| call.token.to_string())
     }

@@ -2,6 +2,7 @@
 //!
 //! Whatever a user may write as a payload is in camelCase.
 
+mod content;
 mod folders;
 mod operations;
 mod resources;
@@ -11,6 +12,7 @@ mod tools;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use self::content::{Fetch, ListKind};
 pub use self::folders::{Asset, AssetName, AssetQuery, Folder, FolderPath, InFolder, NewAsset};
 pub use self::operations::*;
 pub use self::resources::{
@@ -18,8 +20,9 @@ pub use self::resources::{
     ResourceQuery,
 };
 pub use self::servers::{
-    CallQuery, Grant, LoggedCall, NewServer, Outcome, PollServer, Refresh, RefreshStatus, Server,
-    ServerAction, ServerChange, ServerFields, ServerQuery, ServerType, Skipped,
+    CallQuery, Grant, LoggedCall, NewServer, OAuthFields, OAuthFlow, Outcome, PollServer, Refresh,
+    RefreshStatus, Server, ServerAction, ServerChange, ServerFields, ServerQuery, ServerType,
+    Skipped,
 };
 pub use self::tools::{
     ByService, NewTool, OneTool, PlatformService, Selection, Service, Tool, ToolChange, ToolFields,

@@ -25,12 +25,21 @@ pub enum ServerType {
     Platform = 6,
     /// An API with an OpenAPI document.
     Swagger = 7,
+    /// Other servers, behind one URL.
+    Bundle = 100,
 }
 
 impl ServerType {
     /// Every type.
-    pub const ALL: [Self; 6] =
-        [Self::Uipath, Self::Platform, Self::Remote, Self::Swagger, Self::Command, Self::Coded];
+    pub const ALL: [Self; 7] = [
+        Self::Uipath,
+        Self::Platform,
+        Self::Remote,
+        Self::Swagger,
+        Self::Command,
+        Self::Coded,
+        Self::Bundle,
+    ];
 }
 
 impl fmt::Display for ServerType {
@@ -113,6 +122,10 @@ pub struct ServerFields {
     pub env: Option<BTreeMap<String, Option<Secret>>>,
     /// Coded: the function's name or ARN.
     pub function: Option<String>,
+    /// Remote and swagger: how Senn gets a token for it. It is replaced as a whole.
+    pub oauth: Option<OAuthFields>,
+    /// Bundle: its servers, each as `SLUG` in its own folder or as `FOLDER/SLUG`.
+    pub members: Option<Vec<String>>,
     /// Offer only tools whose name or tag matches one of these, with `*` and `?`.
     pub include: Option<Vec<String>>,
     /// Offer no tool whose name or tag matches one of these.
@@ -122,6 +135,45 @@ pub struct ServerFields {
     /// How long a call may take; 22 by default, and at most.
     #[schemars(range(min = 1, max = limits::TOOL_CALL_SECONDS))]
     pub timeout_seconds: Option<u64>,
+}
+
+/// How Senn gets a token from an upstream's authorization server.
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct OAuthFields {
+    /// The flow.
+    pub flow: OAuthFlow,
+    /// Senn's id there. Without one, the authorization code flow registers Senn.
+    pub client_id: Option<String>,
+    /// Its secret.
+    pub client_secret: Option<Secret>,
+    /// The scopes, parted by spaces; by default those that the upstream names.
+    pub scope: Option<String>,
+    /// Client credentials: the token endpoint, where it cannot be discovered.
+    pub token_url: Option<String>,
+}
+
+/// A way to a token.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum OAuthFlow {
+    /// The owner signs in, from the console.
+    AuthorizationCode,
+    /// Senn shows a client id and a secret.
+    ClientCredentials,
+    /// The upstream needs no token.
+    None,
+}
+
+impl OAuthFlow {
+    /// Every flow.
+    pub const ALL: [Self; 3] = [Self::AuthorizationCode, Self::ClientCredentials, Self::None];
+}
+
+impl fmt::Display for OAuthFlow {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.serialize(f)
+    }
 }
 
 /// A server to create.
@@ -222,6 +274,8 @@ pub enum RefreshStatus {
     Refreshed,
     /// The server keeps the tools that it had.
     Failed,
+    /// The owner has yet to sign in to the upstream, from the console.
+    Unconnected,
 }
 
 /// One reading of a server's tools. A server keeps the first 100 entries of each list.
@@ -288,7 +342,7 @@ pub struct LoggedCall {
     pub time: Time,
     /// The server's slug.
     pub server: String,
-    /// The tool, unless the server has none of that name.
+    /// The tool, unless the server has none of that name; or `resources/read` or `prompts/get`.
     pub tool: Option<String>,
     /// Who called.
     pub token: TokenId,

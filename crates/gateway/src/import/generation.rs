@@ -1,9 +1,9 @@
 //! Gives tools names that are valid, distinct and last, and tells what has changed.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use bytes::Bytes;
-use senn_core::gateway::{Refresh, RefreshStatus, Skipped};
+use senn_core::gateway::{ListKind, Refresh, RefreshStatus, Skipped};
 use senn_core::{ObjectId, Problem, Time, limits};
 use senn_store::gateway::Source;
 use serde_json::value::RawValue;
@@ -20,6 +20,9 @@ pub struct Found {
     /// An OpenAPI document that is to be stored.
     pub document: Option<(ObjectId, Bytes)>,
     pub tools: Vec<FoundTool>,
+    /// An MCP server's prompts, resources and templates.
+    pub others: BTreeMap<ListKind, Vec<Offer>>,
+    pub instructions: String,
     pub skipped: Vec<Skipped>,
 }
 
@@ -39,7 +42,7 @@ pub fn skipped(name: &str, reason: &str) -> Skipped {
 
 /// The object that follows `earlier`, and how it differs.
 pub fn encode(found: Found, earlier: &Offers, now: Time) -> Result<(Bytes, Refresh), Problem> {
-    let Found { mut tools, skipped: mut left_out, .. } = found;
+    let Found { mut tools, skipped: mut left_out, others, instructions, .. } = found;
     let mut keys = HashSet::new();
     tools.retain(|tool| {
         let fault = match tool.definition.len() > limits::PAGE_BYTES {
@@ -54,7 +57,8 @@ pub fn encode(found: Found, earlier: &Offers, now: Time) -> Result<(Bytes, Refre
     }
 
     let named = choose_names(&tools, earlier).into_iter().zip(tools);
-    let offers = Offers::new(named.map(offer).collect::<Result<_, _>>()?);
+    let offers =
+        Offers::new(named.map(offer).collect::<Result<_, _>>()?).with(others, instructions);
     let bytes = serde_json::to_vec(&offers).map_err(Problem::internal)?;
     if bytes.len() > limits::TOOLS_BYTES {
         return Err(unread(format_args!("They come to over {} MB.", limits::TOOLS_BYTES >> 20)));

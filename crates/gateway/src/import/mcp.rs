@@ -1,32 +1,70 @@
-//! The tools of a remote server, a command or a coded server.
+//! The tools, prompts and resources of a remote server, a command or a coded server.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
-use senn_core::{Guid, Problem};
+use senn_core::gateway::ListKind;
+use senn_core::{Guid, Problem, limits};
 use senn_store::gateway::{Registry, Source};
-use serde_json::value::to_raw_value;
+use senn_upstream::Catalogue;
+use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Map, Value};
 
 use super::generation::{Found, FoundTool, skipped};
 use super::unreached;
+use crate::offers::Offer;
 use crate::secrets::Revealer;
-use crate::{Gateway, schema};
+use crate::{Gateway, schema, shorten};
+
+const OAUTH_ADVICE: &str = " If it takes a key, give that with --header. If it takes OAuth, add \
+    --oauth authorization-code to sign in, or --oauth client-credentials.";
 
 impl Gateway {
-    /// Lists the tools of `source`, which is that of a server in a folder.
+    /// Lists what `source` offers, which is that of a server in a folder. With it comes whether
+    /// the server has its OAuth settings already.
     pub(crate) async fn read_mcp_server(
         &self,
         registry: &Registry,
         (folder, server): (Guid, Guid),
-        source: Source,
+        (source, is_installed): (Source, bool),
         time: Duration,
     ) -> Result<Found, Problem> {
         let mut revealer = Revealer::new(self, registry, folder).await?;
-        let upstream = revealer.mcp_server(server, &source).await?;
-        let listed = self.upstreams.list_tools(&upstream, time).await;
-        let listed = listed.map_err(|failure| unreached(&failure, &revealer.scrubber))?;
+        let upstream = &revealer.mcp_server(server, &source).await?;
+        let mut authorizer = revealer.authorizer(server, &source).await?;
+        authorizer.iter_mut().for_each(|authorizer| authorizer.is_installed = is_installed);
+        let describe = |bearer| async move {
+            self.upstreams.describe(&upstream.with_headers(bearer), time).await
+        };
+        let described =
+            self.authorized(authorizer.as_ref(), &mut revealer.scrubber, describe).await;
+        let Catalogue { tools: listed, others, instructions } =
+            described.map_err(|mut failure| {
+                if failure.rejection.is_unauthorized && authorizer.is_none() {
+                    failure.message += OAUTH_ADVICE;
+                }
+                unreached(&failure, &revealer.scrubber)
+            })?;
 
-        let mut found = Found { source, document: None, tools: Vec::new(), skipped: Vec::new() };
+        let instructions = revealer.scrubber.json(Value::from(instructions).to_string(), false);
+        let instructions: String = serde_json::from_str(&instructions).unwrap_or_default();
+        let mut found = Found {
+            source,
+            document: None,
+            tools: Vec::new(),
+            others: BTreeMap::new(),
+            instructions: shorten(instructions.trim(), limits::DESCRIPTION_CHARS),
+            skipped: Vec::new(),
+        };
+        for (kind, entries) in others {
+            let entries = entries.unwrap_or_else(|why| {
+                found.skipped.push(skipped(kind.method(), &revealer.scrubber.error(&why)));
+                Vec::new()
+            });
+            let scrubbed =
+                entries.iter().map(|entry| revealer.scrubber.json(entry.get().into(), false));
+            found.others.insert(kind, scrubbed.filter_map(|entry| other(kind, entry)).collect());
+        }
         for (position, definition) in listed.into_iter().enumerate() {
             match tool(&revealer.scrubber.json(definition.get().into(), false)) {
                 Some(tool) => found.tools.push(tool),
@@ -37,6 +75,14 @@ impl Gateway {
         }
         Ok(found)
     }
+}
+
+/// A prompt, a resource or a template. Clients refuse a whole list for one that lacks a name.
+fn other(kind: ListKind, definition: String) -> Option<Offer> {
+    let fields: Value = serde_json::from_str(&definition).ok()?;
+    let name = fields["name"].as_str().and(fields[kind.key()].as_str())?.to_owned();
+    let definition = RawValue::from_string(definition).ok()?;
+    Some(Offer { key: String::new(), name, tags: Vec::new(), definition, plan: None, access: None })
 }
 
 /// Keeps all that the upstream says of a tool, but what would make a client refuse the whole list.

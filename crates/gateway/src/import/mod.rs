@@ -28,7 +28,7 @@ const KEPT_NAMES: usize = 100;
 pub struct Renewal {
     pub source: Source,
     pub refresh: Refresh,
-    /// None while a worker is yet to read the tools.
+    /// None while the tools are yet to be read.
     generation: Option<Generation>,
     objects: Vec<NewObject>,
 }
@@ -38,6 +38,12 @@ impl Gateway {
     pub(crate) fn start_renewal(&self, source: Source) -> Renewal {
         let refresh =
             Refresh::new(RefreshStatus::Started, Some(self.store.new_id()), self.store.now());
+        Renewal { source, refresh, generation: None, objects: Vec::new() }
+    }
+
+    /// A renewal that leaves the reading until the owner has signed in.
+    pub(crate) fn await_sign_in(&self, source: Source) -> Renewal {
+        let refresh = Refresh::new(RefreshStatus::Unconnected, None, self.store.now());
         Renewal { source, refresh, generation: None, objects: Vec::new() }
     }
 
@@ -66,6 +72,9 @@ impl Renewal {
     /// Switches `imported`, the tools of `server`, and adds what goes with that to `changes`.
     pub fn install(&self, server: Guid, imported: &mut Imported, changes: &mut Changes) {
         let before = objects(imported);
+        if let Some(old) = imported.source.oauth().filter(|old| Some(*old) != self.source.oauth()) {
+            changes.forget_tokens(server, old.id);
+        }
         imported.source = self.source.clone();
         imported.generation = self.generation.or(imported.generation);
         let mut refresh = self.refresh.clone();

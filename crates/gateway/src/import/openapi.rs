@@ -8,7 +8,7 @@ use http::{HeaderMap, Request, StatusCode};
 use senn_core::{Code, Guid, Problem, limits};
 use senn_openapi::{Description, Operation};
 use senn_store::ObjectKey;
-use senn_store::gateway::{Hidden, Registry, Source, Spec};
+use senn_store::gateway::{Hidden, OAuth, Registry, Source, Spec};
 use serde_json::json;
 use serde_json::value::to_raw_value;
 use url::Url;
@@ -25,6 +25,7 @@ pub struct ApiSettings {
     pub new_file: Option<Bytes>,
     pub base_url: Option<Hidden>,
     pub headers: Hiddens,
+    pub oauth: Option<Box<OAuth>>,
 }
 
 impl Gateway {
@@ -32,12 +33,13 @@ impl Gateway {
     pub(crate) async fn read_api(
         &self,
         registry: &Registry,
-        folder: Guid,
+        (folder, server): (Guid, Guid),
         settings: ApiSettings,
     ) -> Result<Found, Problem> {
-        let ApiSettings { spec, new_file, base_url, headers } = settings;
+        let ApiSettings { spec, new_file, base_url, headers, oauth } = settings;
         let mut revealer = Revealer::new(self, registry, folder).await?;
         let mut supplied: Vec<_> = headers.keys().cloned().collect();
+        supplied.extend(oauth.as_ref().map(|_| "Authorization".into()));
         if let Some(base_url) = &base_url {
             supplied.extend(revealer.url(base_url).await?.query_pairs().map(|pair| pair.0.into()));
         }
@@ -71,9 +73,19 @@ impl Gateway {
                 Hidden { assets: Default::default(), ..hidden }
             }
         };
+        let source = Source::Swagger { spec, base_url, headers, oauth };
+        // Wrong credentials should show now, and not in an agent's first call.
+        if let Some(mut authorizer) = revealer.authorizer(server, &source).await? {
+            authorizer.is_installed = false;
+            let tried =
+                self.authorized(Some(&authorizer), &mut revealer.scrubber, |_| async { Ok(()) });
+            tried.await.map_err(|failure| unreached(&failure, &revealer.scrubber))?;
+        }
         let left_out = description.skipped.iter().map(|it| skipped(&it.operation, &it.reason));
         Ok(Found {
-            source: Source::Swagger { spec, base_url, headers },
+            source,
+            others: Default::default(),
+            instructions: String::new(),
             document,
             skipped: left_out.collect(),
             tools: description.operations.into_iter().map(tool).collect::<Result<_, _>>()?,

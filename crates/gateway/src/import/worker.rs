@@ -40,7 +40,7 @@ impl Gateway {
         if let Some(server) = registry.server_awaiting(id, lease.job()).await?
             && let Some(imported) = server.imported()
         {
-            let source = imported.source.clone();
+            let source = (imported.source.clone(), true);
             let found = self.read_mcp_server(&registry, (server.folder, id), source, READING_TIME);
             let (before, found) = ((id, Some(imported)), found.await?);
             let renewal =

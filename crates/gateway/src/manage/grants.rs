@@ -64,7 +64,8 @@ async fn plan_grants(
     Ok((changes, ()))
 }
 
-fn find<'a>(
+/// The server that is named as `SLUG` or `FOLDER/SLUG`.
+pub fn find<'a>(
     folders: &Folders,
     servers: &'a [ServerEntry],
     name: &str,

@@ -2,11 +2,13 @@
 //! second try after a rival's change, run the very same checks.
 
 mod assets;
+mod authorization;
 mod binding;
 mod calls;
 mod folders;
 mod grants;
 mod lookup;
+mod members;
 mod rebinding;
 mod refresh;
 mod resources;

@@ -23,7 +23,7 @@ pub async fn refresh(
     let before = Located::read(call, &input.folder, &input.slug).await?;
     let source = match &before.server.tools {
         Tools::Imported(imported) => &imported.source,
-        Tools::Bound { .. } => {
+        Tools::Bound { .. } | Tools::Bundle(_) => {
             return Err(wrong_type("platform, remote, swagger, command or coded", &before.server));
         }
         // Its tools are the running code's, and so always current.

@@ -10,13 +10,13 @@ use senn_core::gateway::{
     ServerQuery, ServerType, Window,
 };
 use senn_core::{Code, Guid, Problem, Stamp, limits};
-use senn_store::gateway::{Changes, Imported, Registry, ServerEntry, Tools};
+use senn_store::gateway::{Bundle, Changes, Imported, Registry, ServerEntry, Tools};
 use serde_json::json;
 
 use super::lookup::{Folders, Located};
 use super::refresh::{renew, switch};
 use super::sources::{self, Subject};
-use super::{no_input, selection, settings, window};
+use super::{members, no_input, selection, settings, window};
 use crate::{Gateway, import};
 
 pub async fn create(
@@ -35,6 +35,10 @@ pub async fn create(
     let tools = match server_type {
         ServerType::Uipath => Tools::Bound { count: 0 },
         ServerType::Platform => selection::first(fields)?,
+        ServerType::Bundle if fields.members.is_none() => {
+            return Err(Problem::invalid("A bundle server needs --member."));
+        }
+        ServerType::Bundle => Tools::Bundle(Bundle::default()),
         _ => {
             let subject =
                 Subject { registry: &registry, folder, id: id.guid(), server_type, before: None };
@@ -65,6 +69,7 @@ pub async fn create(
         let (mut server, mut changes) = (server.clone(), Changes::default());
         server.folder = folders.required(&input.folder)?.key;
         require_free(&registry, server.folder, &server.slug).await?;
+        members::set(&registry, &folders, &mut server, input.fields.members.as_deref()).await?;
         let source = server.imported().map(|imported| imported.source.clone());
         switch(&registry, &mut server, source.as_ref(), renewal, &mut changes).await?;
         Ok((changes, settings::shown(server, &folders)))
@@ -93,11 +98,13 @@ pub async fn update(
     let plan = |registry| async move {
         let Located { registry, folders, mut server } =
             Located::within(registry, &input.folder, &input.slug).await?;
-        let mut changes = Changes::removing(&server);
+        let (mut changes, was) = (Changes::removing(&server), server.as_member());
         settings::apply(&mut server, fields)?;
         if server.slug != input.slug {
             require_free(&registry, server.folder, &server.slug).await?;
+            members::require_unbundled(&registry, &folders, &was).await?;
         }
+        members::set(&registry, &folders, &mut server, fields.members.as_deref()).await?;
         server.updated_at = call.store.now();
         switch(&registry, &mut server, source, renewal, &mut changes).await?;
         Ok((changes, settings::shown(server, &folders)))
@@ -137,7 +144,11 @@ pub async fn delete(
     let plan = |registry| async move {
         let Located { registry, folders, server } =
             Located::within(registry, &input.folder, &input.slug).await?;
+        members::require_unbundled(&registry, &folders, &server.as_member()).await?;
         let mut changes = Changes::removing(&server);
+        if let Some(oauth) = server.imported().and_then(|imported| imported.source.oauth()) {
+            changes.forget_tokens(server.id, oauth.id);
+        }
         server.imported().into_iter().flat_map(import::objects).for_each(|id| changes.discard(id));
         Ok((changes, (registry, settings::shown(server, &folders))))
     };

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use senn_core::gateway::{MCP_PATH, Server, ServerFields, ServerType};
+use senn_core::console::UPSTREAM;
+use senn_core::gateway::{MCP_PATH, OAuthFlow, Server, ServerFields, ServerType};
 use senn_core::{Problem, limits, text};
-use senn_store::gateway::{ServerEntry, Source, Spec, Tools};
+use senn_store::gateway::{Bundle, Member, OAuth, ServerEntry, Source, Spec, Tools};
 use serde_json::{Value, json};
 
 use super::lookup::Folders;
@@ -25,7 +26,7 @@ pub fn check_fields(server_type: ServerType, fields: &ServerFields) -> Result<()
         return Err(Problem::invalid(detail));
     }
     let is = |types: &[ServerType]| types.contains(&server_type);
-    let is_imported = !is(&[Uipath, Platform]);
+    let has_patterns = !is(&[Uipath, Platform]);
     let flags = [
         ("--service", fields.service.is_some(), is(&[Platform])),
         ("--tool", fields.tools.is_some(), is(&[Platform])),
@@ -39,8 +40,10 @@ pub fn check_fields(server_type: ServerType, fields: &ServerFields) -> Result<()
         ("--arg", fields.args.is_some(), is(&[Command])),
         ("--env", fields.env.is_some(), is(&[Command])),
         ("--function", fields.function.is_some(), is(&[Coded])),
-        ("--include", fields.include.is_some(), is_imported),
-        ("--exclude", fields.exclude.is_some(), is_imported),
+        ("--oauth", fields.oauth.is_some(), is(&[Remote, Swagger])),
+        ("--member", fields.members.is_some(), is(&[Bundle])),
+        ("--include", fields.include.is_some(), has_patterns),
+        ("--exclude", fields.exclude.is_some(), has_patterns),
         ("--tool-search", fields.tool_search == Some(true), !is(&[Platform])),
         ("--timeout", fields.timeout_seconds.is_some(), !is(&[Platform])),
     ];
@@ -61,7 +64,7 @@ pub fn first_slug(fields: &ServerFields) -> Result<String, Problem> {
     }
 }
 
-fn check_slug(slug: &str) -> Result<String, Problem> {
+pub fn check_slug(slug: &str) -> Result<String, Problem> {
     let is_allowed = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-';
     if SLUG_CHARS.contains(&slug.len()) && slug.chars().all(is_allowed) {
         return Ok(slug.into());
@@ -87,14 +90,16 @@ pub fn apply(server: &mut ServerEntry, fields: &ServerFields) -> Result<(), Prob
             Problem::unless_within("--timeout", seconds, 1..=limits::TOOL_CALL_SECONDS)?;
     }
     server.tool_search = fields.tool_search.unwrap_or(server.tool_search);
-    match &mut server.tools {
-        Tools::Bound { .. } => Ok(()),
-        Tools::Platform { service, selection } => selection::apply(service, selection, fields),
-        Tools::Imported(imported) => {
-            set_patterns("--include", &mut imported.include, fields.include.as_deref())?;
-            set_patterns("--exclude", &mut imported.exclude, fields.exclude.as_deref())
+    let (include, exclude) = match &mut server.tools {
+        Tools::Bound { .. } => return Ok(()),
+        Tools::Platform { service, selection } => {
+            return selection::apply(service, selection, fields);
         }
-    }
+        Tools::Imported(imported) => (&mut imported.include, &mut imported.exclude),
+        Tools::Bundle(bundle) => (&mut bundle.include, &mut bundle.exclude),
+    };
+    set_patterns("--include", include, fields.include.as_deref())?;
+    set_patterns("--exclude", exclude, fields.exclude.as_deref())
 }
 
 /// An empty pattern stands for none, which is how a command line clears them.
@@ -120,7 +125,7 @@ pub fn shown(server: ServerEntry, folders: &Folders) -> Server {
         type_name: server.server_type(),
         folder: folders.of(server.folder),
         mcp_url: path.replace("{slug}", &server.slug),
-        settings: serde_json::from_value(of_type(&server.tools)).unwrap_or_default(),
+        settings: serde_json::from_value(of_type(&server, folders)).unwrap_or_default(),
         refresh: server.imported().and_then(|imported| imported.refresh.clone()),
         slug: server.slug,
         name: server.name,
@@ -133,18 +138,26 @@ pub fn shown(server: ServerEntry, folders: &Folders) -> Server {
     }
 }
 
-fn of_type(tools: &Tools) -> Value {
-    let imported = match tools {
+fn of_type(server: &ServerEntry, folders: &Folders) -> Value {
+    let imported = match &server.tools {
         Tools::Bound { count } => return json!({"tool_count": count}),
         Tools::Platform { service, selection } => {
             let selected = selection::names(*service, selection.as_ref());
             return json!({"service": service, "use_all_tools": selection.is_none(), "tools": selected});
         }
+        Tools::Bundle(Bundle { members, include, exclude }) => {
+            let name =
+                |member: &Member| format!("{}/{}", folders.of(member.folder).path, member.slug);
+            let members: Vec<_> = members.iter().map(name).collect();
+            return json!({"members": members, "include": include, "exclude": exclude});
+        }
         Tools::Imported(imported) => imported,
     };
     let mut settings = match &imported.source {
-        Source::Remote { uri, headers } => json!({"uri": uri.shown, "headers": masked(headers)}),
-        Source::Swagger { spec, base_url, headers } => {
+        Source::Remote { uri, headers, .. } => {
+            json!({"uri": uri.shown, "headers": masked(headers)})
+        }
+        Source::Swagger { spec, base_url, headers, .. } => {
             let spec_url = if let Spec::Url(url) = spec { Some(&url.shown) } else { None };
             json!({"spec_url": spec_url, "base_url": base_url.shown, "headers": masked(headers)})
         }
@@ -153,6 +166,22 @@ fn of_type(tools: &Tools) -> Value {
         }
         Source::Coded { function } => json!({"function": function}),
     };
+    if let Some(OAuth { flow, client_id, client_secret, scope, authority, .. }) =
+        imported.source.oauth()
+    {
+        settings["oauth"] = json!({
+            "flow": flow,
+            "client_id": client_id,
+            "client_secret": client_secret.as_ref().map(|secret| &secret.shown),
+            "scope": scope,
+            "issuer": authority.issuer,
+            "token_url": authority.token_url,
+        });
+        if *flow == OAuthFlow::AuthorizationCode {
+            settings["connect_url"] =
+                format!("{UPSTREAM}/{}/{}", server.folder, server.slug).into();
+        }
+    }
     settings["include"] = json!(imported.include);
     settings["exclude"] = json!(imported.exclude);
     settings

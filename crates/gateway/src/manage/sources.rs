@@ -1,7 +1,7 @@
 //! Takes the settings that say where a server's tools come from, and reads the tools from there.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use senn_core::gateway::{ServerFields, ServerType};
+use senn_core::gateway::{OAuthFlow, ServerFields, ServerType};
 use senn_core::{Guid, Problem, limits};
 use senn_store::gateway::{Hidden, Imported, Registry, Source, Spec};
 
@@ -25,6 +25,7 @@ pub fn are_given(fields: &ServerFields) -> bool {
     [uri, spec_url, base_url].iter().any(|url| url.is_some())
         || [spec_gzip, command, function].iter().any(|text| text.is_some())
         || fields.headers.is_some()
+        || fields.oauth.is_some()
         || fields.env.is_some()
         || fields.args.is_some()
 }
@@ -41,11 +42,21 @@ impl Subject<'_> {
         let cipher = gateway.cipher(registry.workspace()).await?;
         let found = match self.server_type {
             ServerType::Swagger => {
-                gateway.read_api(registry, folder, self.api(gateway, &cipher, fields)?).await?
+                gateway
+                    .read_api(registry, (folder, id), self.api(gateway, &cipher, fields).await?)
+                    .await?
             }
             ServerType::Remote => {
-                let source = self.remote(gateway, &cipher, fields)?;
-                gateway.read_mcp_server(registry, (folder, id), source, READING_TIME).await?
+                let source = self.remote(gateway, &cipher, fields).await?;
+                let is_installed = source.oauth() == self.source().and_then(Source::oauth);
+                if !is_installed
+                    && source.oauth().is_some_and(|it| it.flow == OAuthFlow::AuthorizationCode)
+                {
+                    return Ok(gateway.await_sign_in(source));
+                }
+                gateway
+                    .read_mcp_server(registry, (folder, id), (source, is_installed), READING_TIME)
+                    .await?
             }
             ServerType::Command => {
                 return Ok(gateway.start_renewal(self.command(gateway, &cipher, fields)?));
@@ -53,18 +64,18 @@ impl Subject<'_> {
             ServerType::Coded => {
                 return Ok(gateway.start_renewal(self.coded(gateway, fields).await?));
             }
-            ServerType::Uipath | ServerType::Platform => {
+            ServerType::Uipath | ServerType::Platform | ServerType::Bundle => {
                 return Err(Problem::internal("this type of server has no source"));
             }
         };
         gateway.finish_renewal(registry, (id, self.before), found, dry_run).await
     }
 
-    fn source(&self) -> Option<&Source> {
+    pub(super) fn source(&self) -> Option<&Source> {
         self.before.map(|before| &before.source)
     }
 
-    fn needs(&self, flag: &str) -> Problem {
+    pub(super) fn needs(&self, flag: &str) -> Problem {
         Problem::invalid(format!("A {} server needs {flag}.", self.server_type))
     }
 
@@ -77,7 +88,7 @@ impl Subject<'_> {
     ) -> Result<(Option<Hidden>, Hiddens), Problem> {
         let (old, kept) = match self.source() {
             Some(
-                Source::Remote { uri: url, headers }
+                Source::Remote { uri: url, headers, .. }
                 | Source::Swagger { base_url: url, headers, .. },
             ) => (Some(url), headers.clone()),
             _ => (None, Hiddens::new()),
@@ -89,17 +100,19 @@ impl Subject<'_> {
         Ok((url, cipher.hide_named(Named::Headers, kept, fields.headers.as_ref(), has_moved)?))
     }
 
-    fn remote(
+    async fn remote(
         &self,
         gateway: &Gateway,
         cipher: &Cipher,
         fields: &ServerFields,
     ) -> Result<Source, Problem> {
         let (uri, headers) = self.destination(gateway, cipher, fields)?;
-        Ok(Source::Remote { uri: uri.ok_or_else(|| self.needs("--uri"))?, headers })
+        let uri = uri.ok_or_else(|| self.needs("--uri"))?;
+        let oauth = self.oauth(gateway, (Some(&uri), &headers), fields.oauth.as_ref()).await?;
+        Ok(Source::Remote { uri, headers, oauth })
     }
 
-    fn api(
+    async fn api(
         &self,
         gateway: &Gateway,
         cipher: &Cipher,
@@ -117,7 +130,9 @@ impl Subject<'_> {
             (None, None, Some(Source::Swagger { spec, .. })) => (spec.clone(), None),
             _ => return Err(self.needs("either --spec-url or --spec-file")),
         };
-        Ok(ApiSettings { spec, new_file, base_url, headers })
+        let oauth =
+            self.oauth(gateway, (base_url.as_ref(), &headers), fields.oauth.as_ref()).await?;
+        Ok(ApiSettings { spec, new_file, base_url, headers, oauth })
     }
 
     fn command(

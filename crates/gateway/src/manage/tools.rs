@@ -13,6 +13,7 @@ use serde_json::json;
 use super::lookup::{Located, ambiguous, holds};
 use super::window;
 use crate::offers::{Bound, Offer, Offers, Patterns};
+use crate::serve::OpenServer;
 use crate::{Gateway, schema, shorten};
 
 /// A tool, as far as it must be read to be chosen.
@@ -59,7 +60,7 @@ pub async fn of_service(_: Call, input: ByService) -> Result<Window<Tool>, Probl
 }
 
 async fn read(
-    gateway: &Gateway,
+    gateway: &Arc<Gateway>,
     Located { registry, server, .. }: &Located,
 ) -> Result<Vec<Listed>, Problem> {
     let offers = match &server.tools {
@@ -73,13 +74,16 @@ async fn read(
         Tools::Imported(imported) => {
             gateway.generation(registry, server.id, Some(imported)).await?
         }
+        Tools::Bundle(_) => {
+            OpenServer::new(gateway.clone(), registry.clone(), server.clone()).offers().await?
+        }
     };
-    let patterns = Patterns::of(server.imported());
+    let patterns = Patterns::of(server);
     let kept = offers.all().iter().enumerate().filter(|(_, offer)| patterns.keep(offer));
     let listed = kept.map(|(position, offer)| {
-        let id = match server.imported() {
-            Some(_) => Guid::derived(format_args!("{}/{}", server.id, offer.name)),
-            None => platform_id(offer),
+        let id = match server.tools {
+            Tools::Platform { .. } => platform_id(offer),
+            _ => Guid::derived(format_args!("{}/{}", server.id, offer.name)),
         };
         Listed::Offered { id, offers: offers.clone(), position }
     });

@@ -11,6 +11,7 @@ use crate::Gateway;
 const LEAST_KEY_BYTES: usize = 32;
 
 /// AES-256-GCM, under a key that is derived for one workspace from the deployment's.
+#[derive(Clone)]
 pub struct Cipher(LessSafeKey);
 
 impl Gateway {

@@ -103,7 +103,8 @@ impl Cipher {
         Ok(kept)
     }
 
-    fn hide(&self, what: &str, text: &str) -> Result<Hidden, Problem> {
+    /// Any secret, which the owner knows as `what`.
+    pub fn hide(&self, what: &str, text: &str) -> Result<Hidden, Problem> {
         if text.len() > limits::SECRET_BYTES {
             let most = limits::SECRET_BYTES >> 10;
             return Err(Problem::invalid(format!("{what} is over {most} KB. Shorten it.")));

@@ -28,13 +28,16 @@ pub fn check_url(url: &Hidden) -> Result<(), Problem> {
     check_assets("A URL", url)
 }
 
+pub fn check_secret(what: &str, hidden: &Hidden) -> Result<(), Problem> {
+    if shown(&hidden.shown) != hidden.shown {
+        return Err(Problem::invalid(format!("{what} has a value, which no backup holds.")));
+    }
+    check_assets(what, hidden)
+}
+
 pub fn check_all(named: Named, hiddens: &Hiddens) -> Result<(), Problem> {
     let check = |(name, hidden): (&String, &Hidden)| {
-        let what = check_named(named, name, &hidden.shown)?;
-        if shown(&hidden.shown) != hidden.shown {
-            return Err(Problem::invalid(format!("{what} has a value, which no backup holds.")));
-        }
-        check_assets(&what, hidden)
+        check_secret(&check_named(named, name, &hidden.shown)?, hidden)
     };
     hiddens.iter().try_for_each(check)
 }

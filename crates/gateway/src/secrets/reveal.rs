@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use http::{HeaderMap, HeaderName, HeaderValue};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use senn_core::{Code, Guid, Problem};
-use senn_store::gateway::{Hidden, Registry, Source};
+use senn_store::gateway::{Authorized, Hidden, Registry, Source};
 use senn_upstream::McpServer;
 use url::Url;
 
 use super::hide::reference;
 use super::{Cipher, Hiddens, Scrubber, restored};
 use crate::Gateway;
+use crate::oauth::Authorizer;
 
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
@@ -66,7 +67,7 @@ impl<'a> Revealer<'a> {
     ) -> Result<McpServer, Problem> {
         let id = server.to_string();
         Ok(match source {
-            Source::Remote { uri, headers } => McpServer::Remote {
+            Source::Remote { uri, headers, .. } => McpServer::Remote {
                 id,
                 url: self.url(uri).await?,
                 headers: self.headers(headers).await?,
@@ -82,6 +83,23 @@ impl<'a> Revealer<'a> {
             },
             Source::Swagger { .. } => return Err(Problem::internal("an API is no MCP server")),
         })
+    }
+
+    /// What gets the tokens of `server`, if `source` needs any.
+    pub async fn authorizer(
+        &mut self,
+        server: Guid,
+        source: &Source,
+    ) -> Result<Option<Authorizer>, Problem> {
+        let Some(settings) = source.oauth().cloned() else { return Ok(None) };
+        let mut secret = None;
+        if let Some(hidden) = &settings.client_secret {
+            let text =
+                secret.insert(self.reveal("its client secret", hidden, str::to_owned).await?);
+            self.scrubber.add_secret(text);
+        }
+        let of = Authorized { workspace: self.registry.workspace(), server, settings: settings.id };
+        Ok(Some(Authorizer::new(of, settings, secret, self.cipher.clone())))
     }
 
     async fn named(

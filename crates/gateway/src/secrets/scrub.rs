@@ -11,13 +11,14 @@ const CREDENTIAL_WORDS: &str = "auth authorization key token secret password pas
 /// Or if its value has this many letters and digits in a row, with a digit among them.
 const RANDOM_CHARS: usize = 16;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Scrubber {
     /// Longest first, so that none leaves a part of another.
     needles: Vec<Needle>,
     has_credential: bool,
 }
 
+#[derive(Clone)]
 struct Needle {
     text: String,
     /// Its longest run of letters and digits, which no JSON encoder escapes.

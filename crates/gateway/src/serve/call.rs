@@ -1,39 +1,62 @@
 //! `tools/call`: checks the arguments, calls once, and logs how it ended.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
-use http::{HeaderMap, Request, header};
+use http::{HeaderMap, Request, StatusCode, header};
 use senn_api::Persona;
 use senn_api::mcp::{Called, KEY_ARGUMENT, ToolResult, Visitor};
-use senn_core::gateway::Outcome;
+use senn_core::gateway::{ListKind, Outcome};
 use senn_core::{Code, Problem, Scope, agent, limits};
 use senn_store::Principal;
 use senn_store::gateway::CallRecord;
+use senn_upstream::Failure;
 use serde_json::{Map, Value};
 
-use super::Visit;
+use super::bundle::Location;
 use super::reply::{self, Reply};
 use super::route::{Callable, Route};
+use super::{RUN_TOOL, Visit};
 
 /// The result is not held up longer for the log's sake.
 const LOGGING_TIME: Duration = Duration::from_secs(2);
 
 impl Visit {
     pub(super) async fn call_and_log(&self, name: &str, arguments: Map<String, Value>) -> Called {
-        let (called, outcome) = match self.server.callable(name).await {
-            Ok(Some(callable)) => self.run(name, &callable, arguments).await,
+        let (called, outcome) = match self.reach(name).await {
+            Ok(Some((location, callable))) => {
+                self.at(&location).run(&location, &callable, arguments).await
+            }
             Ok(None) => (Called::Unknown, Outcome::Refused),
             Err(problem) => (Called::Answered(self.failed(problem)), Outcome::Error),
         };
+        let is_known = !matches!(called, Called::Unknown) && crate::names::is_valid(name);
+        self.log(is_known.then(|| name.into()), outcome).await;
+        called
+    }
+
+    async fn reach(&self, name: &str) -> Result<Option<(Location, Arc<Callable>)>, Problem> {
+        let Some(location) = self.server.locate(ListKind::Tools, name).await? else {
+            return Ok(None);
+        };
+        Ok(location.server.callable(&location.name).await?.map(|callable| (location, callable)))
+    }
+
+    /// The same request, under the timeouts on the way to `location`.
+    pub(super) fn at(&self, location: &Location) -> Self {
+        Self { timeout_seconds: location.timeout_seconds, ..self.clone() }
+    }
+
+    /// Writes a line in the log of the server that was called, and in no member's.
+    pub(super) async fn log(&self, tool: Option<String>, outcome: Outcome) {
         let store = &self.server.gateway.store;
         let record = CallRecord {
             workspace: self.server.registry.workspace(),
             server: self.server.entry.id,
             id: store.new_id(),
-            tool: Some(name.to_owned())
-                .filter(|name| !matches!(called, Called::Unknown) && crate::names::is_valid(name)),
+            tool,
             token: self.token,
             outcome,
             duration_ms: store.now().since(self.visitor.arrival).as_millis() as u64,
@@ -43,7 +66,6 @@ impl Visit {
         if !matches!(tokio::time::timeout(LOGGING_TIME, store.log_call(record)).await, Ok(Ok(()))) {
             tracing::error!(server = %self.server.entry.id, "a call is missing from the log");
         }
-        called
     }
 
     pub(super) fn failed(&self, problem: Problem) -> ToolResult {
@@ -52,14 +74,13 @@ impl Visit {
 
     /// What is left of the server's timeout.
     pub(super) fn time_left(&self) -> Duration {
-        let deadline =
-            self.visitor.arrival + Duration::from_secs(self.server.entry.timeout_seconds);
+        let deadline = self.visitor.arrival + Duration::from_secs(self.timeout_seconds);
         deadline.since(self.server.gateway.store.now())
     }
 
     async fn run(
         &self,
-        name: &str,
+        location: &Location,
         callable: &Callable,
         arguments: Map<String, Value>,
     ) -> (Called, Outcome) {
@@ -73,11 +94,13 @@ impl Visit {
         let (upstreams, workspace) =
             (&self.server.gateway.upstreams, self.server.registry.workspace());
         let json = || serde_json::to_string(&arguments).unwrap_or_default();
+        let (gateway, authorizer) = (&self.server.gateway, callable.authorizer.as_deref());
+        let mut scrubber = callable.scrubber.clone();
 
         let reply = match &callable.route {
             Route::Operation => {
                 return with_outcome(
-                    self.operations.call(&self.visitor, name, arguments, None).await,
+                    self.operations.call(&self.visitor, &location.name, arguments, None).await,
                 );
             }
             Route::Agent { persona, scopes } => {
@@ -100,21 +123,25 @@ impl Visit {
                 .await
             }
             Route::Api { plan, base, headers } => {
-                self.send(
-                    plan.request(base, &arguments).map_err(|error| error.to_string()),
-                    headers,
-                    callable,
-                )
-                .await
+                let attempt = |mut bearer: HeaderMap| {
+                    bearer.extend(headers.clone());
+                    let request = plan.request(base, &arguments).map_err(|error| error.to_string());
+                    async move { self.send(request, &bearer, callable).await }
+                };
+                gateway.authorized(authorizer, &mut scrubber, attempt).await
             }
             Route::Mcp { server, name, input_schema } => {
-                let (caller, time) = (Some(self.token), self.time_left());
-                let result =
-                    upstreams.call_tool(server, caller, name, input_schema, &arguments, time);
-                result.await.map(Reply::Mcp)
+                let (caller, arguments) = (Some(self.token), &arguments);
+                let attempt = |bearer| async move {
+                    let (server, time) = (server.with_headers(bearer), self.time_left());
+                    upstreams.call_tool(&server, caller, name, input_schema, arguments, time).await
+                };
+                gateway.authorized(authorizer, &mut scrubber, attempt).await.map(Reply::Mcp)
             }
         };
-        let (result, outcome) = reply::to_result(reply, callable);
+        let run_tool = || location.outer_name(ListKind::Tools, RUN_TOOL);
+        let (mut result, outcome) = reply::to_result(reply, callable, &scrubber, run_tool);
+        result.json = location.with_outer_uris(result.json).await;
         (Called::Answered(result), outcome)
     }
 
@@ -123,7 +150,7 @@ impl Visit {
         request: Result<Request<Bytes>, String>,
         headers: &HeaderMap,
         callable: &Callable,
-    ) -> Result<Reply, senn_upstream::Failure> {
+    ) -> Result<Reply, Failure> {
         let mut request = match request {
             Ok(request) => request,
             Err(fault) => return Ok(Reply::Refused(format!("The tool was not called. {fault}"))),
@@ -131,10 +158,14 @@ impl Visit {
         request.headers_mut().extend(headers.clone());
         let has_secret = !headers.is_empty() || callable.scrubber.has_credential();
         let upstreams = &self.server.gateway.upstreams;
-        upstreams
-            .send(request, has_secret, limits::RESULT_BYTES, self.time_left())
-            .await
-            .map(Reply::Http)
+        let response =
+            upstreams.send(request, has_secret, limits::RESULT_BYTES, self.time_left()).await?;
+        if response.status() == StatusCode::UNAUTHORIZED && callable.authorizer.is_some() {
+            let mut failure = Failure::new("The upstream answered 401 to Senn's OAuth token.");
+            failure.rejection.is_unauthorized = true;
+            return Err(failure);
+        }
+        Ok(Reply::Http(response))
     }
 
     /// Asks as the caller, with only those of its scopes that the agent's tools have.

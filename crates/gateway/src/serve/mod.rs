@@ -1,6 +1,8 @@
 //! Answers agents at each server's `McpUrl`.
 
+mod bundle;
 mod call;
+mod fetch;
 mod listing;
 mod open;
 mod reply;
@@ -15,12 +17,14 @@ use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use lru::LruCache;
 use senn_api::Api;
-use senn_api::mcp::{Called, Host, Operations, ToolPage, Toolbox, Visitor};
-use senn_core::gateway::MCP_PATH;
+use senn_api::mcp::{
+    Called, Host, Introduction, ListPage, Operations, Toolbox, Unfetched, Visitor,
+};
+use senn_core::gateway::{Fetch, ListKind, MCP_PATH};
 use senn_core::{Code, Guid, Problem, Row, TokenId, WorkspaceId};
 use serde_json::{Map, Value};
 
-use self::open::OpenServer;
+pub use self::open::OpenServer;
 pub use self::runs::RUN_TOOL;
 use crate::Gateway;
 
@@ -79,25 +83,49 @@ impl Host for Servers {
                           `senn agenthub mcp grant`.";
             return Err(Problem::new(Code::NotGranted, detail));
         };
-        Ok(Box::new(Visit { server, operations: self.operations.clone(), visitor, token }))
+        let (operations, timeout_seconds) = (self.operations.clone(), server.entry.timeout_seconds);
+        Ok(Box::new(Visit { server, operations, visitor, token, timeout_seconds }))
     }
 }
 
 /// One request to a server, by a token that was granted it.
+#[derive(Clone)]
 struct Visit {
     server: Arc<OpenServer>,
     operations: Operations,
     visitor: Visitor,
     token: TokenId,
+    /// The shortest of the servers that the request has come through.
+    timeout_seconds: u64,
 }
 
 impl Toolbox for Visit {
-    fn introduce(&self) -> (&str, &str) {
-        (&self.server.entry.name, &self.server.entry.description)
+    fn name(&self) -> &str {
+        &self.server.entry.name
     }
 
-    fn list(&self, cursor: Option<String>) -> BoxFuture<'_, Result<ToolPage, Problem>> {
-        self.page(cursor).boxed()
+    fn introduce(&self) -> BoxFuture<'_, Result<Introduction, Problem>> {
+        let introduction = async {
+            let offers = self.server.offers().await?;
+            Ok(Introduction {
+                instructions: self.server.instructions(&offers),
+                has_prompts: offers.list(ListKind::Prompts).is_some(),
+                has_resources: offers.list(ListKind::Resources).is_some(),
+            })
+        };
+        introduction.boxed()
+    }
+
+    fn list(
+        &self,
+        kind: ListKind,
+        cursor: Option<String>,
+    ) -> BoxFuture<'_, Result<ListPage, Problem>> {
+        self.page(kind, cursor).boxed()
+    }
+
+    fn fetch(&self, fetch: Fetch) -> BoxFuture<'_, Result<String, Unfetched>> {
+        self.fetch_and_log(fetch).boxed()
     }
 
     fn call(&self, name: String, arguments: Map<String, Value>) -> BoxFuture<'_, Called> {

@@ -10,8 +10,8 @@ use senn_upstream::Failure;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::RUN_TOOL;
 use super::route::Callable;
+use crate::secrets::Scrubber;
 use crate::shorten;
 
 const ERROR_CHARS: usize = 4_000;
@@ -28,16 +28,24 @@ pub enum Reply {
     Failed(String),
 }
 
-pub fn to_result(reply: Result<Reply, Failure>, callable: &Callable) -> (ToolResult, Outcome) {
+/// `run_tool` is what the caller knows the tool that polls a handle as.
+pub fn to_result(
+    reply: Result<Reply, Failure>,
+    callable: &Callable,
+    scrubber: &Scrubber,
+    run_tool: impl Fn() -> String,
+) -> (ToolResult, Outcome) {
     // Scrubbed before it is cut, or half a secret could stay.
-    let error =
-        |text: &str| ToolResult::error(&shorten(&callable.scrubber.error(text), ERROR_CHARS));
+    let error = |text: &str| ToolResult::error(&shorten(&scrubber.error(text), ERROR_CHARS));
     let made = match reply {
-        Err(Failure { message, timed_out: true }) => return (error(&message), Outcome::Timeout),
+        Err(Failure { message, timed_out: true, .. }) => {
+            return (error(&message), Outcome::Timeout);
+        }
         Err(Failure { message, .. }) | Ok(Reply::Failed(message)) => Err(message),
         Ok(Reply::Refused(message)) => return (error(&message), Outcome::Refused),
         Ok(Reply::Running(handle)) => {
-            let next = format!("Call {RUN_TOOL} with this handle. Do not start the process again.");
+            let next =
+                format!("Call {} with this handle. Do not start the process again.", run_tool());
             let running = json!({"status": "running", "handle": handle, "next": next});
             return (ToolResult::success(&running.to_string()), Outcome::Running);
         }
@@ -48,7 +56,7 @@ pub fn to_result(reply: Result<Reply, Failure>, callable: &Callable) -> (ToolRes
     match made {
         Ok(result) if result.json.len() <= limits::RESULT_BYTES => {
             let outcome = if result.is_error { Outcome::Error } else { Outcome::Ok };
-            let json = callable.scrubber.json(result.json, result.is_error);
+            let json = scrubber.json(result.json, result.is_error);
             (ToolResult { json, ..result }, outcome)
         }
         Ok(_) => {

@@ -1,6 +1,7 @@
 //! Works out where a tool's calls go, with all that they need on the way.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use futures_util::try_join;
 use http::HeaderMap;
@@ -15,6 +16,7 @@ use url::Url;
 use super::RUN_TOOL;
 use super::open::OpenServer;
 use super::runs;
+use crate::oauth::Authorizer;
 use crate::offers::{Bound, Offer, selected_rows};
 use crate::platform;
 use crate::schema::{self, Checker};
@@ -29,6 +31,7 @@ pub struct Callable {
     /// What clients were promised of a result.
     pub result: Option<Checker>,
     pub scrubber: Scrubber,
+    pub authorizer: Option<Arc<Authorizer>>,
 }
 
 pub enum Route {
@@ -71,12 +74,36 @@ impl Callable {
                 };
                 Self::imported(server, imported, offer, revealer).await.map(Some)
             }
+            // Its calls are its members'.
+            Tools::Bundle(_) => Ok(None),
         }
+    }
+
+    /// One that names no tool, for a server's resources and prompts.
+    pub async fn link(server: &OpenServer) -> Result<Self, Problem> {
+        let imported =
+            server.entry.imported().ok_or_else(|| Problem::internal("it has no upstream"))?;
+        let mut revealer =
+            Revealer::new(&server.gateway, &server.registry, server.entry.folder).await?;
+        let upstream = revealer.mcp_server(server.entry.id, &imported.source).await?;
+        let route = Route::Mcp { server: upstream, name: String::new(), input_schema: Value::Null };
+        Self::plain(route, None).with_secrets(server, imported, revealer).await
+    }
+
+    async fn with_secrets(
+        self,
+        server: &OpenServer,
+        imported: &Imported,
+        mut revealer: Revealer<'_>,
+    ) -> Result<Self, Problem> {
+        let authorizer =
+            server.share(revealer.authorizer(server.entry.id, &imported.source).await?);
+        Ok(Self { scrubber: revealer.scrubber, authorizer, ..self })
     }
 
     fn plain(route: Route, input_schema: Option<&Value>) -> Self {
         let arguments = input_schema.and_then(|schema| Checker::new(schema).ok());
-        Self { route, arguments, result: None, scrubber: Scrubber::default() }
+        Self { route, arguments, result: None, scrubber: Scrubber::default(), authorizer: None }
     }
 
     async fn bound(server: &OpenServer, bound: &Bound) -> Result<Self, Problem> {
@@ -127,6 +154,6 @@ impl Callable {
                     .map_err(Problem::internal)?,
             },
         };
-        Ok(Self { scrubber: revealer.scrubber, ..Self::plain(route, Some(&input_schema)) })
+        Self::plain(route, Some(&input_schema)).with_secrets(server, imported, revealer).await
     }
 }

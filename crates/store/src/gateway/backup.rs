@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use super::registry::Slot;
 use super::{
-    AssetEntry, Binding, Hidden, Imported, Registry, ResourceEntry, ServerEntry, Source, Spec,
-    Target,
+    AssetEntry, Binding, Hidden, Imported, OAuth, Registry, ResourceEntry, ServerEntry, Source,
+    Spec, Target, Tools,
 };
 use crate::backup::{Found, FoundFile, Items};
 use crate::key::Kind;
@@ -43,6 +43,10 @@ impl SavedEntry {
 
     /// Puts it in the folder `to`, if it is in `from`.
     pub fn move_folder(&mut self, from: Guid, to: Guid) {
+        if let Self::Server(ServerEntry { tools: Tools::Bundle(bundle), .. }) = self {
+            let moved = bundle.members.iter_mut().filter(|member| member.folder == from);
+            moved.for_each(|member| member.folder = to);
+        }
         let (Self::Asset(AssetEntry { folder, .. })
         | Self::Resource(ResourceEntry { folder, .. })
         | Self::Server(ServerEntry { folder, .. })) = self
@@ -82,11 +86,16 @@ impl SavedEntry {
 }
 
 fn settings_of(imported: &mut Imported) -> Vec<&mut Hidden> {
+    fn secret(oauth: &mut Option<Box<OAuth>>) -> Option<&mut Hidden> {
+        oauth.as_mut()?.client_secret.as_mut()
+    }
     match &mut imported.source {
-        Source::Remote { uri, headers } => headers.values_mut().chain([uri]).collect(),
-        Source::Swagger { spec, base_url, headers } => {
+        Source::Remote { uri, headers, oauth } => {
+            headers.values_mut().chain([uri]).chain(secret(oauth)).collect()
+        }
+        Source::Swagger { spec, base_url, headers, oauth } => {
             let spec_url = if let Spec::Url(url) = spec { Some(url) } else { None };
-            headers.values_mut().chain([base_url]).chain(spec_url).collect()
+            headers.values_mut().chain([base_url]).chain(spec_url).chain(secret(oauth)).collect()
         }
         Source::Command { env, .. } => env.values_mut().collect(),
         Source::Coded { .. } => Vec::new(),

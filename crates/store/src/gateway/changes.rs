@@ -3,7 +3,7 @@
 use senn_core::{Code, Guid, JobId, ObjectId, Problem, WorkspaceId, limits};
 
 use super::registry::Slot;
-use super::{Entry, NewObject, Registry};
+use super::{Authorized, Entry, NewObject, Registry};
 use crate::aws::{Folder, Item};
 use crate::backoff::while_leased;
 use crate::jobs::{Job, Reservation};
@@ -16,6 +16,8 @@ pub struct Changes {
     entries: Vec<(String, Option<String>)>,
     kept: Vec<Reservation>,
     discarded: Vec<ObjectId>,
+    /// A server, and the id of OAuth settings that it has no longer.
+    unauthorized: Option<(Guid, Guid)>,
     started: Option<(JobId, Guid)>,
     finished: Option<Lease>,
 }
@@ -70,6 +72,11 @@ impl Changes {
         self.discarded.push(object);
     }
 
+    /// Erases the tokens that a server had under these OAuth settings.
+    pub fn forget_tokens(&mut self, server: Guid, settings: Guid) {
+        self.unauthorized = Some((server, settings));
+    }
+
     /// Stores the job that refreshes `server`.
     pub fn start_refresh(&mut self, job: JobId, server: Guid) {
         self.started = Some((job, server));
@@ -103,6 +110,9 @@ impl Registry {
             } else {
                 transaction.remove_if_any(&slot.key())
             }?;
+        }
+        if let Some((server, settings)) = changes.unauthorized {
+            transaction.remove_if_any(&Authorized { workspace, server, settings }.key())?;
         }
         for reservation in changes.kept {
             reservation.keep(transaction)?;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use senn_core::gateway::{Category, Folder, Refresh, ServerType, Service};
+use senn_core::gateway::{Category, Folder, OAuthFlow, Refresh, ServerType, Service};
 use senn_core::{Guid, ObjectId, Time, TokenId};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -196,6 +196,7 @@ impl ServerEntry {
         match &self.tools {
             Tools::Bound { .. } => ServerType::Uipath,
             Tools::Platform { .. } => ServerType::Platform,
+            Tools::Bundle(_) => ServerType::Bundle,
             Tools::Imported(imported) => match imported.source {
                 Source::Remote { .. } => ServerType::Remote,
                 Source::Swagger { .. } => ServerType::Swagger,
@@ -203,6 +204,26 @@ impl ServerEntry {
                 Source::Coded { .. } => ServerType::Coded,
             },
         }
+    }
+
+    /// Its `include` and `exclude`.
+    pub fn patterns(&self) -> (&[String], &[String]) {
+        match &self.tools {
+            Tools::Imported(imported) => (&imported.include, &imported.exclude),
+            Tools::Bundle(bundle) => (&bundle.include, &bundle.exclude),
+            Tools::Bound { .. } | Tools::Platform { .. } => (&[], &[]),
+        }
+    }
+
+    /// The servers that it holds, if it is a bundle.
+    pub fn members(&self) -> &[Member] {
+        let Tools::Bundle(bundle) = &self.tools else { return &[] };
+        &bundle.members
+    }
+
+    /// How a bundle names it.
+    pub fn as_member(&self) -> Member {
+        Member { folder: self.folder, slug: self.slug.clone() }
     }
 
     /// Its tools, if a refresh reads them.
@@ -242,6 +263,28 @@ pub enum Tools {
     },
     /// A refresh.
     Imported(Box<Imported>),
+    /// Other servers.
+    Bundle(Bundle),
+}
+
+/// The tools of other servers.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Bundle {
+    /// The servers, whose slugs all differ.
+    pub members: Vec<Member>,
+    /// Patterns of the tools to offer; none means all.
+    pub include: Vec<String>,
+    /// Patterns of the tools to hold back.
+    pub exclude: Vec<String>,
+}
+
+/// A server in a bundle. It can be neither renamed nor deleted while it is in one.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Member {
+    /// Its folder.
+    pub folder: Guid,
+    /// Its slug.
+    pub slug: String,
 }
 
 /// Tools that a refresh reads.
@@ -264,25 +307,87 @@ pub struct Imported {
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[expect(missing_docs, reason = "the fields are those of `ServerFields`")]
 pub enum Source {
-    Remote { uri: Hidden, headers: BTreeMap<String, Hidden> },
-    Swagger { spec: Spec, base_url: Hidden, headers: BTreeMap<String, Hidden> },
-    Command { command: String, args: Vec<String>, env: BTreeMap<String, Hidden> },
-    Coded { function: String },
+    Remote {
+        uri: Hidden,
+        headers: BTreeMap<String, Hidden>,
+        oauth: Option<Box<OAuth>>,
+    },
+    Swagger {
+        spec: Spec,
+        base_url: Hidden,
+        headers: BTreeMap<String, Hidden>,
+        oauth: Option<Box<OAuth>>,
+    },
+    Command {
+        command: String,
+        args: Vec<String>,
+        env: BTreeMap<String, Hidden>,
+    },
+    Coded {
+        function: String,
+    },
 }
 
 impl Source {
     /// Its settings that may name assets.
     pub fn hidden(&self) -> Vec<&Hidden> {
-        match self {
-            Self::Remote { uri, headers } => headers.values().chain([uri]).collect(),
-            Self::Swagger { spec: Spec::Url(url), base_url, headers } => {
+        let mut all: Vec<_> = match self {
+            Self::Remote { uri, headers, .. } => headers.values().chain([uri]).collect(),
+            Self::Swagger { spec: Spec::Url(url), base_url, headers, .. } => {
                 headers.values().chain([url, base_url]).collect()
             }
             Self::Swagger { base_url, headers, .. } => headers.values().chain([base_url]).collect(),
             Self::Command { env, .. } => env.values().collect(),
             Self::Coded { .. } => Vec::new(),
-        }
+        };
+        all.extend(self.oauth().and_then(|oauth| oauth.client_secret.as_ref()));
+        all
     }
+
+    /// How its token is got, if it needs one.
+    pub fn oauth(&self) -> Option<&OAuth> {
+        let (Self::Remote { oauth, .. } | Self::Swagger { oauth, .. }) = self else { return None };
+        oauth.as_deref()
+    }
+}
+
+/// How Senn gets an upstream's tokens.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct OAuth {
+    /// New with each change, so that no token outlives the settings that it was got under.
+    pub id: Guid,
+    /// Never `none`.
+    pub flow: OAuthFlow,
+    /// The id that the owner has registered.
+    pub client_id: Option<String>,
+    /// Its secret.
+    pub client_secret: Option<Hidden>,
+    /// What is asked for.
+    pub scope: Option<String>,
+    /// Who is asked.
+    pub authority: Authority,
+}
+
+/// An authorization server. It is discovered once, so that the upstream cannot later have the
+/// secrets sent elsewhere.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Authority {
+    /// Its name for itself.
+    pub issuer: Option<String>,
+    /// What it knows the upstream as (RFC 8707).
+    pub resource: Option<String>,
+    /// Its token endpoint.
+    pub token_url: String,
+    /// Where the owner signs in.
+    pub authorize_url: Option<String>,
+    /// Where a client registers.
+    pub register_url: Option<String>,
+    /// Whether a client's id may be the URL of its description.
+    pub takes_documents: bool,
+    /// Whether it promises `iss` with each code (RFC 9207).
+    pub names_issuer: bool,
+    /// Whether it takes a client's secret in the form, and not as Basic authentication.
+    pub takes_secret_in_form: bool,
 }
 
 /// Where an OpenAPI document is.

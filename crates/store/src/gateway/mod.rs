@@ -1,5 +1,6 @@
 //! What an owner has set up in the gateway, and the calls that went through it.
 
+mod authorizations;
 mod backup;
 mod calls;
 mod changes;
@@ -7,13 +8,14 @@ mod entries;
 mod generations;
 mod registry;
 
+pub use self::authorizations::{Authorization, Authorized};
 pub(crate) use self::backup::PAGE_ENTRIES;
 pub use self::backup::SavedEntry;
 pub use self::calls::{CallRecord, Run};
 pub use self::changes::Changes;
 pub use self::entries::{
-    AssetEntry, Binding, Entry, Generation, Hidden, Imported, ResourceEntry, Sealed, ServerEntry,
-    Source, Spec, Target, Tools,
+    AssetEntry, Authority, Binding, Bundle, Entry, Generation, Hidden, Imported, Member, OAuth,
+    ResourceEntry, Sealed, ServerEntry, Source, Spec, Target, Tools,
 };
 pub use self::generations::NewObject;
 pub use self::registry::Registry;

@@ -7,7 +7,7 @@ mod runner;
 
 pub use self::allowed::check;
 pub use self::children::{Child, Children};
-pub use self::runner::{Runner, RunnerEvent, ToolCall};
+pub use self::runner::{Errand, Runner, RunnerEvent};
 
 /// How a sentence about a command starts.
 pub const PROGRAM: &str = "The program";

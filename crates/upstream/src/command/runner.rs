@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use senn_core::TokenId;
+use senn_core::gateway::Fetch;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
@@ -25,16 +26,16 @@ pub struct RunnerEvent {
     pub(crate) program: String,
     pub(crate) args: Vec<String>,
     pub(crate) env: BTreeMap<String, String>,
-    /// Without one, the tools are listed.
-    pub(crate) call: Option<ToolCall>,
+    pub(crate) errand: Errand,
     pub(crate) time: Duration,
 }
 
 #[derive(Deserialize, Serialize)]
-pub struct ToolCall {
-    pub caller: Option<TokenId>,
-    pub name: String,
-    pub arguments: Map<String, Value>,
+#[serde(rename_all = "snake_case")]
+pub enum Errand {
+    Describe,
+    Call { caller: Option<TokenId>, name: String, arguments: Map<String, Value> },
+    Fetch { caller: Option<TokenId>, fetch: Fetch },
 }
 
 impl RunnerEvent {
@@ -68,21 +69,24 @@ impl Runner {
         }))
     }
 
-    /// Lists or calls a command's tools, within the event's time and the invocation's `time_left`.
+    /// Runs the event's errand, within the event's time and the invocation's `time_left`.
     /// The function returns all of this, the failure too, as its JSON.
     pub async fn handle(
         &self,
         event: RunnerEvent,
         time_left: Duration,
     ) -> Result<Box<RawValue>, Failure> {
-        let RunnerEvent { id, program, args, env, call, time } = event;
+        let RunnerEvent { id, program, args, env, errand, time } = event;
         let server = McpServer::Command { id, program, args, env };
         let time = time.min(time_left);
         let time = time - RETURN_TIME.min(time / 4);
-        if let Some(ToolCall { caller, name, arguments }) = call {
-            return self.0.call_tool(&server, caller, &name, &Value::Null, &arguments, time).await;
+        match errand {
+            Errand::Describe => to_raw_value(&self.0.describe(&server, time).await?)
+                .map_err(|error| Failure::new(error.to_string())),
+            Errand::Call { caller, name, arguments } => {
+                self.0.call_tool(&server, caller, &name, &Value::Null, &arguments, time).await
+            }
+            Errand::Fetch { caller, fetch } => self.0.fetch(&server, caller, &fetch, time).await,
         }
-        let tools = self.0.list_tools(&server, time).await?;
-        to_raw_value(&tools).map_err(|error| Fault::before(error.to_string()).into())
     }
 }

@@ -1,37 +1,24 @@
-//! Listing and calling tools.
-
-use std::collections::HashSet;
+//! Calling tools, and fetching resources and prompts.
 
 use senn_core::TokenId;
+use senn_core::gateway::Fetch;
 use senn_core::limits::RESULT_BYTES;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-use super::McpServer;
 use super::session::{Params, Request};
 use super::sessions::Sessions;
 use super::transport::Transports;
-use crate::MB;
+use super::{Catalogue, McpServer};
 use crate::deadline::Deadline;
 use crate::failure::Fault;
 
-/// Tools in a server's list, and pages too.
-const MOST_TOOLS: usize = 10_000;
-/// Bytes in all the pages of a list.
-const LIST_BYTES: usize = 16 * MB;
 /// Room for what JSON-RPC puts around a result.
 const ENVELOPE_BYTES: usize = 1024;
 
 pub struct McpClient(Sessions);
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Page {
-    tools: Vec<Box<RawValue>>,
-    next_cursor: Option<String>,
-}
 
 /// What tells a finished result from the other kinds.
 #[derive(Deserialize)]
@@ -47,39 +34,16 @@ impl McpClient {
         Self(Sessions::new(transports))
     }
 
-    pub async fn list_tools(
+    pub async fn describe(
         &self,
         server: &McpServer,
         deadline: Deadline,
-    ) -> Result<Vec<Box<RawValue>>, Fault> {
+    ) -> Result<Catalogue, Fault> {
         // A warm child would tell the tools of the code that it started with.
         if let McpServer::Command { id, .. } = server {
             self.stop(Some(id)).await;
         }
-        let fault = |what: &str| Fault::before(format!("{} {what}.", server.who()));
-        let (mut tools, mut bytes) = (Vec::new(), 0);
-        let (mut cursor, mut cursors_seen) = (None::<String>, HashSet::new());
-        loop {
-            let params = Params { cursor: cursor.as_deref(), ..Params::default() };
-            let request = Request { params, most_bytes: LIST_BYTES, ..Request::bare("tools/list") };
-            let result = self.0.ask(server, None, request, deadline).await?;
-            bytes += result.get().len();
-            if bytes > LIST_BYTES {
-                return Err(Fault::too_large(&server.who(), LIST_BYTES));
-            }
-            let page: Page = serde_json::from_str(result.get())
-                .map_err(|_| fault("sent something other than a list of tools"))?;
-            tools.extend(page.tools);
-            if tools.len().max(cursors_seen.len()) > MOST_TOOLS {
-                return Err(fault(&format!("lists more than {MOST_TOOLS} tools or pages")));
-            }
-            // An empty cursor is a cursor like any other.
-            let Some(next) = page.next_cursor else { return Ok(tools) };
-            if !cursors_seen.insert(next.clone()) {
-                return Err(fault("repeated a cursor, so its list of tools would never end"));
-            }
-            cursor = Some(next);
-        }
+        Catalogue::read(&self.0, server, deadline).await
     }
 
     pub async fn call_tool(
@@ -92,8 +56,40 @@ impl McpClient {
         deadline: Deadline,
     ) -> Result<Box<RawValue>, Fault> {
         let params = Params { name: Some(name), arguments: Some(arguments), ..Params::default() };
-        let most_bytes = RESULT_BYTES + ENVELOPE_BYTES;
-        let request = Request { method: "tools/call", params, input_schema, most_bytes };
+        self.result(
+            server,
+            caller,
+            Request { params, input_schema, ..Request::bare("tools/call") },
+            deadline,
+        )
+        .await
+    }
+
+    pub async fn fetch(
+        &self,
+        server: &McpServer,
+        caller: Option<TokenId>,
+        fetch: &Fetch,
+        deadline: Deadline,
+    ) -> Result<Box<RawValue>, Fault> {
+        let params = match fetch {
+            Fetch::Resource(uri) => Params { uri: Some(uri), ..Params::default() },
+            Fetch::Prompt(name, arguments) => {
+                Params { name: Some(name), arguments: arguments.as_ref(), ..Params::default() }
+            }
+        };
+        self.result(server, caller, Request { params, ..Request::bare(fetch.method()) }, deadline)
+            .await
+    }
+
+    async fn result(
+        &self,
+        server: &McpServer,
+        caller: Option<TokenId>,
+        request: Request<'_>,
+        deadline: Deadline,
+    ) -> Result<Box<RawValue>, Fault> {
+        let request = Request { most_bytes: RESULT_BYTES + ENVELOPE_BYTES, ..request };
         let result = self.0.ask(server, caller, request, deadline).await?;
         if result.get().len() > RESULT_BYTES {
             return Err(Fault::too_large(&server.who(), RESULT_BYTES));
@@ -109,7 +105,7 @@ impl McpClient {
     }
 }
 
-/// Why a result cannot be passed on as a tool's.
+/// Why a result cannot be passed on.
 fn flaw(result: &str) -> Option<&'static str> {
     const NO_RESULT: &str = "sent something other than a tool's result";
     const TASK: &str = "started a task instead of answering, and Senn cannot follow tasks";

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use crate::failure::{Fault, quoting};
+use crate::failure::{Fault, Rejection, quoting};
 
 const METHOD_NOT_FOUND: i64 = -32601;
 const HEADER_MISMATCH: i64 = -32020;
@@ -57,7 +57,9 @@ impl Refusal {
         let status = self.status.map(u16::from);
         let was_turned_away = matches!(status, Some(401 | 403..=406 | 413 | 415 | 429))
             || matches!(self.code, Some(METHOD_NOT_FOUND | HEADER_MISMATCH | UNSUPPORTED_VERSION));
-        Fault::before(quoting(&start, &self.words)).having_run(!was_turned_away)
+        let rejection = Rejection { is_unauthorized: status == Some(401), code: self.code };
+        let fault = Fault::before(quoting(&start, &self.words)).having_run(!was_turned_away);
+        Fault { rejection, ..fault }
     }
 }
 

@@ -1,8 +1,9 @@
-//! A client for the tools of MCP servers of either era.
+//! A client for the tools, resources and prompts of MCP servers of either era.
 //!
 //! It is plain JSON-RPC, and leaves tools and results as the text that the server wrote, so that
 //! they pass through whatever they hold.
 
+mod catalogue;
 mod client;
 mod endpoint;
 mod headers;
@@ -14,12 +15,14 @@ mod sessions;
 mod streamable;
 mod transport;
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use http::HeaderMap;
 use senn_core::WorkspaceId;
 use url::Url;
 
+pub use self::catalogue::Catalogue;
 pub use self::client::McpClient;
 pub use self::inbox::{Inbox, UNANSWERED_BYTES};
 pub use self::session::START_TIME;
@@ -65,6 +68,17 @@ pub enum McpServer {
 }
 
 impl McpServer {
+    /// The same server, which is also sent `more` if it is remote.
+    pub fn with_headers(&self, more: HeaderMap) -> Cow<'_, Self> {
+        let mut server = Cow::Borrowed(self);
+        if !more.is_empty()
+            && let Self::Remote { headers, .. } = server.to_mut()
+        {
+            headers.extend(more);
+        }
+        server
+    }
+
     fn id(&self) -> &str {
         let (Self::Remote { id, .. } | Self::Command { id, .. } | Self::Coded { id, .. }) = self;
         id

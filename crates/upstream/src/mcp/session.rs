@@ -49,6 +49,8 @@ pub struct Params<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub uri: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub arguments: Option<&'a Map<String, Value>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cursor: Option<&'a str>,
@@ -65,6 +67,8 @@ impl Request<'_> {
 
 pub struct Session {
     pub transport: Transport,
+    /// What the server said of itself at the opening.
+    pub greeting: Value,
     who: String,
     version: &'static str,
     next_id: AtomicU64,
@@ -73,7 +77,8 @@ pub struct Session {
 impl Session {
     /// Finds out which era the server speaks, and shakes hands if it is the older one.
     pub async fn open(transport: Transport, who: String) -> Result<Self, Fault> {
-        let mut session = Self { transport, who, version: MODERN_VERSION, next_id: 1.into() };
+        let (greeting, next_id) = (Value::Null, 1.into());
+        let mut session = Self { transport, greeting, who, version: MODERN_VERSION, next_id };
         // Some older programs exit, or say nothing, on any first request but `initialize`, while a
         // newer one refuses that cleanly. Over HTTP the newer era comes first, to need no session.
         let (newer, older);
@@ -109,8 +114,10 @@ impl Session {
         if self.version == MODERN_VERSION {
             params.meta = Some(&META);
             headers.insert(METHOD, HeaderValue::from_static(method));
-            if let (Some(name), Some(arguments)) = (params.name, params.arguments) {
+            if let Some(name) = params.name.or(params.uri) {
                 headers::set(&mut headers, NAME, name);
+            }
+            if let Some(arguments) = params.arguments {
                 headers::mirror(&mut headers, input_schema, arguments);
             }
         }
@@ -131,11 +138,12 @@ impl Session {
         matches!(timeout(PING_TIME, self.ask(Request::bare("ping"))).await, Ok(Ok(_)))
     }
 
-    async fn discover(&self) -> Result<Result<(), Refusal>, Fault> {
+    async fn discover(&mut self) -> Result<Result<(), Refusal>, Fault> {
         let reply = self.opening_step(self.ask(Request::bare("server/discover"))).await?;
         Ok(reply.and_then(|result| {
             let versions = result["supportedVersions"].as_array();
             if versions.is_some_and(|all| all.iter().any(|version| version == MODERN_VERSION)) {
+                self.greeting = result;
                 return Ok(());
             }
             Err(Refusal { status: None, code: None, words: String::new() })
@@ -159,6 +167,7 @@ impl Session {
             let start = format!("{} speaks a version of MCP that Senn does not", self.who);
             Fault::before(quoting(&start, offered))
         })?;
+        self.greeting = result;
         let notification = message::write(None, "notifications/initialized", Params::default());
         self.transport.tell(notification, &self.version_header()).await.map(Ok)
     }

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 use futures_util::future::BoxFuture;
 use lru::LruCache;
 use senn_core::TokenId;
+use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::McpServer;
@@ -76,6 +77,13 @@ impl Sessions {
             }
             may_repeat = false;
         }
+    }
+
+    /// Opens the session without a caller anew, and tells what the server says of itself now.
+    pub async fn greet(&self, server: &McpServer, deadline: Deadline) -> Result<Value, Fault> {
+        lock(&self.slots).pop(&(server.id().into(), None));
+        let slot = self.slot(server, None);
+        Ok(deadline.prepare(&slot.who, slot.session(&self.transports)).await?.greeting.clone())
     }
 
     /// Forgets one server, or all, and reaps their children.

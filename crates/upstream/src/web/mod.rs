@@ -3,11 +3,14 @@
 mod address;
 mod client;
 
+use std::io::Read;
 use std::time::Duration;
 
 use bytes::{Bytes, BytesMut};
+use flate2::read::MultiGzDecoder;
 use futures_util::stream::BoxStream;
 use futures_util::{StreamExt, TryStreamExt};
+use http::{HeaderMap, header};
 use url::Url;
 
 pub use self::client::{Request, WebClient};
@@ -31,6 +34,27 @@ pub async fn read(mut body: Body, who: &str, most_bytes: usize) -> Result<Bytes,
         whole.extend_from_slice(&chunk);
     }
     Ok(whole.freeze())
+}
+
+/// Some servers send gzip unasked. `most_bytes` holds for what it unpacks to as well.
+pub fn unpacked(
+    headers: &mut HeaderMap,
+    body: Bytes,
+    who: &str,
+    most_bytes: usize,
+) -> Result<Bytes, Fault> {
+    let encoding =
+        headers.get(header::CONTENT_ENCODING).map(|name| name.as_bytes().to_ascii_lowercase());
+    if body.is_empty() || !matches!(encoding.as_deref(), Some(b"gzip" | b"x-gzip")) {
+        return Ok(body);
+    }
+    headers.remove(header::CONTENT_ENCODING);
+    let mut plain = Vec::new();
+    match MultiGzDecoder::new(&*body).take(most_bytes as u64 + 1).read_to_end(&mut plain) {
+        Ok(bytes) if bytes > most_bytes => Err(Fault::too_large(who, most_bytes)),
+        Ok(_) => Ok(plain.into()),
+        Err(_) => Err(Fault::during(format!("{who} sent a reply in gzip that is damaged."))),
+    }
 }
 
 /// Gives the rest of a body a moment to end, as only then is its connection used again.

@@ -45,7 +45,10 @@ async fn ends(pid: impl ToString) {
 #[tokio::test]
 async fn a_child_is_kept_warm_until_its_settings_change() {
     let (upstreams, server) = (upstreams(), script("one", &[]));
-    assert_eq!(upstreams.list_tools(&server, TIME).await.unwrap()[0].get(), r#"{"name":"hello"}"#);
+    assert_eq!(
+        upstreams.describe(&server, TIME).await.unwrap().tools[0].get(),
+        r#"{"name":"hello"}"#
+    );
     let first = pid(&upstreams, &server).await;
     assert_eq!(pid(&upstreams, &server).await, first);
     assert_ne!(pid(&upstreams, &script("two", &[])).await, first);

@@ -120,7 +120,7 @@ async fn without_credentials_every_call_to_aws_says_so_from_any_task() {
             upstreams.invoke(workspace, "a", "1".into(), TIME).await.map(drop),
             upstreams.start_execution(workspace, "a", "e", "1".into(), TIME).await.map(drop),
             upstreams.execution(workspace, "a", "a", TIME).await.map(drop),
-            upstreams.list_tools(&coded, TIME).await.map(drop),
+            upstreams.describe(&coded, TIME).await.map(drop),
             call(&upstreams, &coded, "a").await.map(drop),
         ]
     });
@@ -176,7 +176,10 @@ async fn with_a_runner_a_command_runs_there_as_its_servers_tenant() {
     .await;
     let upstreams = Upstreams::new(Settings { runner: Some("runner".into()), ..settings });
     let server = script("one", &[]);
-    assert_eq!(upstreams.list_tools(&server, TIME).await.unwrap()[0].get(), r#"{"name":"hello"}"#);
+    assert_eq!(
+        upstreams.describe(&server, TIME).await.unwrap().tools[0].get(),
+        r#"{"name":"hello"}"#
+    );
     assert_eq!(call(&upstreams, &server, "a").await.unwrap()["text"], Value::from("hello"));
     fails(call(&upstreams, &server, "die").await, &["exit status: 3", "may have had an effect"]);
     let tenants: Vec<_> =

@@ -10,7 +10,7 @@ use crate::{TIME, call, fails, upstreams};
 /// Lists the tools of a server that makes each page from its cursor.
 async fn list(page: fn(Option<&str>) -> Value) -> Result<Vec<String>, Failure> {
     let server = modern(move |seen| result(seen, page(seen.json()["params"]["cursor"].as_str())));
-    let tools = upstreams().list_tools(&remote(&server.await), TIME).await?;
+    let tools = upstreams().describe(&remote(&server.await), TIME).await?.tools;
     Ok(tools.iter().map(|tool| tool.get().to_owned()).collect())
 }
 

@@ -13,6 +13,7 @@ pub fn server(server_type: ServerType) -> Report {
         ServerType::Swagger => json!({"specUrl": null, "baseUrl": null, "headers": {}}),
         ServerType::Command => json!({"command": "", "args": [], "env": {}}),
         ServerType::Coded => json!({"function": ""}),
+        ServerType::Bundle => json!({"members": []}),
     };
     payload["type"] = (server_type as u8).into();
     payload["name"] = "My server".into();

@@ -4,9 +4,10 @@ use std::future::ready;
 
 use futures_util::TryStreamExt;
 use senn_api::Call;
+use senn_core::gateway::OAuthFlow;
 use senn_core::owner::{FollowUp, Holder, MissingSecret};
 use senn_core::{Problem, limits};
-use senn_store::gateway::{Hidden, Source, Spec, Target};
+use senn_store::gateway::{Hidden, OAuth, Source, Spec, Target};
 
 use crate::manage::lookup::Folders;
 use crate::secrets::{Hiddens, restored};
@@ -55,9 +56,9 @@ fn of_target(target: &Target) -> (Vec<String>, Option<&String>) {
 }
 
 fn of_source(source: &Source) -> (Vec<String>, Option<&String>) {
-    let settings = match source {
-        Source::Remote { uri, headers } => missing(&[("--uri", uri)], "--header", headers),
-        Source::Swagger { spec: Spec::Url(url), base_url, headers } => {
+    let mut settings = match source {
+        Source::Remote { uri, headers, .. } => missing(&[("--uri", uri)], "--header", headers),
+        Source::Swagger { spec: Spec::Url(url), base_url, headers, .. } => {
             missing(&[("--spec-url", url), ("--base-url", base_url)], "--header", headers)
         }
         Source::Swagger { base_url, headers, .. } => {
@@ -66,6 +67,12 @@ fn of_source(source: &Source) -> (Vec<String>, Option<&String>) {
         Source::Command { env, .. } => missing(&[], "--env", env),
         Source::Coded { function } => return (Vec::new(), Some(function)),
     };
+    // No backup holds the tokens of a sign-in.
+    let is_incomplete = |oauth: &OAuth| {
+        oauth.flow == OAuthFlow::AuthorizationCode
+            || oauth.client_secret.as_ref().is_some_and(restored::is_missing)
+    };
+    settings.extend(source.oauth().is_some_and(is_incomplete).then(|| "--oauth".into()));
     (settings, None)
 }
 

@@ -1,6 +1,6 @@
 use bytes::Bytes;
 use senn_api::Call;
-use senn_core::gateway::{Refresh, RefreshStatus, ServerFields};
+use senn_core::gateway::{OAuthFlow, Refresh, RefreshStatus, ServerFields};
 use senn_core::{Guid, Problem, limits};
 use senn_store::gateway::{
     Changes, Generation, Imported, NewObject, Registry, ServerEntry, Source, Spec, Tools,
@@ -8,7 +8,7 @@ use senn_store::gateway::{
 use serde_json::Value;
 
 use super::require_folder;
-use crate::manage::settings;
+use crate::manage::{members, settings};
 use crate::offers::{Offer, Offers};
 use crate::secrets::{Named, restored};
 use crate::{names, schema};
@@ -27,14 +27,14 @@ pub async fn prepare(
     server: &mut ServerEntry,
     files: Vec<Bytes>,
 ) -> Result<Vec<NewObject>, Problem> {
-    let imported = server.imported();
+    let (include, exclude) = server.patterns();
     let fields = ServerFields {
         slug: Some(server.slug.clone()),
         name: Some(server.name.clone()),
         description: Some(server.description.clone()),
         timeout_seconds: Some(server.timeout_seconds),
-        include: imported.map(|imported| imported.include.clone()),
-        exclude: imported.map(|imported| imported.exclude.clone()),
+        include: Some(include.into()),
+        exclude: Some(exclude.into()),
         ..ServerFields::default()
     };
     settings::apply(server, &fields)?;
@@ -43,6 +43,10 @@ pub async fn prepare(
         // Each of its tools counts itself when it is restored.
         Tools::Bound { count } => *count = 0,
         Tools::Platform { .. } => {}
+        // Its members may come later in the backup.
+        Tools::Bundle(bundle) => {
+            bundle.members.iter().try_for_each(|it| settings::check_slug(&it.slug).map(drop))?;
+        }
         Tools::Imported(imported) => return prepare_imported(call, imported, files).await,
     }
     Ok(Vec::new())
@@ -59,6 +63,9 @@ async fn prepare_imported(
     {
         let failed = Refresh::new(RefreshStatus::Failed, None, refresh.at);
         *refresh = Refresh { error: Some(UNFINISHED.into()), ..failed };
+    }
+    if imported.source.oauth().is_some_and(|oauth| oauth.flow == OAuthFlow::AuthorizationCode) {
+        imported.refresh = Some(Refresh::new(RefreshStatus::Unconnected, None, call.store.now()));
     }
     let (store, mut files, mut objects) = (&call.store, files.into_iter(), Vec::new());
     let mut next = || files.next().ok_or_else(|| Problem::invalid("A server lacks a file."));
@@ -88,6 +95,9 @@ pub async fn plan(
     if registry.server(server.folder, &server.slug).await?.is_some() {
         return Err(Problem::invalid(format!("The folder already has a server {}.", server.slug)));
     }
+    if !server.members().is_empty() {
+        members::check(registry, &server).await?;
+    }
     let mut changes = Changes::putting(&server)?;
     objects.iter().for_each(|object| changes.keep(object));
     Ok(changes)
@@ -97,8 +107,12 @@ fn check_source(source: &Source) -> Result<(), Problem> {
     if let Source::Swagger { spec: Spec::Url(url), .. } = source {
         restored::check_url(url)?;
     }
+    if let Some(secret) = source.oauth().and_then(|oauth| oauth.client_secret.as_ref()) {
+        restored::check_secret("A client secret", secret)?;
+    }
     match source {
-        Source::Remote { uri: url, headers } | Source::Swagger { base_url: url, headers, .. } => {
+        Source::Remote { uri: url, headers, .. }
+        | Source::Swagger { base_url: url, headers, .. } => {
             restored::check_url(url).and_then(|()| restored::check_all(Named::Headers, headers))
         }
         Source::Command { env, .. } => restored::check_all(Named::Variables, env),

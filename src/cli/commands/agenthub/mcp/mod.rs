@@ -24,10 +24,11 @@ const CREATE_HELP: &str = "\
 Types:
   uipath    Resources of the catalog, bound one by one with `mcp-tools create-resource`
   platform  Senn's own tools: --service, and --tool or --use-all-tools
-  remote    An MCP server over HTTP: --uri, --header
+  remote    An MCP server over HTTP: --uri, --header, --oauth
   swagger   An API with an OpenAPI document: --spec-url or --spec-file, --base-url, --header
   command   An MCP server on standard input and output: --command, --arg, --env
   coded     A Lambda function that serves MCP: --function
+  bundle    The tools of other servers, named MEMBER_TOOL: --member
 
 Examples:
   senn agenthub mcp create platform --slug herde --folder-path Shared \\
@@ -35,7 +36,9 @@ Examples:
   senn agenthub mcp create swagger --slug wetter --folder-path Shared \\
       --spec-file openapi.yaml --header 'X-Key=%ASSETS/WEATHER_KEY%' --include 'get*'
   senn agenthub mcp create command --slug zeit --folder-path Shared \\
-      --command uvx --arg mcp-server-time --wait";
+      --command uvx --arg mcp-server-time --wait
+  senn agenthub mcp create bundle --slug hof --folder-path Shared \\
+      --member herde --member wetter --member zeit";
 
 const UPDATE_HELP: &str = "\
 A repeated flag replaces its whole list, but --header and --env change only the names they give.
@@ -186,6 +189,7 @@ async fn create(
     lines.push(shown::tools(&server));
     if !change.dry_run {
         lines.extend(shown::offered(client, folder, &server).await);
+        lines.extend(shown::how_to_connect(&server));
         lines.push(shown::how_to_grant(client, &server));
     }
     Wait::conclude(change.report("McpServerCreated", &server, CREATE, lines.join("\n"))?, failure)

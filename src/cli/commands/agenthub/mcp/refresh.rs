@@ -39,7 +39,9 @@ impl RefreshTools {
         let verb = match refresh.status {
             RefreshStatus::Started => ("Started to refresh", "start to refresh"),
             RefreshStatus::Refreshed => ("Refreshed", "refresh"),
-            RefreshStatus::Failed => ("Tried to refresh", "try to refresh"),
+            RefreshStatus::Failed | RefreshStatus::Unconnected => {
+                ("Tried to refresh", "try to refresh")
+            }
         };
         let lines = [format!("the server {}.", server.slug), shown::outcome(&refresh)];
         let what = [lines.into(), shown::differences(&refresh)].concat().join("\n");

@@ -7,7 +7,7 @@ use anyhow::Context;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use senn_core::gateway::{ServerFields, Service};
+use senn_core::gateway::{OAuthFields, OAuthFlow, ServerFields, Service};
 use senn_core::{Code, limits};
 
 use super::refresh::Wait;
@@ -55,6 +55,24 @@ pub struct Settings {
     base_url: Option<String>,
     #[command(flatten)]
     headers: Headers,
+    /// remote and swagger: get a token by OAuth. With authorization-code you then sign in, in the console
+    #[arg(long, value_name = "FLOW", value_parser = one_of(&OAuthFlow::ALL))]
+    oauth: Option<OAuthFlow>,
+    /// With --oauth: Senn's id at the authorization server [default for authorization-code: it registers]
+    #[arg(long, value_name = "ID", requires = "oauth")]
+    oauth_client_id: Option<String>,
+    /// With --oauth: its secret, best given as %ASSETS/NAME%
+    #[arg(long, value_name = "SECRET", requires = "oauth")]
+    oauth_client_secret: Option<String>,
+    /// With --oauth: the scopes, parted by spaces [default: those that the upstream names]
+    #[arg(long, value_name = "SCOPES", requires = "oauth")]
+    oauth_scope: Option<String>,
+    /// With --oauth client-credentials: the token endpoint [default for remote: it is discovered]
+    #[arg(long, value_name = "URL", requires = "oauth")]
+    oauth_token_url: Option<String>,
+    /// bundle: a server that it holds; repeat for more
+    #[arg(long = "member", value_name = "[FOLDER/]SLUG", num_args = 1..)]
+    members: Vec<String>,
     /// command: the program, which the operator must have allowed
     #[arg(long, value_name = "PROGRAM")]
     command: Option<String>,
@@ -112,6 +130,14 @@ impl Settings {
             args: repeated(&self.args),
             env: named("--env", &self.env, &self.remove_env, |given| given.split_once('='))?,
             function: self.function.clone(),
+            oauth: self.oauth.map(|flow| OAuthFields {
+                flow,
+                client_id: self.oauth_client_id.clone(),
+                client_secret: self.oauth_client_secret.clone().map(Into::into),
+                scope: self.oauth_scope.clone(),
+                token_url: self.oauth_token_url.clone(),
+            }),
+            members: repeated(&self.members),
             include: repeated(&self.include),
             exclude: repeated(&self.exclude),
             tool_search: either(self.tool_search, self.no_tool_search),

@@ -12,8 +12,11 @@ use crate::cli::output::text;
 const LISTED: usize = 20;
 
 /// The API knows only the path, as it cannot tell by which name it is reached.
-pub fn with_whole_url(client: &Client, server: Server) -> Server {
+pub fn with_whole_url(client: &Client, mut server: Server) -> Server {
     let base = client.credentials.url.as_str().trim_end_matches('/');
+    if let Some(serde_json::Value::String(path)) = server.settings.get_mut("connect_url") {
+        path.insert_str(0, base);
+    }
     Server { mcp_url: format!("{base}{}", server.mcp_url), ..server }
 }
 
@@ -43,7 +46,11 @@ pub fn details(server: &Server) -> String {
         ("Granted to", text::json(&server.granted_tokens)),
     ];
     let settings = server.settings.iter().map(|(key, value)| {
-        let mut label = key.replace('_', " ").replace("url", "URL").replace("uri", "URI");
+        let mut label = key
+            .replace('_', " ")
+            .replace("url", "URL")
+            .replace("uri", "URI")
+            .replace("oauth", "OAuth");
         label.get_mut(..1).map(str::make_ascii_uppercase);
         (label, text::json(value))
     });
@@ -61,6 +68,9 @@ pub fn tools(server: &Server) -> String {
     match (&server.refresh, server.type_name) {
         (Some(refresh), _) => outcome(refresh),
         (None, ServerType::Platform) => selection(server),
+        (None, ServerType::Bundle) => {
+            format!("It holds {}.", text::json(&server.settings.get("members")))
+        }
         (None, _) => "It has 0 tools. Bind some with `mcp-tools create-resource`.".into(),
     }
 }
@@ -90,11 +100,22 @@ pub async fn offered(client: &Client, folder: &FolderFlags, server: &Server) -> 
     (offered != found).then(|| format!("After --include and --exclude, it offers {offered}."))
 }
 
+pub fn how_to_connect(server: &Server) -> Option<String> {
+    Some(format!(
+        "\nSign in to its upstream at:\n  {}",
+        server.settings.get("connect_url")?.as_str()?
+    ))
+}
+
 pub fn how_to_grant(client: &Client, server: &Server) -> String {
     let senn = client.credentials.program();
     let quote = |text: &str| shlex::try_quote(text).unwrap_or_default().into_owned();
     let (slug, folder) = (&server.slug, &server.folder.path);
-    let scopes = if server.type_name == ServerType::Platform { " --scope SCOPE" } else { "" };
+    let scopes = if matches!(server.type_name, ServerType::Platform | ServerType::Bundle) {
+        " --scope SCOPE"
+    } else {
+        ""
+    };
     format!(
         "\nLet a new token call it, or one that you have:\n  \
          {senn} token create NAME --server {}{scopes}\n  \
@@ -114,6 +135,7 @@ pub fn outcome(refresh: &Refresh) -> String {
         RefreshStatus::Refreshed => {
             format!("Found {}.", text::count(refresh.tool_count.unwrap_or(0), "tool"))
         }
+        RefreshStatus::Unconnected => "Its tools are read once you have signed in.".into(),
         RefreshStatus::Failed => text::one_line(&text::json(&refresh.error)),
     }];
     let skipped = refresh.skipped.iter().take(LISTED);
