@@ -76,9 +76,9 @@ impl Trial<'_> {
         }
         // Whatever their headings, journals go by day, animal, reason and drug. A wrong guess at the
         // animal names no one, and so frees no one.
-        let worded = self.open_columns().filter(|&at| self.sample(at).has_words());
+        let mut worded = self.open_columns().filter(|&at| self.sample(at).has_words());
         let periods = self.table.columns.iter().position(|it| Heading::of(&it.heading).is_some());
-        let last = worded.filter(|&at| Some(at) < periods).last().filter(|_| self.has("animal"));
+        let last = worded.rfind(|&at| Some(at) < periods).filter(|_| self.has("animal"));
         last.filter(|_| !self.has("product") && has_period)
             .into_iter()
             .for_each(|at| self.give(at, "product"));
@@ -148,8 +148,9 @@ impl Trial<'_> {
             .topic
             .is_some_and(|it| it != shape && matches!(it, Shape::Inseminations | Shape::Calvings))
             && self.mapping.context.own().iter().any(|name| topic(name, &TOPICS).is_some());
+        let is_headed_so = || headed.is_some() && !describes_animals() && !is_measured;
         if is_other
-            || !(is_topic || (headed.is_some() && !describes_animals() && !is_measured))
+            || !(is_topic || is_headed_so())
             || (shape == Shape::Inseminations
                 && is_topic
                 && headed.is_none()
