@@ -74,7 +74,7 @@ impl DataDir {
             file.write_all(text.as_bytes())?;
             file.as_file().sync_all()?;
             file.persist(path)?;
-            Ok(())
+            Ok(File::open(&self.0)?.sync_all()?)
         };
         write().with_context(|| format!("Cannot write {}", path.display()))
     }

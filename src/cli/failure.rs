@@ -76,7 +76,8 @@ pub fn flag_words(flag: &str, value: Option<impl Display>) -> Vec<String> {
 
 impl From<anyhow::Error> for Failure {
     fn from(error: anyhow::Error) -> Self {
-        Self::new("local_error", format!("{error:#}"))
+        let of_server = error.downcast_ref::<Problem>().map(|problem| problem.code.to_string());
+        Self::new(of_server.unwrap_or("local_error".into()), format!("{error:#}"))
     }
 }
 

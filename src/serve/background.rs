@@ -11,80 +11,115 @@ use senn_gateway::Gateway;
 use senn_ingest::Parser;
 use senn_local::Services;
 use senn_store::{Queue, Store};
+use tokio::task::JoinSet;
+use tokio::time::{sleep, timeout};
 
 use super::aside::aside;
 
 const WORKERS: usize = 3;
-const SWEEP_EVERY: Duration = Duration::from_secs(60);
+const EXPIRE_EVERY: Duration = Duration::from_secs(60);
+const LOOK_FOR_ROOM_EVERY: Duration = Duration::from_secs(2);
 const PAUSE_AFTER_ERROR: Duration = Duration::from_secs(1);
+/// A worker stops once it next waits for something.
+const STOPPING_TIME: Duration = Duration::from_secs(5);
 
-pub async fn start(
-    store: &Store,
+/// The workers and the sweeper.
+pub struct Background {
+    store: Store,
+    services: Services,
+    tasks: JoinSet<()>,
+}
+
+impl Background {
+    pub async fn start(
+        store: &Store,
+        services: &Services,
+        prices: Prices,
+        researcher: Researcher,
+        parser: &Parser,
+        gateway: &Arc<Gateway>,
+    ) -> Result<Self> {
+        // This process holds the directory, so whoever had a message or a lease is dead.
+        services.release_messages().await?;
+        store.resume_jobs().await?;
+        store.resume_deletions().await?;
+
+        let (researcher, mut tasks) = (Arc::new(researcher), JoinSet::new());
+        let both = || (store.clone(), services.clone());
+        for _ in 0..WORKERS {
+            tasks.spawn(aside(research(both(), researcher.clone())));
+            tasks.spawn(refresh(both(), gateway.clone()));
+            tasks.spawn(aside(work(both(), parser.clone())));
+        }
+        tasks.spawn(receive(both(), prices));
+        tasks.spawn(store.clone().keep_sweeping());
+        tasks.spawn(expire(services.clone()));
+        tasks.spawn(recover_from_full_disk(both()));
+        Ok(Self { store: store.clone(), services: services.clone(), tasks })
+    }
+
+    /// Breaks off the work under way, which costs no job an attempt.
+    pub async fn stop(mut self) {
+        timeout(STOPPING_TIME, self.tasks.shutdown()).await.ok();
+        take_back_work(&self.store, &self.services).await.unwrap_or_else(report);
+    }
+}
+
+async fn work((store, services): (Store, Services), parser: Parser) {
+    let worker = |event| senn_ingest::work(&store, &parser, event);
+    keep_triggering(&services, || store.trigger(Queue::Training, worker)).await;
+}
+
+async fn research((store, services): (Store, Services), researcher: Arc<Researcher>) {
+    let worker = |event| researcher.work(event);
+    keep_triggering(&services, || store.trigger(Queue::Research, worker)).await;
+}
+
+async fn refresh((store, services): (Store, Services), gateway: Arc<Gateway>) {
+    let worker = |event| gateway.work(event);
+    keep_triggering(&services, || store.trigger(Queue::Refresh, worker)).await;
+}
+
+async fn receive((store, services): (Store, Services), prices: Prices) {
+    let worker = |event| store.work_on_inbox(event, prices);
+    keep_triggering(&services, || store.trigger(Queue::Inbox, worker)).await;
+}
+
+async fn keep_triggering<Batch: Future<Output = senn_store::Result<()>>>(
     services: &Services,
-    prices: Prices,
-    researcher: Researcher,
-    parser: &Parser,
-    gateway: &Arc<Gateway>,
-) -> Result<()> {
-    // This process holds the directory, so whoever had a message or a lease is dead.
-    services.release_messages().await?;
-    store.resume_jobs().await?;
-    store.resume_deletions().await?;
-
-    let researcher = Arc::new(researcher);
-    for _ in 0..WORKERS {
-        tokio::spawn(aside(research(store.clone(), researcher.clone())));
-        tokio::spawn(refresh(store.clone(), gateway.clone()));
-        tokio::spawn(aside(work(store.clone(), parser.clone())));
-    }
-    tokio::spawn(receive(store.clone(), prices));
-    tokio::spawn(sweep(store.clone(), services.clone()));
-    Ok(())
-}
-
-async fn work(store: Store, parser: Parser) {
+    trigger: impl Fn() -> Batch,
+) {
     loop {
-        let worker = |event| senn_ingest::work(&store, &parser, event);
-        pause_after_error(store.trigger(Queue::Training, worker).await).await;
+        if services.is_full() || trigger().await.map_err(report).is_err() {
+            sleep(PAUSE_AFTER_ERROR).await;
+        }
     }
 }
 
-async fn research(store: Store, researcher: Arc<Researcher>) {
-    loop {
-        let worker = |event| researcher.work(event);
-        pause_after_error(store.trigger(Queue::Research, worker).await).await;
-    }
-}
-
-async fn refresh(store: Store, gateway: Arc<Gateway>) {
-    loop {
-        let worker = |event| gateway.work(event);
-        pause_after_error(store.trigger(Queue::Refresh, worker).await).await;
-    }
-}
-
-async fn pause_after_error(outcome: senn_store::Result<()>) {
-    if let Err(error) = outcome {
-        report(error);
-        tokio::time::sleep(PAUSE_AFTER_ERROR).await;
-    }
-}
-
-async fn receive(store: Store, prices: Prices) {
-    loop {
-        let worker = |event| store.work_on_inbox(event, prices);
-        pause_after_error(store.trigger(Queue::Inbox, worker).await).await;
-    }
-}
-
-async fn sweep(store: Store, services: Services) {
+async fn expire(services: Services) {
     loop {
         services.deliver_events().await.unwrap_or_else(report);
-        store.sweep().await.unwrap_or_else(report);
         services.expire_items().await.unwrap_or_else(report);
         services.expire_objects(SystemTime::now()).await.unwrap_or_else(report);
-        tokio::time::sleep(SWEEP_EVERY).await;
+        sleep(EXPIRE_EVERY).await;
     }
+}
+
+/// A worker that met a full disk may have been unable even to give its job back.
+async fn recover_from_full_disk((store, services): (Store, Services)) {
+    loop {
+        sleep(LOOK_FOR_ROOM_EVERY).await;
+        if services.regain_room() {
+            take_back_work(&store, &services).await.unwrap_or_else(report);
+            services.deliver_events().await.unwrap_or_else(report);
+            store.chase_jobs().await.unwrap_or_else(report);
+        }
+    }
+}
+
+async fn take_back_work(store: &Store, services: &Services) -> Result<()> {
+    store.take_back_jobs().await?;
+    Ok(services.take_back_messages().await?)
 }
 
 fn report(error: impl Display) {

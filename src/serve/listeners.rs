@@ -1,6 +1,6 @@
 //! What API Gateway and the services' endpoints do on AWS.
 
-use std::io;
+use std::convert::Infallible;
 use std::sync::Arc;
 
 use axum::Router;
@@ -8,7 +8,6 @@ use axum::body::Body;
 use axum::extract::Request;
 use axum::response::{IntoResponse, Response};
 use axum::routing::any;
-use axum::serve::ListenerExt;
 use bytes::Bytes;
 use futures_util::TryStreamExt;
 use http::{Method, StatusCode};
@@ -18,6 +17,7 @@ use senn_local::Services;
 use tokio::net::TcpListener;
 
 use super::aside::aside;
+use super::connections::serve;
 
 /// A body that is too large is still read this far, or its sender would miss the reply.
 const DRAINED_BYTES: usize = 64 << 20;
@@ -34,7 +34,7 @@ pub async fn serve_api(
     api: Api,
     services: Services,
     bucket: &str,
-) -> io::Result<()> {
+) -> Infallible {
     let api = Arc::new(api);
     let presigned = async move |request: Request| match *request.method() {
         Method::OPTIONS => BUCKET_CORS.into_response(),
@@ -58,15 +58,11 @@ pub async fn serve_api(
 }
 
 /// Serves DynamoDB, SQS and S3 to whoever asks.
-pub async fn serve_services(listener: TcpListener, services: Services) -> io::Result<()> {
+pub async fn serve_services(listener: TcpListener, services: Services) -> Infallible {
     let call = async move |request: Request| -> Result<Response, StatusCode> {
         Ok(services.handle(collect(request, usize::MAX).await?).await.map(Body::from))
     };
     serve(listener, Router::new().fallback(call)).await
-}
-
-async fn serve(listener: TcpListener, router: Router) -> io::Result<()> {
-    axum::serve(listener.tap_io(|connection| drop(connection.set_nodelay(true))), router).await
 }
 
 /// The request with the first `most` bytes of its body.

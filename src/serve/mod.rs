@@ -2,25 +2,29 @@
 
 mod aside;
 mod background;
+mod connections;
 mod demo;
 mod gateway;
 mod listeners;
 mod model;
+mod patience;
 mod welcome;
 
 use std::io::stdout;
 use std::net::{Ipv4Addr, SocketAddr};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use senn_answer::Researcher;
 use senn_api::Api;
 use senn_core::{Clock, Ids, Prices};
 use senn_ingest::Parser;
-use senn_local::Services;
+use senn_local::{LocalError, Services};
 use senn_store::{Connection, Credentials, Queue, Store, provision};
 use tokio::net::TcpListener;
+use tokio::signal::unix::{Signal, SignalKind, signal};
 
-use crate::cli::output::write_line;
+use self::background::Background;
+use crate::cli::output::{warn, write_line};
 use crate::data_dir::DataDir;
 
 /// How to run the server.
@@ -32,6 +36,9 @@ pub struct Options {
     /// Start with an empty workspace, in place of the invented farm
     #[arg(long)]
     no_demo: bool,
+    /// Start although the data directory lacks some of its files, after setting the rest aside
+    #[arg(long)]
+    salvage: bool,
     /// Give the embedded DynamoDB, SQS and S3 a port. It has no authentication
     #[arg(long, value_name = "ADDR")]
     aws_listen: Option<SocketAddr>,
@@ -57,7 +64,8 @@ pub struct Options {
 pub async fn run(data_dir: &DataDir, options: Options) -> Result<()> {
     senn_api::logging::init(std::io::stderr, None);
     let model = options.model.clone().model()?;
-    let services = Services::open(data_dir.path())?;
+    let mut signals = StopSignals::listen()?;
+    let services = open(data_dir, options.salvage)?;
     let listener = listen((Ipv4Addr::LOCALHOST, options.port).into(), "--port").await?;
     let url = format!("http://{}", listener.local_addr()?);
 
@@ -81,7 +89,7 @@ pub async fn run(data_dir: &DataDir, options: Options) -> Result<()> {
     };
     let allowed_hosts = options.gateway.allowed_hosts.clone();
     let gateway = options.gateway.gateway(&store, data_dir)?;
-    background::start(&store, &services, prices, researcher, &parser, &gateway).await?;
+    let background = Background::start(&store, &services, prices, researcher, &parser, &gateway).await?;
 
     let mut api = Api::new(store.clone(), prices);
     api.use_model(model);
@@ -109,23 +117,57 @@ pub async fn run(data_dir: &DataDir, options: Options) -> Result<()> {
         write_line(stdout(), &notice)?;
     }
     write_line(stdout(), &welcome::prepare(&store, data_dir, &url, !options.no_demo).await?)?;
-    tokio::select! {
-        served = listeners::serve_api(listener, api, services, &resources.bucket) => Ok(served?),
+    let status = tokio::select! {
+        never = listeners::serve_api(listener, api, services.clone(), &resources.bucket) => match never {},
+        status = signals.next() => status,
+    };
+    let stop = async {
+        background.stop().await;
         // Commands have process groups of their own, which a signal to this one does not reach.
-        signalled = stop_signal() => {
-            gateway.stop_commands().await;
-            std::process::exit(signalled?)
-        }
+        gateway.stop_commands().await;
+        services.close().await.context("The databases still need their -wal files")
+    };
+    tokio::select! {
+        stopped = stop => stopped?,
+        _ = signals.next() => {}
     }
+    std::process::exit(status)
 }
 
-/// Waits for Ctrl-C or `kill`, and gives the status that a shell reports for it.
-async fn stop_signal() -> std::io::Result<i32> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let mut terminate = signal(SignalKind::terminate())?;
-    tokio::select! {
-        interrupted = tokio::signal::ctrl_c() => interrupted.map(|()| 130),
-        _ = terminate.recv() => Ok(143),
+fn open(data_dir: &DataDir, salvage: bool) -> Result<Services> {
+    let (counters, urgent_objects) = (provision::COUNTERS, provision::URGENT_OBJECTS);
+    let options = senn_local::Options { salvage, counters, urgent_objects, is_scratch: false };
+    let services = match Services::open_with(data_dir.path(), options) {
+        Err(error @ LocalError::Incomplete { .. }) => bail!(
+            "Senn does not start, as {error}. Copy the whole directory again. If the rest is lost, \
+             start once with --salvage, and then run `senn doctor`."
+        ),
+        opened => opened?,
+    };
+    if let Some(folder) = services.set_aside() {
+        warn(&format!(
+            "The files as they were are kept in {}. Run `senn doctor`.",
+            folder.display()
+        ));
+    }
+    Ok(services)
+}
+
+/// Ctrl-C and `kill`.
+struct StopSignals([Signal; 2]);
+
+impl StopSignals {
+    fn listen() -> std::io::Result<Self> {
+        Ok(Self([signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?]))
+    }
+
+    /// Waits for one, and gives the status that a shell reports for it.
+    async fn next(&mut self) -> i32 {
+        let [interrupt, terminate] = &mut self.0;
+        tokio::select! {
+            _ = interrupt.recv() => 130,
+            _ = terminate.recv() => 143,
+        }
     }
 }
 

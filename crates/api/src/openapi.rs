@@ -164,6 +164,7 @@ fn problems_of(row: &Row) -> Vec<Code> {
         Internal,
         Unavailable,
         Timeout,
+        DiskFull,
     ];
     if row.method == Method::POST {
         codes.push(TooLarge);

@@ -3,6 +3,7 @@
 
 const POLL_MILLISECONDS = 1500;
 const OFFLINE = "Die Verbindung ist abgebrochen. Versuchen Sie es nochmals.";
+const DISK_FULL = "Die Festplatte des Servers ist voll. Schaffen Sie dort Platz.";
 
 /** @param {string} selector */
 const find = (selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
@@ -69,7 +70,8 @@ async function send(path, form, file, progress) {
       if (name !== "content-length") request.setRequestHeader(name, value);
     }
     request.upload.onprogress = (event) => progress.setAttribute("value", String(event.loaded / file.size));
-    request.onloadend = () => (request.status === 200 ? resolve(null) : reject(new Error(OFFLINE)));
+    request.onloadend = () =>
+      request.status === 200 ? resolve(null) : reject(new Error(request.status === 507 ? DISK_FULL : OFFLINE));
     request.send(bytes);
   });
   return /** @type {string} */ (upload.upload_id);

@@ -20,6 +20,10 @@ pub fn failure(code: Code) -> (&'static str, &'static str) {
             "Bitte bestätigen",
             "Das würde mehr als ein Fünftel der Aufzeichnungen entfernen. Es wurde nichts geändert. Gehen Sie zurück, und setzen Sie das Häkchen, wenn das so gemeint ist.",
         ),
+        Code::DiskFull => (
+            "Kein Speicherplatz",
+            "Die Festplatte des Servers ist voll, darum wurde nichts gespeichert. Schaffen Sie dort Platz, und versuchen Sie es nochmals.",
+        ),
         Code::TooLarge => ("Zu gross", "Teilen Sie die Datei auf, oder kürzen Sie den Text."),
         _ if code.status().is_client_error() => ("Das geht so nicht", "Prüfen Sie Ihre Angaben."),
         _ => (

@@ -71,6 +71,8 @@ pub enum Code {
     ModelUnavailable,
     /// The request ran past its time and was abandoned.
     Timeout,
+    /// The disk of `senn serve` has no room for a write.
+    DiskFull,
 }
 
 impl Code {
@@ -105,6 +107,7 @@ impl Code {
                 StatusCode::SERVICE_UNAVAILABLE
             }
             Self::Timeout => StatusCode::GATEWAY_TIMEOUT,
+            Self::DiskFull => StatusCode::INSUFFICIENT_STORAGE,
         }
     }
 }
@@ -160,6 +163,13 @@ impl Problem {
     pub fn internal(cause: impl fmt::Display) -> Self {
         let detail = "Senn failed. If it happens again, give the operator this request_id.";
         Self { cause: Some(cause.to_string()), ..Self::new(Code::Internal, detail) }
+    }
+
+    /// A write for which the server has no room.
+    pub fn disk_full() -> Self {
+        let detail = "The server's disk is full, so this was not stored. Reads and backups still \
+                      work. Free some space there, and retry.";
+        Self::new(Code::DiskFull, detail)
     }
 
     /// The same problem, worth a retry after `pause`.

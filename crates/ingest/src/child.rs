@@ -103,6 +103,8 @@ impl Parser {
             (_, Some(Signal::ABORT | Signal::SEGV | Signal::BUS)) => {
                 Ok(Err(format!("Reading this file takes too much memory. {ADVICE}")))
             }
+            // Ctrl-C and service managers signal the children together with their parent.
+            (_, Some(Signal::INT | Signal::TERM)) => Err(StoreError::Stopped),
             _ => Err(broken(io::Error::other(status.to_string()))),
         }
     }

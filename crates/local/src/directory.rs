@@ -5,6 +5,11 @@ use std::path::{Path, PathBuf};
 
 use crate::LocalError;
 
+pub(crate) const TABLES: &str = "dynamodb.sqlite";
+pub(crate) const QUEUES: &str = "sqs.sqlite";
+pub(crate) const S3_CATALOGUE: &str = "s3.sqlite";
+pub(crate) const OBJECTS: &str = "objects";
+
 /// Holds a directory until it is dropped or the process dies.
 pub(crate) struct DirectoryLock {
     file: File,
@@ -37,8 +42,16 @@ impl Drop for DirectoryLock {
 
 /// Creates what is missing of `directory` and its parents, for their owner alone.
 pub(crate) fn create_private(directory: &Path) -> Result<(), LocalError> {
+    let is_missing = |path: &&Path| !path.as_os_str().is_empty() && !path.exists();
+    let missing: Vec<_> = directory.ancestors().take_while(is_missing).collect();
     let mut builder = DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(directory).map_err(LocalError::file(directory))
+    builder.recursive(true).create(directory).map_err(LocalError::file(directory))?;
+    missing.into_iter().try_for_each(|created| sync_directory(&created.join("..")))
+}
+
+/// Brings the names in a directory to the disk.
+pub(crate) fn sync_directory(directory: &Path) -> Result<(), LocalError> {
+    File::open(directory).and_then(|open| open.sync_all()).map_err(LocalError::file(directory))
 }

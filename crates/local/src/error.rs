@@ -10,6 +10,15 @@ pub enum LocalError {
         /// The directory that was asked for.
         directory: PathBuf,
     },
+    /// The directory holds only a part of its data.
+    #[error("the data directory lacks {}", list(missing))]
+    Incomplete {
+        /// The files that should be there.
+        missing: Vec<PathBuf>,
+    },
+    /// A database is closed, or could not be synced.
+    #[error(transparent)]
+    Disk(#[from] io::Error),
     /// A file or directory could not be used.
     #[error("cannot use {}", path.display())]
     File {
@@ -30,6 +39,10 @@ pub enum LocalError {
     /// The work panicked, or the runtime shut down before it ran.
     #[error("the work was interrupted")]
     Interrupted(#[from] tokio::task::JoinError),
+}
+
+fn list(paths: &[PathBuf]) -> String {
+    paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ")
 }
 
 impl LocalError {

@@ -1,17 +1,19 @@
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
 use aws_smithy_runtime_api::client::http::SharedHttpClient;
 use bytes::Bytes;
-use http::{Method, Request, Response};
+use http::{Method, Request, Response, StatusCode};
 
+use crate::completeness::{require_complete, set_all_aside};
 use crate::directory::DirectoryLock;
 use crate::dynamodb::DynamoDb;
+use crate::reserve::Reserve;
 use crate::s3::S3;
 use crate::sqs::Sqs;
-use crate::{LocalError, connector, wire};
+use crate::{LocalError, Options, connector, wire};
 
 /// Embedded DynamoDB, SQS and S3 over one directory. Clones share the same services.
 #[derive(Clone)]
@@ -21,6 +23,8 @@ struct Shared {
     dynamodb: DynamoDb,
     sqs: Sqs,
     s3: S3,
+    reserve: Arc<Reserve>,
+    set_aside: Option<PathBuf>,
     access_key_id: String,
     secret_access_key: String,
     // Last, so that it is released after the databases have closed.
@@ -33,17 +37,53 @@ impl Services {
     /// The directory stays locked until the process dies, or until every clone and every
     /// [connector](Self::connector) has been dropped.
     pub fn open(directory: &Path) -> Result<Services, LocalError> {
+        Self::open_with(directory, Options::default())
+    }
+
+    /// The same, with `options`.
+    pub fn open_with(directory: &Path, options: Options) -> Result<Services, LocalError> {
         let lock = DirectoryLock::acquire(directory)?;
+        let set_aside = match options.salvage {
+            true => Some(set_all_aside(&lock.data)?),
+            false => require_complete(&lock.data).map(|()| None)?,
+        };
+        let reserve = Arc::new(Reserve::new(&lock.data, options));
         let access_key_id = format!("LOCAL{}", random_hex::<8>()?.to_uppercase());
         let secret_access_key = random_hex::<32>()?;
         Ok(Services(Arc::new(Shared {
-            dynamodb: DynamoDb::open(&lock.data)?,
-            sqs: Sqs::open(&lock.data)?,
-            s3: S3::open(&lock.data, &access_key_id, &secret_access_key)?,
+            // First, as it may still find the directory incomplete.
+            s3: S3::open(&lock.data, &access_key_id, &secret_access_key, reserve.clone(), options)?,
+            dynamodb: DynamoDb::open(&lock.data, options)?,
+            sqs: Sqs::open(&lock.data, options)?,
+            reserve,
+            set_aside,
             access_key_id,
             secret_access_key,
             _lock: lock,
         })))
+    }
+
+    /// Leaves databases that are whole without their logs, as dropping the last clone does. Every
+    /// later request fails.
+    pub async fn close(&self) -> Result<(), LocalError> {
+        let Shared { dynamodb, sqs, s3, .. } = &*self.0;
+        dynamodb.close().await.and(sqs.close().await).and(s3.close().await)
+    }
+
+    /// Where [salvaging](Options::salvage) has kept the files as it found them.
+    pub fn set_aside(&self) -> Option<&Path> {
+        self.0.set_aside.as_deref()
+    }
+
+    /// Whether the disk has been found full. Until [room is regained](Self::regain_room), only
+    /// urgent objects are put.
+    pub fn is_full(&self) -> bool {
+        self.0.reserve.is_spent()
+    }
+
+    /// Says whether the disk was full until now.
+    pub fn regain_room(&self) -> bool {
+        self.0.reserve.renew()
     }
 
     /// An HTTP client for the AWS SDK that answers in this process, whatever the endpoint's host.
@@ -58,16 +98,23 @@ impl Services {
         (&self.0.access_key_id, &self.0.secret_access_key)
     }
 
-    /// Answers a request to any of the three services. **Nothing is authenticated.**
+    /// Answers a request to any of the three services. **Nothing is authenticated.** One that
+    /// fails because the disk is full gets a 507.
     pub async fn handle(&self, request: Request<Bytes>) -> Response<Bytes> {
+        let had_reserve = !self.is_full();
+        let response = self.noting_full_disk(self.dispatch(&request).await);
+        if had_reserve && response.status() == StatusCode::INSUFFICIENT_STORAGE {
+            return self.noting_full_disk(self.dispatch(&request).await);
+        }
+        response
+    }
+
+    async fn dispatch(&self, request: &Request<Bytes>) -> Response<Bytes> {
         let target = wire::header(request.headers(), "x-amz-target");
         match target.and_then(|target| target.split_once('.')) {
-            Some(("AmazonSQS", action)) => self.0.sqs.handle(action, &request).await,
+            Some(("AmazonSQS", action)) => self.0.sqs.handle(action, request).await,
             Some((_, operation)) => self.0.dynamodb.handle(operation, request.body().clone()).await,
-            None => {
-                let method = request.method().clone();
-                self.after_s3(&method, self.0.s3.handle(request).await).await
-            }
+            None => self.after_s3(request.method(), self.0.s3.handle(request.clone()).await).await,
         }
     }
 
@@ -80,7 +127,7 @@ impl Services {
     {
         let method = request.method().clone();
         let response = self.0.s3.handle_presigned(request.map(s3s::Body::http_body_unsync)).await;
-        self.after_s3(&method, response).await
+        self.noting_full_disk(self.after_s3(&method, response).await)
     }
 
     /// Hands the buckets' events to their queues. Every put does so, unless it is interrupted.
@@ -101,7 +148,22 @@ impl Services {
     /// Makes every message in flight visible again, for when whoever received them is dead.
     /// Delayed messages keep their delay.
     pub async fn release_messages(&self) -> Result<(), LocalError> {
-        self.0.sqs.release_messages().await
+        self.0.sqs.release_messages(0).await
+    }
+
+    /// The same for when they were not at fault, so that it brings none nearer to the dead letters.
+    pub async fn take_back_messages(&self) -> Result<(), LocalError> {
+        self.0.sqs.release_messages(1).await
+    }
+
+    fn noting_full_disk(&self, mut response: Response<Bytes>) -> Response<Bytes> {
+        if response.status() == StatusCode::INTERNAL_SERVER_ERROR
+            && self.0.reserve.explains(&String::from_utf8_lossy(response.body()))
+        {
+            self.0.reserve.spend();
+            *response.status_mut() = StatusCode::INSUFFICIENT_STORAGE;
+        }
+        response
     }
 
     async fn after_s3(&self, method: &Method, response: Response<Bytes>) -> Response<Bytes> {

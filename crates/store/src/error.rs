@@ -4,7 +4,10 @@ use std::time::Duration;
 use aws_sdk_dynamodb::error::{ProvideErrorMetadata, SdkError};
 use senn_core::{Code, Problem};
 
+use crate::ObjectKey;
 use crate::key::Kind;
+
+const INSUFFICIENT_STORAGE: u16 = 507;
 
 /// The outcome of a call to the store.
 pub type Result<T, E = StoreError> = std::result::Result<T, E>;
@@ -24,6 +27,15 @@ pub enum StoreError {
     /// The call was throttled or got no answer. A write may have taken effect.
     #[error("{0}")]
     Unavailable(String),
+    /// The embedded services have no room, and nothing was written.
+    #[error("the disk is full")]
+    DiskFull,
+    /// The work was told to stop from outside.
+    #[error("the work was stopped")]
+    Stopped,
+    /// The bucket does not have an object that an item names.
+    #[error("the object {0} is missing or damaged")]
+    Missing(ObjectKey),
     /// Trying again will not help: a permission or a resource is missing, or data is unreadable.
     #[error("{0}")]
     Broken(String),
@@ -33,6 +45,11 @@ impl StoreError {
     /// Whether the job has ended or gone to another worker, so that nothing is left to do.
     pub(crate) fn is_lost_lease(&self) -> bool {
         matches!(self, Self::Stale(Kind::Job))
+    }
+
+    /// Whether any job would have met it, so that it counts as no attempt.
+    pub(crate) fn is_interruption(&self) -> bool {
+        matches!(self, Self::DiskFull | Self::Stopped)
     }
 }
 
@@ -56,6 +73,7 @@ impl<E: ProvideErrorMetadata + Error + 'static> From<SdkError<E>> for StoreError
             | "RequestTimeout"
             | "ThrottlingException"
             | "TransactionInProgressException" => Self::Unavailable(text),
+            _ if refusal.raw().status().as_u16() == INSUFFICIENT_STORAGE => Self::DiskFull,
             _ if refusal.raw().status().is_server_error() => Self::Unavailable(text),
             _ => Self::Broken(text),
         }
@@ -70,11 +88,20 @@ impl From<aws_sdk_dynamodb::error::BuildError> for StoreError {
 
 impl From<StoreError> for Problem {
     fn from(error: StoreError) -> Self {
-        if let StoreError::Broken(cause) = error {
-            return Self::internal(cause);
-        }
-        let detail = "The store is busy or out of reach. Retry, with the same Idempotency-Key.";
-        let problem = Self::new(Code::Unavailable, detail).retry_after(Duration::from_secs(1));
+        let problem = match error {
+            StoreError::Broken(cause) => return Self::internal(cause),
+            StoreError::DiskFull => Self::disk_full(),
+            StoreError::Missing(_) => {
+                let detail = "A stored file is missing or damaged. `senn doctor` names it, and \
+                              `senn repair` rebuilds what it can.";
+                Self::new(Code::Internal, detail)
+            }
+            _ => {
+                let detail =
+                    "The store is busy or out of reach. Retry, with the same Idempotency-Key.";
+                Self::new(Code::Unavailable, detail).retry_after(Duration::from_secs(1))
+            }
+        };
         Self { cause: Some(error.to_string()), ..problem }
     }
 }

@@ -53,6 +53,7 @@ pub struct Store {
     clients: Arc<aws::Clients>,
     clock: Clock,
     ids: Ids,
+    unwritten_counts: Arc<access::UnwrittenCounts>,
 }
 
 impl Store {
@@ -64,7 +65,7 @@ impl Store {
     /// The same, for a caller who has adjusted [`Connection::sdk_config`].
     pub fn with_config(config: SdkConfig, resources: Resources, clock: Clock, ids: Ids) -> Self {
         let clients = Arc::new(aws::Clients::new(config, resources));
-        Self { clients, clock, ids }
+        Self { clients, clock, ids, unwritten_counts: Arc::default() }
     }
 
     /// The clock that it was given.

@@ -13,7 +13,7 @@ use axum::serve::ListenerExt;
 use bytes::Bytes;
 use http::{Request, Response, StatusCode};
 use percent_encoding::percent_decode_str;
-use senn_local::Services;
+use senn_local::{Options, Services};
 use serde_json::{Value, json};
 use tokio::net::TcpListener;
 use tokio::sync::watch;
@@ -97,7 +97,7 @@ impl Aws {
     pub async fn start(directory: &Path) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let aws = Self {
-            services: Services::open(directory).unwrap(),
+            services: Services::open_with(directory, Options::SCRATCH).unwrap(),
             url: format!("http://{}", listener.local_addr().unwrap()),
             calls: watch::Sender::default(),
             account: Arc::default(),

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail};
 use bytes::Bytes;
 use http::{HeaderMap, Method, Response, StatusCode};
 use reqwest::{Request, Url};
+use senn_core::Problem;
 use tokio::sync::OnceCell;
 
 use super::{Repeat, Transport, cause};
@@ -31,6 +32,7 @@ impl Bucket {
         match self.send(&request).await?.status() {
             // The URL takes one PUT, so a 412 says that an earlier attempt arrived after all.
             status if status.is_success() || status == StatusCode::PRECONDITION_FAILED => Ok(()),
+            StatusCode::INSUFFICIENT_STORAGE => bail!(Problem::disk_full()),
             status => bail!("The bucket refused it ({status})."),
         }
     }

@@ -18,6 +18,8 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 /// A pause that the user would take for a hang.
 const LONG_PAUSE: Duration = Duration::from_secs(4);
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+/// Less than `senn serve` allows, so that no request meets a connection as it is closed.
+const IDLE_TIME: Duration = Duration::from_secs(5);
 
 /// Whether a request may be repeated without knowing if it took effect.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,7 +37,7 @@ pub struct Transport {
 
 impl Transport {
     pub fn new(url: &Url) -> anyhow::Result<Self> {
-        let builder = senn_http::client_for(url).connect_timeout(CONNECT_TIMEOUT);
+        let builder = senn_http::client_for(url).connect_timeout(CONNECT_TIMEOUT).pool_idle_timeout(IDLE_TIME);
         let http = builder.build().context("Cannot set up TLS. Install the CA certificates")?;
         Ok(Self { http, has_connected: Cell::new(false) })
     }
@@ -94,7 +96,8 @@ fn is_passing_fault(response: &Response<Bytes>) -> bool {
     let content_type = response.headers().get(CONTENT_TYPE);
     let is_senns = content_type.is_some_and(|value| value == "application/problem+json");
     let status = response.status();
-    status == StatusCode::SERVICE_UNAVAILABLE || status.is_server_error() && !is_senns
+    let is_final = is_senns || status == StatusCode::INSUFFICIENT_STORAGE;
+    status == StatusCode::SERVICE_UNAVAILABLE || status.is_server_error() && !is_final
 }
 
 fn retry_after(response: &Response<Bytes>) -> Option<Duration> {

@@ -1,4 +1,5 @@
 use std::sync::Arc;
+use std::time::Duration;
 
 use bytes::Bytes;
 use futures_util::FutureExt;
@@ -23,7 +24,9 @@ enum Target {
 
 impl Client {
     pub(super) fn over_http(url: String, host: Option<String>, own: Option<Arc<Server>>) -> Self {
-        let http = senn_http::client_for(&url.parse().unwrap()).no_proxy().build().unwrap();
+        // A test that blocks its thread would not see the server hang up on an idle connection.
+        let http = senn_http::client_for(&url.parse().unwrap()).pool_idle_timeout(Duration::from_secs(5));
+        let http = http.no_proxy().build().unwrap();
         Self { target: Target::Http { http, url, host, _server: own }, secret: None }
     }
 

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
@@ -42,6 +42,17 @@ impl Server {
 
     /// Kills it, and starts another on the same directory and a new port.
     pub fn restart(&mut self, flags: &[&str]) {
+        self.launch(flags);
+        let started = Instant::now();
+        while !self.greeting().contains("curl ") {
+            let running = self.processes[1].try_wait().unwrap().is_none();
+            assert!(running && started.elapsed() < STARTING_TIME, "no start: {}", self.log());
+            std::thread::sleep(Duration::from_millis(10));
+        }
+    }
+
+    /// The same, without waiting for its greeting.
+    pub fn launch(&mut self, flags: &[&str]) {
         self.kill();
         let log = File::options().create(true).append(true).open(self.file("log")).unwrap();
         let mut command = senn();
@@ -53,13 +64,15 @@ impl Server {
         let mut watchdog = Command::new("sh");
         watchdog.args(["-c", &format!("read -r _; kill -9 {}", server.id())]).stdin(Stdio::piped());
         self.processes = vec![watchdog.spawn().unwrap(), server];
+    }
 
-        let started = Instant::now();
-        while !self.greeting().contains("curl ") {
-            let running = self.processes[1].try_wait().unwrap().is_none();
-            assert!(running && started.elapsed() < STARTING_TIME, "no start: {}", self.log());
-            std::thread::sleep(Duration::from_millis(10));
-        }
+    /// Ends it as `kill` does, and waits for that.
+    pub fn stop(&mut self) -> ExitStatus {
+        use rustix::process::{Pid, Signal, kill_process};
+        kill_process(Pid::from_child(&self.processes[1]), Signal::TERM).unwrap();
+        let status = self.processes[1].wait().unwrap();
+        self.kill();
+        status
     }
 
     /// Ends it as `kill -9` does.

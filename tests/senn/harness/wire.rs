@@ -29,6 +29,8 @@ pub enum Fault {
     Held,
     /// It meets another transaction.
     Conflict,
+    /// It fails as the embedded services do on a full disk.
+    DiskFull,
 }
 
 /// Carries one instance's calls to DynamoDB, SQS and S3.
@@ -122,6 +124,9 @@ impl Wire {
                 self.services.handle(request).await
             }
             Some((Fault::Conflict, _)) => conflict(&operation),
+            Some((Fault::DiskFull, _)) => {
+                Response::builder().status(507).body("{}".into()).unwrap()
+            }
         };
         Ok(response.map(SdkBody::from).try_into().unwrap())
     }

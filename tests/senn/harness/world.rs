@@ -10,7 +10,7 @@ use senn_answer::Researcher;
 use senn_api::Api;
 use senn_core::{Clock, Ids, Prices, Secret, SecretKind, Time};
 use senn_gateway::Gateway;
-use senn_local::Services;
+use senn_local::{Options, Services};
 use senn_model::Model;
 use senn_store::{Connection, Credentials, KeySource, Queue, Resources, Store, provision};
 use senn_upstream::{Settings, Upstreams};
@@ -68,7 +68,7 @@ impl World {
     /// An empty one, with one workspace.
     pub async fn with_farm() -> (Self, Farm) {
         let _folder = TempDir::new().unwrap();
-        let services = Services::open(_folder.path()).unwrap();
+        let services = Services::open_with(_folder.path(), Options::SCRATCH).unwrap();
         let provisioning = connection(&services, &Wire::new(services.clone()));
         let resources = provision::provision(&provisioning).boxed().await.unwrap();
         let (clock, ids) = (Clock::manual(Time::from_millis(START_MILLIS)), Ids::seeded(1));

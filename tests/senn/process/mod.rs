@@ -4,4 +4,6 @@ mod console;
 mod crash;
 mod inbox;
 mod logs;
+mod stalling;
 mod starting;
+mod stopping;

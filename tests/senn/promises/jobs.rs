@@ -97,3 +97,29 @@ async fn a_poll_that_waits_returns_when_the_job_ends_or_its_time_is_over() {
     world.work().await;
     assert_eq!(long.await.ok()["processing_step"], "ready");
 }
+
+#[tokio::test]
+async fn a_job_that_waited_over_a_day_for_the_server_to_start_is_done() {
+    let (world, farm) = World::with_farm().await;
+    let accepted = farm.agent.train("klauen.md", NOTE).await.ok();
+    world.advance(3 * DAY);
+    world.store.resume_jobs().await.unwrap();
+    farm.agent.ready(&accepted).await;
+}
+
+#[tokio::test]
+async fn a_job_is_chased_while_another_workspace_is_being_erased() {
+    let (world, farm) = World::with_farm().await;
+    let erased = world.operator().create_farm().await;
+    world.operator().delete(&format!("/owner/workspaces/{}", erased.id)).await.ok();
+    let erasing = world.wire.trap(Fault::Held, "BatchWriteItem", "");
+    let sweeper = tokio::spawn(world.store.clone().keep_sweeping());
+    erasing.caught(1).await;
+
+    farm.agent.train("klauen.md", NOTE).await.ok();
+    let resent = world.wire.trap(Fault::Held, "SendMessage", "");
+    world.advance(MINUTE);
+    resent.caught(1).await;
+    assert_eq!(world.items(&format!("WORKSPACE#{}", erased.id)).await.len(), 1);
+    sweeper.abort();
+}

@@ -2,6 +2,7 @@
 
 mod charged_once;
 mod formats;
+mod full_disk;
 mod histories;
 mod imports;
 mod inbox;

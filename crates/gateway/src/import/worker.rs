@@ -30,6 +30,7 @@ impl Gateway {
             Err(problem) if matches!(problem.code, Code::Internal | Code::Unavailable) => {
                 Err(StoreError::Unavailable(problem.cause.unwrap_or_default()))
             }
+            Err(problem) if problem.code == Code::DiskFull => Err(StoreError::DiskFull),
             Err(problem) => self.store.fail(lease, &problem.detail).await,
         }
     }

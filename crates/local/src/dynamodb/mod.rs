@@ -14,33 +14,48 @@ use dynoxide::{Database, DynoxideError};
 use http::{Response, StatusCode};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::json;
+use serde_json::{Value, json};
+use tokio::sync::Mutex;
 use tokio::task::spawn_blocking;
 
 use self::tokens::RecentTokens;
-use crate::LocalError;
+use crate::directory::TABLES;
 use crate::wire::json_response;
+use crate::{LocalError, Options, sqlite};
 
 const LARGEST_REQUEST: usize = 16 * 1024 * 1024;
+/// How the names of the operations start that change nothing.
+const READS: [&str; 7] = ["Get", "BatchGet", "TransactGet", "Query", "Scan", "Describe", "List"];
 
-#[derive(Clone)]
 pub(crate) struct DynamoDb {
+    database: sqlite::Database<Engine>,
+    /// A second handle, as a search for expired items is long and lets requests pass.
+    expiring: Arc<Mutex<Option<Database>>>,
+    counters: &'static [&'static str],
+}
+
+struct Engine {
     database: Database,
-    tokens: Arc<RecentTokens>,
+    tokens: RecentTokens,
 }
 
 impl DynamoDb {
-    pub(crate) fn open(directory: &Path) -> Result<DynamoDb, LocalError> {
-        let path = directory.join("dynamodb.sqlite");
-        let Some(path) = path.to_str() else {
+    pub(crate) fn open(directory: &Path, options: Options) -> Result<DynamoDb, LocalError> {
+        let path = directory.join(TABLES);
+        let Some(name) = path.to_str() else {
             return Err(LocalError::file(directory)(std::io::Error::other(
                 "the path is not valid UTF-8",
             )));
         };
-        let database = Database::new(path)?;
-        // The only way to `synchronous = NORMAL`, which spares each commit an fsync.
+        let database = Database::new(name)?;
+        // The only way to `synchronous = NORMAL`, which leaves the sync of a commit to us.
         database.disable_bulk_loading()?;
-        Ok(DynamoDb { database, tokens: Arc::default() })
+        let engine = Engine { database: database.clone(), tokens: RecentTokens::default() };
+        Ok(DynamoDb {
+            database: sqlite::Database::new(engine, &path, options)?,
+            expiring: Arc::new(Mutex::new(Some(database))),
+            counters: options.counters,
+        })
     }
 
     pub(crate) async fn handle(&self, operation: &str, body: Bytes) -> Response<Bytes> {
@@ -49,21 +64,41 @@ impl DynamoDb {
                 "Request size exceeded 16 MB".to_owned(),
             ));
         }
-        let (dynamodb, operation) = (self.clone(), operation.to_owned());
-        spawn_blocking(move || dispatch(&dynamodb, &operation, &body))
-            .await
+        let (needs_sync, operation) = (self.needs_sync(operation, &body), operation.to_owned());
+        let work = move |engine: &mut Engine| {
+            let response = dispatch(engine, &operation, &body);
+            let has_changed = needs_sync && response.status().is_success();
+            (response, has_changed)
+        };
+        (self.database.run_then(work, |response| response).await)
             .unwrap_or_else(|error| refusal(&DynoxideError::InternalServerError(error.to_string())))
     }
 
+    /// An item that comes back after a power cut only expires again, so this needs no sync.
     pub(crate) async fn expire_items(&self) -> Result<(), LocalError> {
-        let database = self.database.clone();
-        spawn_blocking(move || database.sweep_ttl()).await??;
+        let database = self.expiring.clone().lock_owned().await;
+        spawn_blocking(move || database.as_ref().map(Database::sweep_ttl).transpose()).await??;
         Ok(())
+    }
+
+    pub(crate) async fn close(&self) -> Result<(), LocalError> {
+        self.expiring.lock().await.take();
+        self.database.close().await
+    }
+
+    fn needs_sync(&self, operation: &str, body: &[u8]) -> bool {
+        if operation != "UpdateItem" {
+            return !READS.iter().any(|verb| operation.starts_with(verb));
+        }
+        let request: Value = serde_json::from_slice(body).unwrap_or_default();
+        let key = request["Key"].as_object().into_iter().flatten();
+        let mut texts = key.filter_map(|(_, value)| value["S"].as_str());
+        !texts.any(|text| self.counters.iter().any(|prefix| text.starts_with(prefix)))
     }
 }
 
-fn dispatch(dynamodb: &DynamoDb, operation: &str, body: &[u8]) -> Response<Bytes> {
-    let DynamoDb { database, tokens } = dynamodb;
+fn dispatch(engine: &mut Engine, operation: &str, body: &[u8]) -> Response<Bytes> {
+    let Engine { database, tokens } = engine;
     let outcome = match operation {
         "BatchGetItem" => call(database, body, Database::batch_get_item),
         "BatchWriteItem" => call(database, body, Database::batch_write_item),

@@ -4,7 +4,6 @@
 //! so that under load both its memory and the cost of a write grow. The SDK repeats within seconds.
 
 use std::num::NonZeroUsize;
-use std::sync::{Mutex, PoisonError};
 
 use dynoxide::Database;
 use dynoxide::actions::transact_write_items::{
@@ -15,30 +14,28 @@ use lru::LruCache;
 const REMEMBERED: NonZeroUsize = NonZeroUsize::new(50_000).unwrap();
 
 /// The `ClientRequestToken`s of the last transactions that succeeded.
-pub(super) struct RecentTokens(Mutex<LruCache<String, ()>>);
+pub(super) struct RecentTokens(LruCache<String, ()>);
 
 impl Default for RecentTokens {
     fn default() -> Self {
-        Self(Mutex::new(LruCache::new(REMEMBERED)))
+        Self(LruCache::new(REMEMBERED))
     }
 }
 
 impl RecentTokens {
     pub(super) fn transact(
-        &self,
+        &mut self,
         database: &Database,
         mut request: TransactWriteItemsRequest,
     ) -> dynoxide::Result<TransactWriteItemsResponse> {
         let Some(token) = request.client_request_token.take() else {
             return database.transact_write_items(request);
         };
-        // Held throughout, so that a repetition waits for the first.
-        let mut tokens = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if tokens.contains(&token) {
+        if self.0.contains(&token) {
             return Ok(TransactWriteItemsResponse::default());
         }
         let response = database.transact_write_items(request)?;
-        tokens.put(token, ());
+        self.0.put(token, ());
         Ok(response)
     }
 }

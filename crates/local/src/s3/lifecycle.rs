@@ -19,9 +19,9 @@ pub(super) const SCHEMA: &str = "
 
 /// No text holds the byte 0xFF, so the range is that of the keys with the prefix.
 const EXPIRED: &str = "
-    SELECT objects.bucket, key FROM expirations CROSS JOIN objects
-    WHERE objects.bucket = expirations.bucket AND key >= prefix AND key < prefix || x'ff'
-        AND modified_at + days * 86400000 <= ?1
+    SELECT key FROM expirations CROSS JOIN objects
+    WHERE expirations.bucket = ?1 AND objects.bucket = ?1 AND key >= prefix AND key < prefix || x'ff'
+        AND modified_at + days * 86400000 <= ?2
 ";
 
 impl Bucket<'_> {
@@ -44,16 +44,21 @@ impl Bucket<'_> {
 impl Storage {
     pub(super) async fn expire_objects(&self, now: SystemTime) -> Result<(), LocalError> {
         let now = now.duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as i64;
-        let files = self.files();
-        let expire = move |catalogue: &mut Connection| {
-            let expired: Vec<(String, String)> = (catalogue.prepare_cached(EXPIRED)?)
-                .query_map([now], |row| row.try_into())?
-                .collect::<Result<_, _>>()?;
-            for (name, key) in expired {
-                Bucket { name: &name, catalogue, files: &files }.delete(&key)?;
-            }
-            Ok(())
+        let with_rules = |catalogue: &mut Connection| {
+            let mut buckets =
+                catalogue.prepare_cached("SELECT DISTINCT bucket FROM expirations")?;
+            let buckets = buckets.query_map([], |row| row.get(0))?;
+            Ok::<Vec<String>, LocalError>(buckets.collect::<Result<_, _>>()?)
         };
-        self.catalogue.run(expire).await
+        let expire = move |bucket: &Bucket| {
+            let expired: Vec<String> = (bucket.catalogue.prepare_cached(EXPIRED)?)
+                .query_map((bucket.name, now), |row| row.get(0))?
+                .collect::<Result<_, _>>()?;
+            bucket.delete(&expired)
+        };
+        for name in self.catalogue.run(with_rules).await? {
+            self.in_bucket(name, expire).await.map_err(std::io::Error::other)?;
+        }
+        Ok(())
     }
 }

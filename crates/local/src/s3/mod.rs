@@ -1,10 +1,12 @@
 //! Path-style S3. `s3s` speaks the protocol and checks signatures; the storage is our own.
 
+mod files;
 mod lifecycle;
 mod list;
 mod notifications;
 mod operations;
 mod presigned;
+mod reconciling;
 mod storage;
 mod unsigned;
 mod upload;
@@ -24,8 +26,9 @@ use tracing::instrument::WithSubscriber;
 
 use self::operations::Operations;
 use self::storage::Storage;
+use crate::reserve::Reserve;
 use crate::sqs::Sqs;
-use crate::{LocalError, wire};
+use crate::{LocalError, Options, wire};
 
 pub(crate) struct S3 {
     storage: Arc<Storage>,
@@ -38,9 +41,11 @@ impl S3 {
         directory: &Path,
         access_key_id: &str,
         secret: &str,
+        reserve: Arc<Reserve>,
+        options: Options,
     ) -> Result<S3, LocalError> {
-        let storage = Arc::new(Storage::open(directory)?);
-        let operations = Operations::new(storage.clone());
+        let storage = Arc::new(Storage::open(directory, options)?);
+        let operations = Operations::new(storage.clone(), reserve);
         let mut presigned_only = S3ServiceBuilder::new(operations.clone());
         presigned_only.set_auth(SimpleAuth::from_single(access_key_id, secret));
         presigned_only.set_access(presigned::PutAndGetOnly);
@@ -63,6 +68,10 @@ impl S3 {
         let response = call(&self.open_to_all, request.map(Body::from)).await;
         // The SDK knows a `NotFound` by its empty body, and no HTTP server is here to drop it.
         response.map(|body| if is_head { Bytes::new() } else { body })
+    }
+
+    pub(crate) async fn close(&self) -> Result<(), LocalError> {
+        self.storage.catalogue.close().await
     }
 
     pub(crate) async fn deliver_events(&self, sqs: &Sqs) -> Result<(), LocalError> {

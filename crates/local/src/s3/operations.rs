@@ -5,18 +5,20 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::sync::Arc;
 use std::time::{Duration, UNIX_EPOCH};
 
+use s3s::crypto::{Checksum, Md5};
 use s3s::dto::{self, ETag, ETagCondition, Timestamp};
 use s3s::{Body, S3Error, S3Request, S3Response, S3Result, s3_error};
 use serde::{Deserialize, Serialize};
 
-use super::storage::{Bucket, Storage, StorageError, StoredObject};
+use super::storage::{Bucket, Storage, StorageError, StoredObject, lost};
 use super::upload::{self, on_blocking_thread};
+use crate::reserve::Reserve;
 
 /// The most keys that one page lists, and that one request deletes.
 pub(super) const MOST_KEYS: usize = 1000;
 
 #[derive(Clone)]
-pub(super) struct Operations(Arc<Storage>);
+pub(super) struct Operations(Arc<Storage>, Arc<Reserve>);
 
 /// What a put says about its content, and a get repeats.
 #[derive(Serialize, Deserialize)]
@@ -27,8 +29,8 @@ struct ContentHeaders {
 }
 
 impl Operations {
-    pub(super) fn new(storage: Arc<Storage>) -> Operations {
-        Operations(storage)
+    pub(super) fn new(storage: Arc<Storage>, reserve: Arc<Reserve>) -> Operations {
+        Operations(storage, reserve)
     }
 }
 
@@ -76,7 +78,7 @@ impl s3s::S3 for Operations {
         if input.if_none_match.as_ref().is_some_and(|condition| !condition.is_any()) {
             return Err(s3_error!(NotImplemented, "If-None-Match on a put must be *."));
         }
-        let upload = upload::receive(self.0.files(), &mut input).await?;
+        let upload = upload::receive(self.0.files.clone(), &self.1, &mut input).await?;
         let e_tag = Some(ETag::Strong(upload.etag.clone()));
         let headers = ContentHeaders {
             content_type: input.content_type.unwrap_or_else(|| "binary/octet-stream".to_owned()),
@@ -111,8 +113,11 @@ impl s3s::S3 for Operations {
         let range = input.range.map(|range| range.check(size)).transpose()?;
         let content_range =
             range.as_ref().map(|range| format!("bytes {}-{}/{size}", range.start, range.end - 1));
-        let content =
-            on_blocking_thread(move || read_range(file, range.unwrap_or(0..size))).await?;
+        let range = range.unwrap_or(0..size);
+        let is_checked = range == (0..size) && !self.0.files.is_scratch;
+        let etag = is_checked.then(|| object.etag.clone());
+        let content = on_blocking_thread(move || read_range(file, range, etag)).await?;
+        let content = content.ok_or_else(lost)?;
         let headers = content_headers(&object)?;
         Ok(S3Response::new(dto::GetObjectOutput {
             content_length: Some(content.len() as i64),
@@ -155,7 +160,7 @@ impl s3s::S3 for Operations {
             if input.if_match.is_some() {
                 find_matching(bucket, &input.key, input.if_match)?;
             }
-            Ok(bucket.delete(&input.key)?)
+            bucket.delete(&[input.key])
         };
         self.0.in_bucket(input.bucket, delete).await?;
         Ok(S3Response::new(dto::DeleteObjectOutput::default()))
@@ -170,11 +175,10 @@ impl s3s::S3 for Operations {
             return Err(s3_error!(MalformedXML, "A request deletes 1 to 1,000 keys."));
         }
         let delete_all = move |bucket: &Bucket| {
-            let deletions = objects.into_iter().map(|object| {
-                bucket.delete(&object.key)?;
-                Ok(dto::DeletedObject { key: Some(object.key), ..Default::default() })
-            });
-            deletions.collect()
+            let keys: Vec<_> = objects.into_iter().map(|object| object.key).collect();
+            bucket.delete(&keys)?;
+            let deleted = |key| dto::DeletedObject { key: Some(key), ..Default::default() };
+            Ok(keys.into_iter().map(deleted).collect())
         };
         let deleted = self.0.in_bucket(request.input.bucket, delete_all).await?;
         Ok(S3Response::new(dto::DeleteObjectsOutput {
@@ -203,11 +207,17 @@ fn find_matching(
     Ok(object)
 }
 
-fn read_range(mut file: File, range: std::ops::Range<u64>) -> io::Result<Vec<u8>> {
+/// None if the bytes do not have this `etag`.
+fn read_range(
+    mut file: File,
+    range: std::ops::Range<u64>,
+    etag: Option<String>,
+) -> io::Result<Option<Vec<u8>>> {
     let mut content = vec![0; (range.end - range.start) as usize];
     file.seek(SeekFrom::Start(range.start))?;
     file.read_exact(&mut content)?;
-    Ok(content)
+    let is_intact = etag.is_none_or(|etag| etag == hex::encode(Md5::checksum(&content)));
+    Ok(is_intact.then_some(content))
 }
 
 fn content_headers(object: &StoredObject) -> S3Result<ContentHeaders> {

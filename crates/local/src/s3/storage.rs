@@ -1,23 +1,25 @@
-//! Objects as files with random names, and a SQLite catalogue that gives them their keys.
+//! Objects as files, and a SQLite catalogue that gives them their keys.
 //!
-//! An object exists once its row is committed, which happens after its file is whole. That makes
-//! a put atomic and its condition free of races, and keeps keys out of the file system.
+//! An object exists once its row is committed, which happens after its file is whole and on disk.
+//! That makes a put atomic and its condition free of races.
 
-use std::collections::HashSet;
-use std::fs::{self, File};
+use std::cell::RefCell;
+use std::fs::File;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::sync::Arc;
 
 use rusqlite::{Connection, OptionalExtension, Row};
 use s3s::dto::ETagCondition;
 use s3s::{S3Error, s3_error};
 use tokio::sync::Mutex;
 
+use super::files::{Files, name_of};
 use super::upload::Upload;
-use super::{lifecycle, notifications};
-use crate::LocalError;
-use crate::directory::create_private;
-use crate::sqlite::{BlockingDatabase, now_in_milliseconds, open_connection};
+use super::{lifecycle, notifications, reconciling};
+use crate::directory::{OBJECTS, S3_CATALOGUE};
+use crate::sqlite::{Database, log_of, noting_changes, now_in_milliseconds, open_connection};
+use crate::{LocalError, Options};
 
 const SCHEMA: &str = "
     CREATE TABLE IF NOT EXISTS buckets (name TEXT PRIMARY KEY);
@@ -34,17 +36,25 @@ const SCHEMA: &str = "
 ";
 
 pub(super) struct Storage {
-    pub(super) catalogue: BlockingDatabase,
+    pub(super) catalogue: Database<Connection>,
     /// Held while events go to their queues.
     pub(super) delivering: Mutex<()>,
-    files: PathBuf,
+    pub(super) files: Arc<Files>,
 }
 
 /// The catalogue and the files, held by one caller at a time.
 pub(super) struct Bucket<'a> {
     pub(super) name: &'a str,
     pub(super) catalogue: &'a Connection,
-    pub(super) files: &'a Path,
+    files: &'a Files,
+    outcomes: &'a RefCell<Outcomes>,
+}
+
+/// The files whose objects have come and gone. They stay pending until that is on disk.
+#[derive(Default)]
+struct Outcomes {
+    put: Vec<String>,
+    deleted: Vec<String>,
 }
 
 pub(super) struct StoredObject {
@@ -79,26 +89,20 @@ impl From<StorageError> for S3Error {
 }
 
 impl Storage {
-    pub(super) fn open(directory: &Path) -> Result<Storage, LocalError> {
-        let files = directory.join("objects");
-        create_private(&files)?;
+    pub(super) fn open(directory: &Path, options: Options) -> Result<Storage, LocalError> {
+        let (files, path) =
+            (Files::open(directory.join(OBJECTS), options)?, directory.join(S3_CATALOGUE));
+        let had_log = log_of(&path).exists();
         let schema = [SCHEMA, notifications::SCHEMA, lifecycle::SCHEMA].concat();
-        let connection = open_connection(&directory.join("s3.sqlite"), &schema)?;
-        let catalogued = connection
-            .prepare("SELECT file_name FROM objects")?
-            .query_map([], |row| row.get(0))?
-            .collect::<Result<_, _>>()?;
-        remove_orphans(&files, &catalogued).map_err(LocalError::file(&files))?;
-        Ok(Storage {
-            catalogue: BlockingDatabase::new(connection),
-            delivering: Mutex::default(),
-            files,
-        })
-    }
-
-    /// Where an upload must put its file.
-    pub(super) fn files(&self) -> PathBuf {
-        self.files.clone()
+        let connection = open_connection(&path, &schema)?;
+        let strays = reconciling::strays(&connection, &files)?;
+        // Senn 0.1.0 did not mark a database that needs its log.
+        if !strays.is_empty() && !had_log && !options.salvage {
+            return Err(LocalError::Incomplete { missing: vec![log_of(&path)] });
+        }
+        reconciling::take_in(&connection, strays, directory)?;
+        let catalogue = Database::new(connection, &path, options)?;
+        Ok(Storage { catalogue, delivering: Mutex::default(), files: Arc::new(files) })
     }
 
     pub(super) async fn create_bucket(&self, name: String) -> Result<(), StorageError> {
@@ -117,29 +121,28 @@ impl Storage {
         name: String,
         work: impl FnOnce(&Bucket) -> Result<T, StorageError> + Send + 'static,
     ) -> Result<T, StorageError> {
-        let files = self.files();
-        let checked = move |catalogue: &mut Connection| {
+        let files = self.files.clone();
+        let checked = move |catalogue: &Connection, outcomes: &RefCell<Outcomes>| {
             if !catalogue
                 .prepare_cached("SELECT 1 FROM buckets WHERE name = ?1")?
                 .exists([&name])?
             {
                 return Err(s3_error!(NoSuchBucket).into());
             }
-            work(&Bucket { name: &name, catalogue, files: &files })
+            work(&Bucket { name: &name, catalogue, files: &files, outcomes })
         };
-        self.catalogue.run(checked).await
+        let run = |catalogue: &mut Connection| {
+            let outcomes = RefCell::default();
+            noting_changes(catalogue, |catalogue| (checked(catalogue, &outcomes), outcomes.take()))
+        };
+        let files = self.files.clone();
+        let afterwards = move |(output, Outcomes { put, deleted })| {
+            put.iter().for_each(|name| files.settle(name));
+            deleted.iter().for_each(|name| files.remove(name));
+            output
+        };
+        self.catalogue.run_then(run, afterwards).await?
     }
-}
-
-/// Removes what a process left behind that died while putting or deleting.
-fn remove_orphans(files: &Path, catalogued: &HashSet<String>) -> io::Result<()> {
-    for entry in fs::read_dir(files)? {
-        let entry = entry?;
-        if !catalogued.contains(&*entry.file_name().to_string_lossy()) {
-            fs::remove_file(entry.path())?;
-        }
-    }
-    Ok(())
 }
 
 impl Bucket<'_> {
@@ -150,9 +153,12 @@ impl Bucket<'_> {
         statement.query_row((self.name, key), StoredObject::from_row).optional()
     }
 
-    /// The open file stays readable even if the object is then replaced or deleted.
-    pub(super) fn open(&self, object: &StoredObject) -> io::Result<File> {
-        File::open(self.files.join(&object.file_name))
+    pub(super) fn open(&self, object: &StoredObject) -> Result<File, StorageError> {
+        match self.files.read(&object.file_name) {
+            Ok(file) if file.metadata()?.len() == object.size.unsigned_abs() => Ok(file),
+            Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error.into()),
+            _ => Err(lost().into()),
+        }
     }
 
     pub(super) fn put(
@@ -161,15 +167,16 @@ impl Bucket<'_> {
         mut upload: Upload,
         headers: &str,
     ) -> Result<(), StorageError> {
-        let replaced = self.find(key)?;
+        let replaced = Vec::from_iter(self.find(key)?.map(|object| object.file_name));
+        self.files.unsettle(&replaced)?;
         let transaction = self.catalogue.unchecked_transaction()?;
-        let file_name = upload.file.path().file_name().unwrap_or_default().to_string_lossy();
+        let file_name = name_of(upload.file.path());
         self.catalogue
             .prepare_cached("INSERT OR REPLACE INTO objects VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)")?
             .execute((
                 self.name,
                 key,
-                file_name,
+                &file_name,
                 upload.size,
                 &upload.etag,
                 now_in_milliseconds(),
@@ -178,20 +185,24 @@ impl Bucket<'_> {
         self.raise_put_event(key, &upload)?;
         transaction.commit()?;
         upload.file.disable_cleanup(true);
-        if let Some(replaced) = replaced {
-            self.remove_file(&replaced);
-        }
+        let mut outcomes = self.outcomes.borrow_mut();
+        outcomes.put.push(file_name);
+        outcomes.deleted.extend(replaced);
         Ok(())
     }
 
-    pub(super) fn delete(&self, key: &str) -> rusqlite::Result<()> {
-        let Some(object) = self.find(key)? else {
-            return Ok(());
-        };
-        self.catalogue
-            .prepare_cached("DELETE FROM objects WHERE bucket = ?1 AND key = ?2")?
-            .execute((self.name, key))?;
-        self.remove_file(&object);
+    pub(super) fn delete(&self, keys: &[String]) -> Result<(), StorageError> {
+        let transaction = self.catalogue.unchecked_transaction()?;
+        let mut delete = (self.catalogue).prepare_cached(
+            "DELETE FROM objects WHERE bucket = ?1 AND key = ?2 RETURNING file_name",
+        )?;
+        let mut deleted = Vec::new();
+        for key in keys {
+            deleted.extend(delete.query_row((self.name, key), |row| row.get(0)).optional()?);
+        }
+        self.files.unsettle(&deleted)?;
+        transaction.commit()?;
+        self.outcomes.borrow_mut().deleted.extend(deleted);
         Ok(())
     }
 
@@ -210,11 +221,11 @@ impl Bucket<'_> {
             .take_while(|row| row.as_ref().map_or(true, |object| object.key.starts_with(prefix)));
         Ok(objects.collect::<Result<_, _>>()?)
     }
+}
 
-    fn remove_file(&self, object: &StoredObject) {
-        // The row is gone, and so is the object. A file that stays is removed at the next start.
-        let _ = fs::remove_file(self.files.join(&object.file_name));
-    }
+/// S3 never gives other bytes than it took, so an object whose file is gone or altered is missing.
+pub(super) fn lost() -> S3Error {
+    s3_error!(NoSuchKey, "The object's file is missing or damaged.")
 }
 
 impl StoredObject {

@@ -1,7 +1,7 @@
 //! Receives the body of a `PutObject` into a file, and checks its length and checksums.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::sync::Arc;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -9,15 +9,17 @@ use futures_util::StreamExt;
 use s3s::checksum::ChecksumHasher;
 use s3s::crypto::{Checksum, Md5};
 use s3s::dto::PutObjectInput;
-use s3s::{S3Result, s3_error};
+use s3s::{S3ErrorCode, S3Result, s3_error};
 use tempfile::NamedTempFile;
 use tokio::task::spawn_blocking;
 
+use super::files::Files;
 use super::storage::StorageError;
+use crate::reserve::Reserve;
 
 const LARGEST_OBJECT: i64 = 5 * 1024 * 1024 * 1024;
 
-/// A whole, checked body. Its file is removed when it is dropped, unless the storage keeps it.
+/// A whole, checked body on disk. Its file is removed when it is dropped, unless the storage keeps it.
 pub(super) struct Upload {
     pub(super) file: NamedTempFile,
     pub(super) size: i64,
@@ -30,15 +32,34 @@ struct Writer {
     checksums: ChecksumHasher,
 }
 
-pub(super) async fn receive(directory: PathBuf, input: &mut PutObjectInput) -> S3Result<Upload> {
+pub(super) async fn receive(
+    files: Arc<Files>,
+    reserve: &Reserve,
+    input: &mut PutObjectInput,
+) -> S3Result<Upload> {
     let size = input.content_length.ok_or_else(|| s3_error!(MissingContentLength))?;
     if size > LARGEST_OBJECT {
         return Err(s3_error!(EntityTooLarge));
     }
-    let file = on_blocking_thread(|| {
-        tempfile::Builder::new().prefix("").rand_bytes(24).tempfile_in(directory)
-    })
-    .await?;
+    let written = write(files, reserve, size, input).await;
+    // A sender who is still sending would miss the reply that says why.
+    if written.as_ref().is_err_and(|error| *error.code() == S3ErrorCode::InternalError) {
+        while let Some(body) = &mut input.body
+            && let Some(Ok(_)) = body.next().await
+        {}
+    }
+    written
+}
+
+async fn write(
+    files: Arc<Files>,
+    reserve: &Reserve,
+    size: i64,
+    input: &mut PutObjectInput,
+) -> S3Result<Upload> {
+    reserve.admit(&input.key).map_err(StorageError::from)?;
+    let (folder, bucket, key) = (files.clone(), input.bucket.clone(), input.key.clone());
+    let file = on_blocking_thread(move || folder.create(&bucket, &key)).await?;
     let mut writer = Box::new(Writer { file, md5: Md5::new(), checksums: hasher_for(input) });
 
     let wrong_length = || {
@@ -58,7 +79,8 @@ pub(super) async fn receive(directory: PathBuf, input: &mut PutObjectInput) -> S
     if received != size {
         return Err(wrong_length());
     }
-    writer.finish(size, input)
+    let upload = writer.finish(size, input)?;
+    Ok(on_blocking_thread(move || files.sync(upload.file.as_file()).map(|()| upload)).await?)
 }
 
 impl Writer {

@@ -42,8 +42,8 @@ pub(super) enum SqsError {
     Unreadable(#[from] serde_json::Error),
     #[error("The queues' database failed: {0}")]
     Database(#[from] rusqlite::Error),
-    #[error("The work was interrupted: {0}")]
-    Interrupted(#[from] tokio::task::JoinError),
+    #[error("The queues' database failed: {0}")]
+    Disk(#[from] std::io::Error),
 }
 
 impl SqsError {
@@ -63,7 +63,7 @@ impl SqsError {
             Self::BatchEntryIdsNotDistinct => "BatchEntryIdsNotDistinct",
             Self::InvalidBatchEntryId => "InvalidBatchEntryId",
             Self::Unsupported(_) => "UnsupportedOperation",
-            Self::Database(_) | Self::Interrupted(_) => "InternalFailure",
+            Self::Database(_) | Self::Disk(_) => "InternalFailure",
         }
     }
 
@@ -84,9 +84,7 @@ impl SqsError {
 
     pub(super) fn into_response(self) -> Response<Bytes> {
         let (status, fault) = match self {
-            Self::Database(_) | Self::Interrupted(_) => {
-                (StatusCode::INTERNAL_SERVER_ERROR, "Receiver")
-            }
+            Self::Database(_) | Self::Disk(_) => (StatusCode::INTERNAL_SERVER_ERROR, "Receiver"),
             _ => (StatusCode::BAD_REQUEST, "Sender"),
         };
         let body = json!({

@@ -19,9 +19,10 @@ use tokio::sync::Notify;
 
 use self::error::SqsError;
 use self::queue_actions::Endpoint;
-use crate::LocalError;
-use crate::sqlite::{BlockingDatabase, now_in_milliseconds, open_connection};
+use crate::directory::QUEUES;
+use crate::sqlite::{Database, now_in_milliseconds, open_connection};
 use crate::wire::json_response;
+use crate::{LocalError, Options};
 
 /// Times are milliseconds since the epoch. A message that is not yet visible is in flight if it
 /// has a receipt handle, and delayed if it has none.
@@ -48,7 +49,7 @@ const SCHEMA: &str = "
 ";
 
 pub(crate) struct Sqs {
-    database: BlockingDatabase,
+    database: Database<Connection>,
     /// Wakes the long polls of all queues when a message may have become due sooner.
     arrivals: Arc<Notify>,
 }
@@ -61,9 +62,14 @@ struct Context<'a> {
 }
 
 impl Sqs {
-    pub(crate) fn open(directory: &Path) -> Result<Sqs, LocalError> {
-        let connection = open_connection(&directory.join("sqs.sqlite"), SCHEMA)?;
-        Ok(Sqs { database: BlockingDatabase::new(connection), arrivals: Arc::default() })
+    pub(crate) fn open(directory: &Path, options: Options) -> Result<Sqs, LocalError> {
+        let path = directory.join(QUEUES);
+        let database = Database::new(open_connection(&path, SCHEMA)?, &path, options)?;
+        Ok(Sqs { database, arrivals: Arc::default() })
+    }
+
+    pub(crate) async fn close(&self) -> Result<(), LocalError> {
+        self.database.close().await
     }
 
     pub(crate) async fn handle(&self, action: &str, request: &Request<Bytes>) -> Response<Bytes> {
@@ -73,11 +79,13 @@ impl Sqs {
         }
     }
 
-    pub(crate) async fn release_messages(&self) -> Result<(), LocalError> {
-        self.transact(|context| {
+    /// Takes `forgiven` off the receive count of each.
+    pub(crate) async fn release_messages(&self, forgiven: u8) -> Result<(), LocalError> {
+        self.transact(move |context| {
             context.connection.execute(
-                "UPDATE messages SET visible_at = ?1 WHERE visible_at > ?1 AND receipt_handle IS NOT NULL",
-                [context.now],
+                "UPDATE messages SET visible_at = ?1, receive_count = receive_count - ?2
+                 WHERE visible_at > ?1 AND receipt_handle IS NOT NULL",
+                (context.now, forgiven),
             )?;
             context.arrivals.notify_waiters();
             Ok(())
@@ -139,7 +147,7 @@ impl Sqs {
     ) -> Result<T, E>
     where
         T: Send + 'static,
-        E: From<rusqlite::Error> + From<tokio::task::JoinError> + Send + 'static,
+        E: From<rusqlite::Error> + From<std::io::Error> + Send + 'static,
     {
         let arrivals = Arc::clone(&self.arrivals);
         let in_transaction = move |connection: &mut Connection| {

@@ -69,6 +69,10 @@ impl Fixture {
         Fixture::in_directory(self.directory)
     }
 
+    pub fn path(&self) -> &Path {
+        self.directory.path()
+    }
+
     pub fn object_files(&self) -> Vec<PathBuf> {
         let entries = std::fs::read_dir(self.directory.path().join("services/objects")).unwrap();
         entries.map(|entry| entry.unwrap().path()).collect()

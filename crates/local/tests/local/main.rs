@@ -6,6 +6,7 @@ mod dynamodb;
 mod dynamodb_validation;
 mod fixture;
 mod notifications;
+mod partial_copies;
 mod presigned;
 mod s3;
 mod sqs;

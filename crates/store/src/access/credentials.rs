@@ -156,7 +156,29 @@ impl Store {
     /// Looks `secret` up and counts `requests` against its limit, in one write as a rule.
     pub async fn admit(&self, secret: &Secret, requests: u32) -> Result<Admission> {
         let key = Key::credential(secret.digest());
-        until_fresh(|| self.try_admit(&key, requests)).await
+        match until_fresh(|| self.try_admit(&key, requests)).await {
+            Err(StoreError::DiskFull) => self.admit_without_writing(&key, requests).await,
+            outcome => outcome,
+        }
+    }
+
+    async fn admit_without_writing(&self, key: &Key, requests: u32) -> Result<Admission> {
+        let Some(read) = self.get::<Credential>(key).await? else { return Ok(Admission::Unknown) };
+        let (mut credential, now) = (read.value, self.now());
+        if credential.rate_minute < minute_of(now) {
+            (credential.rate_minute, credential.rate_left) =
+                (minute_of(now), credential.rate_limit);
+        }
+        let requests = requests.min(credential.rate_limit);
+        Ok(self.admit_if_room(credential, now, requests))
+    }
+
+    /// Counts `unwritten` requests, beside those that the stored `credential` has counted.
+    fn admit_if_room(&self, credential: Credential, now: Time, unwritten: u32) -> Admission {
+        let Credential { secret, rate_minute, rate_left, .. } = credential;
+        let rest = self.unwritten_counts.add(secret, rate_minute, rate_left, unwritten);
+        Credential { rate_left: rest.unwrap_or(0), ..credential }
+            .into_admission(now, rest.is_some())
     }
 
     async fn try_admit(&self, key: &Key, mut requests: u32) -> Result<Admission> {
@@ -167,7 +189,7 @@ impl Store {
             let update = "SET rate_left = rate_left - :n";
             let condition = "rate_minute >= :minute AND rate_left >= :n";
             let found = match self.count(key, update, condition, minute, requests).await? {
-                Count::Made(credential) => return Ok(credential.into_admission(now, true)),
+                Count::Made(credential) => return Ok(self.admit_if_room(credential, now, 0)),
                 Count::NoSuchSecret => return Ok(Admission::Unknown),
                 Count::Refused(credential) => credential,
             };
@@ -182,7 +204,7 @@ impl Store {
             let (update, left) =
                 ("SET rate_minute = :minute, rate_left = :n", found.rate_limit - requests);
             return match self.count(key, update, "rate_minute < :minute", minute, left).await? {
-                Count::Made(credential) => Ok(credential.into_admission(now, true)),
+                Count::Made(credential) => Ok(self.admit_if_room(credential, now, 0)),
                 Count::NoSuchSecret => Ok(Admission::Unknown),
                 Count::Refused(_) => Err(StoreError::Stale(Kind::Credential)),
             };

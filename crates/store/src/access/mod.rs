@@ -6,7 +6,9 @@ mod oauth;
 mod operator;
 mod sessions;
 mod tokens;
+mod unwritten;
 mod workspaces;
 
 pub use self::credentials::{Admission, Allowance, Principal};
 pub use self::oauth::{Consent, Issued};
+pub(crate) use self::unwritten::UnwrittenCounts;

@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 use std::ops::Range;
 use std::time::Duration;
 
+use aws_sdk_s3::error::SdkError;
 use aws_sdk_s3::presigning::PresigningConfig;
 use aws_sdk_s3::types::{Delete, ObjectIdentifier};
 use bytes::Bytes;
@@ -93,7 +94,7 @@ impl Store {
     /// The same, or none if it is missing.
     pub async fn read_object_if_any(&self, key: ObjectKey) -> Result<Option<Bytes>> {
         match self.read_object(key).await {
-            Err(StoreError::Broken(_)) if self.object_size(key).await?.is_none() => Ok(None),
+            Err(StoreError::Missing(_)) => Ok(None),
             outcome => outcome.map(Some),
         }
     }
@@ -105,7 +106,10 @@ impl Store {
     ) -> Result<Bytes> {
         let request = self.clients.s3().get_object().bucket(self.bucket()).key(key.to_string());
         let range = range.map(|range| format!("bytes={}-{}", range.start, range.end - 1));
-        let body = request.set_range(range).send().await?.body.collect().await;
+        let body = match request.set_range(range).send().await {
+            Err(error) if is_missing(&error) => return Err(StoreError::Missing(key)),
+            reply => reply?.body.collect().await,
+        };
         let broke_off = |error| StoreError::Unavailable(format!("reading {key}: {error}"));
         Ok(body.map_err(broke_off)?.into_bytes())
     }
@@ -116,15 +120,12 @@ impl Store {
         Ok(())
     }
 
-    /// S3 answers 403 in place of 404 to a role that may not list the bucket.
     pub(crate) async fn object_size(&self, key: ObjectKey) -> Result<Option<u64>> {
         let request = self.clients.s3().head_object().bucket(self.bucket()).key(key.to_string());
         match request.send().await {
             Ok(head) => Ok(head.content_length.and_then(|length| length.try_into().ok())),
-            Err(error) => match error.raw_response().map(|reply| reply.status().as_u16()) {
-                Some(403 | 404) => Ok(None),
-                _ => Err(error.into()),
-            },
+            Err(error) if is_missing(&error) => Ok(None),
+            Err(error) => Err(error.into()),
         }
     }
 
@@ -172,6 +173,11 @@ impl Store {
         }
         Ok(())
     }
+}
+
+/// S3 answers 403 in place of 404 to a role that may not list the bucket.
+fn is_missing<E>(error: &SdkError<E>) -> bool {
+    error.raw_response().is_some_and(|reply| matches!(reply.status().as_u16(), 403 | 404))
 }
 
 fn validity(time: Duration) -> Result<PresigningConfig> {

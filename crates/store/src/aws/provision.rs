@@ -24,6 +24,12 @@ const VISIBILITY_SECONDS: u32 = 360;
 const RECEIVES_BEFORE_DEAD_LETTER: u32 = 5;
 const DAY_SECONDS: u32 = 24 * 60 * 60;
 
+/// How the keys start of the items that count each request. Losing a minute's count to a power cut
+/// is better than a sync for every read.
+pub const COUNTERS: &[&str] = &["CREDENTIAL#"];
+/// How the keys start of the objects that an export or a deletion puts, which a full disk must allow.
+pub const URGENT_OBJECTS: &[&str] = &["downloads/", "records/", "changes/"];
+
 /// Creates whatever is missing, and returns the names.
 pub async fn provision(connection: &Connection) -> Result<Resources> {
     let (table, bucket) = ("senn".into(), "senn-data".into());

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::aws::{Item, Stored};
 use crate::backoff::while_leased;
 use crate::key::{DUE_SHARDS, Due, Key, Kind};
-use crate::{Charge, Queue, Result, Store, Transaction};
+use crate::{Charge, Queue, Result, Store, StoreError, Transaction};
 
 /// A worker's timeout in the template: no invocation outlives a lease that it took.
 const LEASE_TIME: Duration = Duration::from_secs(300);
@@ -214,9 +214,12 @@ impl Store {
         job.charge.map_or(Ok(()), |charge| self.refund(transaction, charge))
     }
 
-    /// Gives a job back after a failed attempt. Each pause is longer than the last.
-    pub(super) async fn release(&self, lease: &Lease) -> Result<()> {
+    /// Gives a job back after an attempt that ended in `error`. Each pause is longer than the last.
+    pub(super) async fn release(&self, lease: &Lease, error: &StoreError) -> Result<()> {
         let due_at = self.now() + DELIVERY_TIME * lease.0.attempts;
-        self.write(Some(&lease.0), Job { leased: false, due_at, ..*lease.0 }).await.map(drop)
+        let attempts = lease.0.attempts - u32::from(error.is_interruption());
+        self.write(Some(&lease.0), Job { attempts, leased: false, due_at, ..*lease.0 })
+            .await
+            .map(drop)
     }
 }

@@ -62,9 +62,11 @@ impl Store {
         let leased = async {
             let Some(lease) = self.lease(ticket).await? else { return Ok(None) };
             let outcome = work(lease.clone()).await;
-            if outcome.as_ref().is_err_and(|error| !error.is_lost_lease()) {
+            if let Err(error) = &outcome
+                && !error.is_lost_lease()
+            {
                 // If this fails too, the lease runs out by itself.
-                self.release(&lease).await.ok();
+                self.release(&lease, error).await.ok();
             }
             outcome
         };

@@ -78,7 +78,9 @@ impl Writer {
         file.seek(SeekFrom::End(-(CHECKSUM_CHARS as i64)))?;
         file.write_all(checksum.to_string().as_bytes())?;
         file.as_file().sync_all()?;
-        Ok(file.persist(path)?.metadata()?.len())
+        let bytes = file.persist(path)?.metadata()?.len();
+        File::open(path.parent().unwrap_or(path))?.sync_all()?;
+        Ok(bytes)
     }
 
     fn add(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
