@@ -7,11 +7,10 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use rusqlite::Connection;
-use tokio::sync::Mutex;
 use tokio::task::spawn_blocking;
 
 use crate::directory::sync_directory;
@@ -25,6 +24,7 @@ const APPLICATION_ID_AT: usize = 68;
 
 /// `Engine` holds the one connection that writes.
 pub(crate) struct Database<Engine> {
+    /// Not an async lock, which a future could be granted while nobody polls it, as in a buffered stream.
     open: Arc<Mutex<Open<Engine>>>,
     log: Arc<Syncer>,
 }
@@ -58,8 +58,9 @@ impl<Engine: Send + 'static> Database<Engine> {
         work: impl FnOnce(&mut Engine) -> (T, bool) + Send + 'static,
         afterwards: impl FnOnce(T) -> U + Send + 'static,
     ) -> io::Result<U> {
-        let (mut open, log) = (Arc::clone(&self.open).lock_owned().await, self.log.clone());
+        let (open, log) = (self.open.clone(), self.log.clone());
         let run = move || {
+            let mut open = open.lock().unwrap_or_else(PoisonError::into_inner);
             let closed = || io::Error::other("the server is stopping");
             let (output, has_changed) = work(open.engine.as_mut().ok_or_else(closed)?);
             let change = if has_changed { log.note_change() } else { log.last_change() };
@@ -71,8 +72,8 @@ impl<Engine: Send + 'static> Database<Engine> {
 
     /// Leaves a file that is whole without its log. All later work fails.
     pub(crate) async fn close(&self) -> Result<(), LocalError> {
-        let mut open = Arc::clone(&self.open).lock_owned().await;
-        spawn_blocking(move || open.close()).await?
+        let open = self.open.clone();
+        spawn_blocking(move || open.lock().unwrap_or_else(PoisonError::into_inner).close()).await?
     }
 }
 

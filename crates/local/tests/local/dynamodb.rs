@@ -209,3 +209,15 @@ async fn expiring_items_removes_only_those_past_their_time() {
     assert_eq!(get(&fixture, "old").await, None);
     assert!(get(&fixture, "new").await.is_some());
 }
+
+#[tokio::test]
+async fn calls_that_their_caller_has_stopped_polling_hold_up_no_other() {
+    let fixture = Fixture::new();
+    create_table(&fixture).await;
+    let mut parked: Vec<_> = (0..8).map(|_| Box::pin(get(&fixture, "other"))).collect();
+    for call in &mut parked {
+        let _ = futures_util::poll!(call);
+    }
+    let call = tokio::time::timeout(std::time::Duration::from_secs(60), put(&fixture, "a").send());
+    call.await.unwrap().unwrap();
+}

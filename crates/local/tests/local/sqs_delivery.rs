@@ -82,7 +82,11 @@ async fn receiving_concurrently_delivers_each_message_once() {
 
 #[tokio::test]
 async fn receiving_behind_a_large_backlog_serves_a_quiet_group_at_once() {
-    let (fixture, queue) = with_queue().await;
+    let directory = tempfile::TempDir::new().unwrap();
+    let services =
+        senn_local::Services::open_with(directory.path(), senn_local::Options::SCRATCH).unwrap();
+    let fixture = crate::fixture::Clients::signing_with(&services, "key", "secret");
+    let queue = crate::sqs::create_queue(&fixture, "jobs").await;
     // Without the SDK, which takes far longer over a send than the queue does.
     let body = Bytes::from(
         json!({ "QueueUrl": queue, "MessageBody": "busy", "MessageGroupId": "busy" }).to_string(),
