@@ -94,7 +94,7 @@ pub const BACKUP_CURSOR_CHARS: usize = 200;
 pub const RESTORE_ITEMS: usize = 100;
 /// Entries in each list of what is left to do after a restore.
 pub const FOLLOW_UPS: usize = 1_000;
-/// How long a restore can be taken up again. It adds documents for free, so it does not stay open.
+/// How long a restore can be taken up again. It may add documents for free, so it does not stay open.
 pub const RESTORE_TIME: Duration = Duration::from_secs(24 * 60 * 60);
 /// Citations in a report.
 pub const CITATIONS: usize = 15;

@@ -1,8 +1,12 @@
+use std::future::ready;
+
+use futures_util::TryStreamExt;
 use senn_api::agent::{documents, training};
 use senn_api::{Api, Bill, Call, Receipt};
-use senn_core::agent::{Accepted, PollTraining};
+use senn_core::agent::{Accepted, Document, PollTraining, Step};
 use senn_core::owner::{
     self, Action, DeleteFile, DeletedFile, FinishUpload, NewUpload, Reindex, Upload, Uploading,
+    Versions,
 };
 use senn_core::{Code, FileName, Nothing, ObjectId, Problem, WorkspaceId, limits};
 use senn_records::import::Feed;
@@ -71,18 +75,51 @@ async fn poll(call: Call, input: PollTraining) -> Result<Uploading, Problem> {
 }
 
 async fn delete(call: Call, input: DeleteFile) -> Result<DeletedFile, Problem> {
+    let (store, workspace) = (&call.store, call.workspace());
     until_current(|| async {
-        let document = documents::find(&call, call.workspace(), &input.id).await?.document;
-        let withdrawal = match call.workspace() {
-            WorkspaceId::KNOWLEDGE_BASE => None,
-            _ => Some(withdrawal(&call, &document.file_name, input.yes).await?),
+        let document = documents::find(&call, workspace, &input.id).await?.document;
+        let deleted = match versions_to_delete(&call, &document, input.versions).await? {
+            Versions::One => store.discard_version(workspace, document.id).await,
+            Versions::All => {
+                let withdrawal = match workspace {
+                    WorkspaceId::KNOWLEDGE_BASE => None,
+                    _ => Some(withdrawal(&call, &document.file_name, input.yes).await?),
+                };
+                store.delete_file(workspace, document.id, withdrawal.as_ref()).await
+            }
         };
-        let deleted = if_current(
-            call.store.delete_file(call.workspace(), document.id, withdrawal.as_ref()).await,
-        )?;
-        deleted.map(|deleted| deleted.ok_or_else(|| Problem::not_found("document"))).transpose()
+        let gone = || Problem::not_found("document");
+        if_current(deleted)?.map(|deleted| deleted.ok_or_else(gone)).transpose()
     })
     .await
+}
+
+/// Whoever names a failed or an old version may well not mean the good one.
+async fn versions_to_delete(
+    call: &Call,
+    named: &Document,
+    wanted: Option<Versions>,
+) -> Result<Versions, Problem> {
+    let alike = call.store.documents_named(call.workspace(), named.file_name.as_str(), None);
+    let is_other = |it: &Document| it.id != named.id && it.file_name == named.file_name;
+    let others: Vec<_> = alike.try_filter(|it| ready(is_other(it))).try_collect().await?;
+    let has_good_other = others.iter().any(|other| other.processing_step != Step::Failed);
+    match wanted {
+        None if has_good_other && !named.searchable => Err(Problem::new(
+            Code::Ambiguous,
+            format!(
+                "Version {} is not the one that is searched, so nothing was deleted. Pass \
+                 --versions one to discard only it, or --versions all to delete the whole file.",
+                named.version
+            ),
+        )),
+        Some(Versions::One) if others.is_empty() => Ok(Versions::All),
+        Some(Versions::One) if named.searchable => Err(Problem::new(
+            Code::InUse,
+            "This version is the one that is searched. Upload the right one first, and then discard it.",
+        )),
+        wanted => Ok(wanted.unwrap_or(Versions::All)),
+    }
 }
 
 /// The records without the rows of a file.

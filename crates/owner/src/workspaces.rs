@@ -70,7 +70,7 @@ async fn create_console_link(call: Call, _: Nothing) -> Result<ConsoleLink, Prob
     call.store.create_console_link(call.workspace()).await?.ok_or_else(missing)
 }
 
-async fn find(call: &Call, id_or_name: &str) -> Result<Workspace, Problem> {
+pub async fn find(call: &Call, id_or_name: &str) -> Result<Workspace, Problem> {
     let id_or_name = Problem::unless_filled("id", id_or_name, limits::NAME_CHARS)?;
     call.store.find_workspace(id_or_name).await?.ok_or_else(missing)
 }

@@ -23,6 +23,9 @@ pub async fn save_and_restore(farm: &Farm<'_>) {
         copy.call(copy.owner(&format!("POST /owner/restore{path}")).json(body)).await
     };
     post("", json!({"backup": backup, "format": 1, "items": saved.len()})).await;
+    let waiver =
+        Request::new(OPERATOR_KEY, &format!("POST /owner/workspaces/{}/waive-restore", copy.id));
+    farm.call(waiver.json(json!({"backup": backup, "items": saved.len()}))).await;
     for (from, saved) in saved.iter().enumerate() {
         let mut uploads = Vec::new();
         for file in saved["files"].as_array().unwrap() {

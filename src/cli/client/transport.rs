@@ -37,7 +37,9 @@ pub struct Transport {
 
 impl Transport {
     pub fn new(url: &Url) -> anyhow::Result<Self> {
-        let builder = senn_http::client_for(url).connect_timeout(CONNECT_TIMEOUT).pool_idle_timeout(IDLE_TIME);
+        let builder = senn_http::client_for(url)
+            .connect_timeout(CONNECT_TIMEOUT)
+            .pool_idle_timeout(IDLE_TIME);
         let http = builder.build().context("Cannot set up TLS. Install the CA certificates")?;
         Ok(Self { http, has_connected: Cell::new(false) })
     }

@@ -1,11 +1,11 @@
 use senn_core::agent::{Document, Step};
-use senn_core::owner::{DeleteFile, DocumentOperations};
+use senn_core::owner::{DeleteFile, DocumentOperations, Versions};
 use senn_core::{Code, DocumentId, FileName, ListQuery};
 
 use super::shelf::Shelf;
 use crate::cli::client::Client;
 use crate::cli::consent::asking_first;
-use crate::cli::failure::{Failure, Result};
+use crate::cli::failure::{Failure, Result, USAGE};
 use crate::cli::output::{Report, text};
 
 #[derive(clap::Args)]
@@ -20,10 +20,13 @@ pub struct Documents {
 enum Verb {
     /// List every version of every file, oldest first
     List,
-    /// Delete a file with all its versions, and the records that only it supplies
+    /// Delete a file with all its versions, and the records that only it supplies; or discard one version
     Delete {
-        /// The id of any of its versions, or its name exactly as it is listed
+        /// The id of one of its versions, or its name exactly as it is listed
         id_or_file_name: String,
+        /// Discard only the version with that id, or delete them all. An old or failed version's id needs it
+        #[arg(long, value_parser = ["one", "all"])]
+        versions: Option<String>,
         /// Go on even if that removes more than a fifth of a collection
         #[arg(long)]
         yes: bool,
@@ -35,8 +38,9 @@ impl Documents {
         let operations = self.shelf.operations();
         match self.verb {
             Verb::List => list(client, operations).await,
-            Verb::Delete { id_or_file_name, yes } => {
-                delete(client, operations, &id_or_file_name, yes).await
+            Verb::Delete { id_or_file_name, versions, yes } => {
+                let versions = serde_json::from_value(versions.into())?;
+                delete(client, operations, &id_or_file_name, versions, yes).await
             }
         }
     }
@@ -57,17 +61,31 @@ async fn delete(
     client: &Client,
     operations: &DocumentOperations,
     id_or_file_name: &str,
+    versions: Option<Versions>,
     yes: bool,
 ) -> Result<Report> {
-    let id = match id_or_file_name.parse() {
-        Ok(id) => id,
-        Err(_) => any_version(client, operations, &FileName::new(id_or_file_name)?).await?,
+    let (id, versions) = match id_or_file_name.parse() {
+        Ok(id) => (id, versions),
+        Err(_) if versions == Some(Versions::One) => {
+            let advice = "Give its id, as `senn documents list` shows it.";
+            return Err(
+                Failure::new(USAGE, "A name does not say which version.").instructing(advice)
+            );
+        }
+        Err(_) => {
+            let name = FileName::new(id_or_file_name)?;
+            (any_version(client, operations, &name).await?, Some(Versions::All))
+        }
     };
     let deleted = asking_first(yes, async |yes| {
-        client.call(operations.delete, &DeleteFile { id: id.to_string(), yes }).await
+        client.call(operations.delete, &DeleteFile { id: id.to_string(), versions, yes }).await
     })
     .await?;
-    let line = format!("Deleted {} with all its versions.", deleted.document.file_name.as_str());
+    let (name, version) = (deleted.document.file_name.as_str(), deleted.document.version);
+    let line = match versions {
+        Some(Versions::One) => format!("Discarded version {version} of {name}."),
+        _ => format!("Deleted {name} with all its versions."),
+    };
     let lines: Vec<_> =
         [line].into_iter().chain(deleted.change.iter().flat_map(super::changes::summary)).collect();
     Report::new("DocumentDeleted", &deleted, lines.join("\n"))

@@ -60,7 +60,7 @@ pub enum Command {
     Console,
     /// Save a whole workspace in one file, without its secrets
     Backup(backup::Backup),
-    /// Bring a backup into an empty workspace, free of charge
+    /// Bring a backup into an empty workspace, free of charge with the operator key
     Restore(backup::Restore),
     /// Check a running deployment from outside, with whichever keys there are
     Doctor,

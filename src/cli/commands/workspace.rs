@@ -1,12 +1,11 @@
-use std::io::{self, IsTerminal};
-
 use senn_core::owner::{self, ById, NewWorkspace};
-use senn_core::{ListQuery, Nothing, WorkspaceId};
+use senn_core::{Code, ListQuery, Nothing, WorkspaceId};
 
 use crate::cli::client::Client;
+use crate::cli::consent::agrees;
 use crate::cli::failure::{Failure, Result};
 use crate::cli::keys::program_for;
-use crate::cli::output::{Report, text, warn};
+use crate::cli::output::{Report, text};
 use crate::data_dir::{OWNER_KEY, TOKEN, Variables, WORKSPACE_ID};
 
 #[derive(clap::Subcommand)]
@@ -22,7 +21,7 @@ pub enum Workspaces {
     Delete {
         /// The workspace
         name_or_id: String,
-        /// Do not ask first. Without a terminal, nothing is asked anyway
+        /// Do not ask first. Without a terminal it is required
         #[arg(long, short)]
         yes: bool,
     },
@@ -65,9 +64,10 @@ async fn list(client: &Client) -> Result<Report> {
 
 async fn delete(client: &Client, id: String, is_confirmed: bool) -> Result<Report> {
     let url = &client.credentials.url;
-    let question = format!("Delete the workspace {id} at {url} with all its data, for good?");
-    if !is_confirmed && io::stdin().is_terminal() && !confirm(&question) {
-        return Err(Failure::new("cancelled", "Nothing was deleted."));
+    let effect = format!("This deletes the workspace {id} at {url} with all its data, for good.");
+    if !is_confirmed && !agrees(&effect) {
+        let refusal = Failure::new(Code::NeedsConfirmation, effect);
+        return Err(refusal.instructing("Nothing was deleted. Repeat it with --yes to go on."));
     }
     let deleted = client.call(&owner::DELETE_WORKSPACE, &ById { id }).await?;
     let keyring = &client.credentials.keyring;
@@ -104,10 +104,4 @@ async fn rotate(client: &Client, name: Option<String>) -> Result<Report> {
 
 fn is_for(file: &Variables, workspace: WorkspaceId) -> bool {
     file.get(WORKSPACE_ID) == Some(&workspace.to_string())
-}
-
-fn confirm(question: &str) -> bool {
-    warn(&format!("{question} [y/N]"));
-    let answer = io::stdin().lines().next().and_then(io::Result::ok).unwrap_or_default();
-    matches!(answer.trim().to_lowercase().as_str(), "y" | "yes")
 }

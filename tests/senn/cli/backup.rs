@@ -12,7 +12,7 @@ fn a_restore_of_many_pages_that_broke_off_goes_on_where_it_stopped() {
     shell.data(&["upload", "Hof"]);
     shell.data(&["backup", "hof.zip"]);
     let (file, created) = (shell.path("hof.zip"), shell.data(&["workspace", "create", "Kopie"]));
-    let restore = ["restore", file.to_str().unwrap()];
+    let restore = ["restore", "--yes", file.to_str().unwrap()];
     let through = |relay: &Relay| {
         let shell = Shell::elsewhere().with("SENN_URL", &relay.url);
         shell.with("SENN_OWNER_KEY", text(&created["OwnerKey"]))

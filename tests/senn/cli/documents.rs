@@ -17,3 +17,19 @@ fn a_name_deletes_all_versions_of_exactly_that_file() {
     shell.data(&["documents", "delete", column(&left, "Id")[0]]);
     assert_eq!(shell.data(&["search", "Klauenpflege"])["Count"], 0);
 }
+
+#[test]
+fn a_failed_version_is_discarded_alone() {
+    let (_server, shell) = start();
+    shell.write("klauen.md", NOTE);
+    shell.data(&["upload", "klauen.md"]);
+    shell.write("klauen.md", "\0\0\0");
+    shell.failure(&["upload", "klauen.md"], "upload_failed");
+    let listed = shell.data(&["documents", "list"]);
+    let [good, failed] = column(&listed, "Id")[..] else { panic!("{listed}") };
+
+    shell.failure(&["documents", "delete", failed], "ambiguous");
+    shell.failure(&["documents", "delete", "klauen.md", "--versions", "one"], "usage");
+    shell.data(&["documents", "delete", failed, "--versions", "one"]);
+    assert_eq!(column(&shell.data(&["documents", "list"]), "Id"), [good]);
+}

@@ -16,7 +16,9 @@ fn a_created_workspace_can_be_picked_after_the_port_has_changed() {
     let tokens = shell.data(&["token", "list", "--workspace", "Hof Müller"]);
     assert_eq!(column(&tokens, "Name"), ["senn cli"]);
 
-    shell.data(&["workspace", "delete", "Hof Müller"]);
+    shell.failure(&["workspace", "delete", "Hof Müller"], "needs_confirmation");
+    shell.data(&["usage", "--workspace", "Hof Müller"]);
+    shell.data(&["workspace", "delete", "Hof Müller", "--yes"]);
     shell.failure(&["usage", "--workspace", "Hof Müller"], "missing_credential");
     assert_eq!(column(&shell.data(&["workspace", "list"]), "Name"), ["default"]);
 }
@@ -72,7 +74,7 @@ fn rotated_keys_replace_the_saved_ones_and_survive_a_restart() {
 fn deleting_the_servers_own_workspace_removes_its_keys() {
     let (server, shell) = start();
     for not_a_name in ["..", "", "def\nault"] {
-        shell.failure(&["workspace", "delete", not_a_name], "usage");
+        shell.failure(&["workspace", "delete", not_a_name, "--yes"], "usage");
     }
     shell.data(&["workspace", "delete", "default", "--yes"]);
     assert_eq!(Vec::from_iter(server.variables().keys()), ["SENN_OPERATOR_KEY", "SENN_URL"]);

@@ -37,7 +37,9 @@ async fn a_workspace_goes_to_a_laptop_and_back_and_is_the_same_but_for_its_secre
     local.data(&["backup", file]);
 
     let copy = deployment.farm().await;
-    let restored = shell(&deployment, &copy).data(&["restore", file]);
+    let restored = shell(&deployment, &copy)
+        .with("SENN_OPERATOR_KEY", deployment.operator.secret())
+        .data(&["restore", file]);
     assert_eq!((copy.spent().await, usage(&copy, "restored").await), (0, spent));
     assert_eq!(copy.agent.get(&filled.report).await.ok(), report);
     assert_eq!(view(&copy.agent).await, before);
@@ -101,4 +103,19 @@ async fn a_damaged_or_truncated_backup_is_refused_before_anything_is_changed() {
     }
     assert_eq!(copy.agent.get("/documents").await.ok()["items"], json!([]));
     assert_eq!(column(&copy.owner.get("/owner/tokens").await.ok()["items"], "id").len(), 1);
+}
+
+#[tokio::test]
+async fn without_the_operator_key_a_restore_names_its_price_and_asks_first() {
+    let deployment = Deployment::open();
+    let (farm, copy) = (deployment.farm().await, deployment.farm().await);
+    farm.agent.ingest("klauen.md", NOTE).await;
+    let (saving, restoring) = (shell(&deployment, &farm), shell(&deployment, &copy));
+    let file = restoring.path("hof.zip");
+    saving.data(&["backup", file.to_str().unwrap()]);
+
+    let refusal = restoring.failure(&["restore", "hof.zip"], "needs_confirmation");
+    assert!(refusal["Message"].as_str().unwrap().contains("1 credit"), "{refusal}");
+    restoring.data(&["restore", "hof.zip", "--yes"]);
+    assert_eq!((copy.spent().await, copy.agent.found("Klauenpflege").await.len()), (1, 1));
 }

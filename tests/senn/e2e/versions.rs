@@ -1,7 +1,7 @@
 use futures_util::future::join_all;
 use serde_json::{Value, json};
 
-use crate::harness::{Deployment, text};
+use crate::harness::{Deployment, column, text};
 
 const MONDAY: &str = "Der Viehhändler kommt am Montag.";
 const FRIDAY: &str = "Der Viehhändler kommt am Freitag.";
@@ -73,4 +73,28 @@ async fn a_deleted_file_is_gone_on_the_next_request_with_all_its_versions() {
     farm.owner.delete_document(&second).await.problem(404, "not_found");
     farm.agent.get(&format!("/documents/{first}")).await.problem(404, "not_found");
     assert_eq!(farm.spent().await, 2);
+}
+
+#[tokio::test]
+async fn the_id_of_an_old_or_failed_version_deletes_only_what_is_asked_for() {
+    let farm = Deployment::open().farm().await;
+    let old = farm.agent.ingest("plan.md", MONDAY).await;
+    let good = farm.agent.ingest("plan.md", FRIDAY).await;
+    let failed = farm.agent.ended(&farm.agent.train("plan.md", "\0\0\0").await.ok()).await;
+    let failed = text(&failed["document_id"]);
+    let delete = |id: &str, versions| farm.owner.delete_document(id).query("versions", versions);
+    let left = async || column(&farm.agent.get("/documents").await.ok()["items"], "id");
+
+    for id in [&old, &failed] {
+        farm.owner.delete_document(id).query("yes", "true").await.problem(422, "ambiguous");
+    }
+    delete(&good, "one").await.problem(422, "in_use");
+    delete(&failed, "one").await.ok();
+    assert_eq!(left().await, [old.as_str(), &good]);
+    assert_eq!(farm.agent.found("Viehhändler").await, [good.as_str()]);
+    delete(&old, "all").await.ok();
+    assert!(left().await.is_empty());
+
+    delete(&farm.agent.ingest("plan.md", MONDAY).await, "one").await.ok();
+    assert!(farm.agent.found("Viehhändler").await.is_empty());
 }

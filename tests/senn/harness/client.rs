@@ -25,7 +25,8 @@ enum Target {
 impl Client {
     pub(super) fn over_http(url: String, host: Option<String>, own: Option<Arc<Server>>) -> Self {
         // A test that blocks its thread would not see the server hang up on an idle connection.
-        let http = senn_http::client_for(&url.parse().unwrap()).pool_idle_timeout(Duration::from_secs(5));
+        let http =
+            senn_http::client_for(&url.parse().unwrap()).pool_idle_timeout(Duration::from_secs(5));
         let http = http.no_proxy().build().unwrap();
         Self { target: Target::Http { http, url, host, _server: own }, secret: None }
     }

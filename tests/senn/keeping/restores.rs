@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::snapshot::{Saved, ended, finish, of_kind, restore, save, send, start, upload};
+use super::snapshot::{Saved, ended, finish, of_kind, restore, save, send, start, upload, waive};
 use super::workspace::{fill, gateway_view, view};
 use crate::harness::{Farm, Fault, QUESTION, World, column, text};
 use crate::lists::{HERD, JOURNAL};
@@ -81,6 +81,29 @@ async fn a_restore_whose_writes_go_unanswered_can_be_repeated_and_leaves_no_litt
         let count = async |farm: &Farm| world.objects(&format!("{folder}/{}", farm.id)).await.len();
         assert_eq!(count(&copy).await, count(&farm).await, "{folder}");
     }
+}
+
+#[tokio::test]
+async fn a_restore_that_the_operator_has_not_waived_costs_what_uploads_would() {
+    let (world, farm) = World::with_farm().await;
+    farm.agent.ingest("plan.md", MONDAY).await;
+    farm.agent.ended(&farm.agent.train("kaputt.md", "\0").await.ok()).await;
+    farm.agent.train("wartet.md", FRIDAY).await.ok();
+    farm.agent.train("wartet-kaputt.md", "\0").await.ok();
+    let (saved, copy) = (documents(&farm).await, world.operator().create_farm().await);
+    assert_eq!(start(&copy.owner, 4).await.ok()["document_price"], 1);
+    waive(&world, &copy.owner, 1).await.problem(404, "not_found");
+
+    let mut items = upload(&copy.owner, 0, &saved).await;
+    items["yes"] = json!(false);
+    send(&copy.owner, &items).await.problem(422, "needs_confirmation");
+    assert_eq!(copy.spent().await, 0);
+    items["yes"] = json!(true);
+    for _ in 0..2 {
+        send(&copy.owner, &items).await.ok();
+    }
+    assert_eq!(ended(&world, &copy.owner).await["status"], "succeeded");
+    assert_eq!(copy.spent().await, 2);
 }
 
 #[tokio::test]

@@ -4,7 +4,7 @@ use bytes::Bytes;
 use senn_core::Digest;
 use serde_json::{Value, json};
 
-use crate::harness::{Call, Client, World};
+use crate::harness::{Call, Client, Reply, World, text};
 
 /// An item, with the kind and the bytes of each file.
 #[derive(Clone)]
@@ -36,6 +36,12 @@ pub fn start(owner: &Client, items: usize) -> Call {
     owner.post("/owner/restore", json!({"backup": Digest::of(""), "format": 1, "items": items}))
 }
 
+pub async fn waive(world: &World, owner: &Client, items: usize) -> Reply {
+    let id = text(&owner.get("/owner/workspace").await.ok()["id"]);
+    let restore = json!({"backup": Digest::of(""), "items": items});
+    world.operator().post(&format!("/owner/workspaces/{id}/waive-restore"), restore).await
+}
+
 /// Puts the files of `items`, and returns the body that restores them.
 pub async fn upload(owner: &Client, from: usize, items: &[Saved]) -> Value {
     let mut sent = Vec::new();
@@ -49,7 +55,7 @@ pub async fn upload(owner: &Client, from: usize, items: &[Saved]) -> Value {
         }
         sent.push(json!({"item": item, "uploads": uploads}));
     }
-    json!({"backup": Digest::of(""), "from": from, "items": sent})
+    json!({"backup": Digest::of(""), "from": from, "items": sent, "yes": true})
 }
 
 pub fn send(owner: &Client, body: &Value) -> Call {
@@ -69,6 +75,7 @@ pub async fn ended(world: &World, owner: &Client) -> Value {
 
 pub async fn restore(world: &World, owner: &Client, items: &[Saved]) {
     start(owner, items.len()).await.ok();
+    waive(world, owner, items.len()).await.ok();
     send(owner, &upload(owner, 0, items).await).await.ok();
     assert_eq!(ended(world, owner).await["status"], "succeeded");
 }

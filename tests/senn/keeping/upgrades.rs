@@ -138,7 +138,11 @@ async fn every_stored_backup_is_restored_whole() {
     for fixture in fixtures() {
         let server = Server::start(&FLAGS);
         let owner = server.client("SENN_OWNER_KEY");
-        shell(&server, &owner).data(&["restore", fixture.join("backup.zip").to_str().unwrap()]);
+        shell(&server, &owner).data(&[
+            "restore",
+            "--yes",
+            fixture.join("backup.zip").to_str().unwrap(),
+        ]);
         assert_whole(&fixture, &owner, "restored").await;
     }
 }

@@ -43,17 +43,37 @@ async fn a_code_lasts_five_minutes_a_secret_an_hour_and_an_idle_app_ninety_days(
 }
 
 #[tokio::test]
-async fn a_refresh_that_is_repeated_within_a_minute_gets_the_same_secrets_and_later_ends_them() {
+async fn whichever_reply_to_a_repeated_refresh_is_kept_works_until_another_is_used_too() {
+    let (_world, farm) = World::with_farm().await;
+    let (app, browser) = (App::register(&farm.owner).await, farm.owner.browser().await);
+    for kept in 0..2 {
+        let first = app.connect(&browser).await;
+        let replies = [app.refresh(&first, &[]).await.ok(), app.refresh(&first, &[]).await.ok()];
+        let next = app.refresh(&replies[kept], &[]).await.ok();
+        assert_eq!(app.status_at(&next, "/mcp").await, 200);
+        assert_eq!(app.status_at(&replies[1 - kept], "/mcp").await, 401);
+
+        // The thief follows within the minute, as before.
+        app.refresh(&replies[1 - kept], &[]).await.oauth_error("invalid_grant");
+        assert_eq!(app.status_at(&next, "/mcp").await, 401);
+    }
+}
+
+#[tokio::test]
+async fn a_refresh_that_is_repeated_within_a_minute_gets_the_same_access_and_later_ends_it() {
     let (world, farm) = World::with_farm().await;
     let app = App::register(&farm.owner).await;
     let first = app.connect(&farm.owner.browser().await).await;
     let (one, other) = tokio::join!(app.refresh(&first, &[]), app.refresh(&first, &[]));
-    let mut second = one.ok();
-    assert_eq!(other.ok(), second);
+    let second = one.ok();
+    assert_eq!(other.ok()["access_token"], second["access_token"]);
 
     world.advance(59);
-    second["expires_in"] = json!(3600 - 59);
-    assert_eq!(app.refresh(&first, &[]).await.ok(), second);
+    let late = app.refresh(&first, &[]).await.ok();
+    assert_eq!(
+        (&late["access_token"], &late["expires_in"]),
+        (&second["access_token"], &json!(3600 - 59))
+    );
     world.advance(1);
     assert_eq!(app.status_at(&second, "/mcp").await, 200);
     app.refresh(&first, &[]).await.oauth_error("invalid_grant");

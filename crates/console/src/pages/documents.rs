@@ -80,9 +80,8 @@ pub async fn finish_upload(owner: &Owner<'_>) -> Reply {
 }
 
 pub async fn delete(owner: &Owner<'_>, id: &str) -> Reply {
-    owner
-        .run(&DELETE_DOCUMENT, json!({"id": id, "yes": owner.form().get("yes").is_some()}))
-        .await?;
+    let (versions, yes) = (owner.form().get("versions"), owner.form().get("yes").is_some());
+    owner.run(&DELETE_DOCUMENT, json!({"id": id, "versions": versions, "yes": yes})).await?;
     reply::redirect(PATH)
 }
 

@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{BACKUP_FORMAT, ImportFile, Reindex, Saved};
-use crate::Access::Owner;
+use crate::Access::{Operator, Owner};
 use crate::agent::JobStatus;
-use crate::{Collection, Digest, ObjectId, Operation, limits};
+use crate::{Collection, Credits, Digest, ObjectId, Operation, limits};
 
 /// Which page of a backup to read.
 #[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -97,6 +97,19 @@ pub struct NewRestore {
     pub items: u32,
 }
 
+/// A restore that the operator vouches for.
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct WaiveRestore {
+    /// The id or the name of the workspace in which it has been started.
+    #[schemars(length(min = 1, max = limits::NAME_CHARS), pattern(crate::patterns::filled()))]
+    pub id: String,
+    /// Its backup.
+    pub backup: Digest,
+    /// How many items that has.
+    pub items: u32,
+}
+
 /// How far a restore has come.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Restore {
@@ -108,6 +121,9 @@ pub struct Restore {
     pub restored: u32,
     /// The building of the index, once that has begun.
     pub index: Option<Reindex>,
+    /// What each of its documents costs, unless that has failed. The operator can waive it.
+    #[serde(default)]
+    pub document_price: Credits,
 }
 
 /// A restore that has all its items.
@@ -180,6 +196,9 @@ pub struct RestoreItems {
     /// The items; 100 at most.
     #[schemars(length(max = limits::RESTORE_ITEMS))]
     pub items: Vec<RestoreItem>,
+    /// Pay the restore's `document_price` for the documents among them.
+    #[serde(default)]
+    pub yes: bool,
 }
 
 /// An item whose files have been put.
@@ -214,13 +233,18 @@ pub static START_RESTORE: Operation<NewRestore, Restore> =
          takes restores for 24 hours from its first.",
     );
 
+pub static WAIVE_RESTORE: Operation<WaiveRestore, Restore> =
+    Operation::new("waive_restore", Method::POST, "/owner/workspaces/{id}/waive-restore", Operator)
+        .described("Makes the documents of a restore that has been started free of charge.");
+
 pub static UPLOAD_RESTORE_FILE: Operation<RestoreFile, ImportFile> =
     Operation::new("upload_restore_file", Method::POST, "/owner/restore/files", Owner)
         .described("Gives a URL to put a file of a backup at.");
 
 pub static RESTORE_ITEMS: Operation<RestoreItems, Restore> =
-    Operation::new("restore_items", Method::POST, "/owner/restore/items", Owner)
-        .described("Restores the next items of a backup. It is free.");
+    Operation::new("restore_items", Method::POST, "/owner/restore/items", Owner).described(
+        "Restores the next items of a backup. Documents cost the restore's document_price.",
+    );
 
 pub static FINISH_RESTORE: Operation<FinishRestore, FinishedRestore> =
     Operation::new("finish_restore", Method::POST, "/owner/restore/finish", Owner)

@@ -68,7 +68,7 @@ pub static KNOWLEDGE_BASE: DocumentOperations = DocumentOperations {
         "/owner/knowledge-base/documents/{id}",
         Operator,
     )
-    .described("Deletes a file of the knowledge base with all its versions."),
+    .described("Deletes a file of the knowledge base with all its versions, or else one version."),
     start_reindex: &Operation::new(
         "start_knowledge_reindex",
         Method::POST,

@@ -22,6 +22,7 @@ pub use self::backup::{
     BackupFile, BackupItem, BackupPage, BackupQuery, FINISH_RESTORE, FileKind, FinishRestore,
     FinishedRestore, FollowUp, Holder, MissingSecret, NewRestore, READ_BACKUP, RESTORE_ITEMS,
     Restore, RestoreFile, RestoreItem, RestoreItems, START_RESTORE, UPLOAD_RESTORE_FILE,
+    WAIVE_RESTORE, WaiveRestore,
 };
 pub use self::changes::{
     Action, CONFIRM_HOLD, Change, ChangedRecord, Confirm, GET_CHANGE, Hold, Holds, LIST_CHANGES,
@@ -36,7 +37,7 @@ pub use self::records::{
 pub use self::reindex::{GET_REINDEX, Reindex, START_REINDEX};
 pub use self::saved::{BACKUP_FORMAT, Effect, Saved, SavedEntry, SavedReport, Supply};
 pub use self::tokens::{NewToken, Token, TokenWithSecret};
-pub use self::uploads::{DeleteFile, DeletedFile, FinishUpload, NewUpload, Upload};
+pub use self::uploads::{DeleteFile, DeletedFile, FinishUpload, NewUpload, Upload, Versions};
 pub use self::usage::{DaySpending, Ledger, Spending, TokenSpending, Usage, UsageQuery};
 pub use self::workspaces::{NewWorkspace, OperatorKey, Workspace, WorkspaceWithKey};
 use crate::Access::{Operator, Owner};
@@ -55,6 +56,7 @@ pub static OPERATIONS: &[&Row] = &[
     &LIST_WORKSPACES.row,
     &DELETE_WORKSPACE.row,
     &RESET_OWNER_KEY.row,
+    &WAIVE_RESTORE.row,
     &ROTATE_OPERATOR_KEY.row,
     &KNOWLEDGE_BASE.start_upload.row,
     &KNOWLEDGE_BASE.finish_upload.row,
@@ -212,7 +214,7 @@ pub static LIST_DOCUMENTS: Operation<ListQuery, Page<Document>> =
 
 pub static DELETE_DOCUMENT: Operation<DeleteFile, DeletedFile> =
     Operation::new("delete_document", Method::DELETE, "/owner/documents/{id}", Owner)
-        .described("Deletes a file with all its versions, given the id of any of them, and the records that only it supplies.");
+        .described("Deletes a file with all its versions and the records that only it supplies, or else one version.");
 
 pub static UPLOAD_IMPORT: Operation<NewImportFile, ImportFile> =
     Operation::new("upload_import", Method::POST, "/owner/import-files", Owner)

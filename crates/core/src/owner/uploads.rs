@@ -61,12 +61,25 @@ pub struct FinishUpload {
 pub struct DeleteFile {
     /// The id of any of its versions.
     pub id: String,
+    /// Which of them go. Without it all do, unless `id` is not the current version: that is `ambiguous`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub versions: Option<Versions>,
     /// Go on even if that removes more than a fifth of a collection.
     #[serde(default, deserialize_with = "flag")]
     pub yes: bool,
 }
 
-/// A file that is gone.
+/// Which versions of a file to delete.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Versions {
+    /// The whole file.
+    All,
+    /// Only the one that is named. It cannot be the searched one, unless there is no other.
+    One,
+}
+
+/// A file, or a version of one, that is gone.
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct DeletedFile {
     /// The version that was named.

@@ -4,7 +4,7 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 use senn_api::Call;
 use senn_core::agent::{Document, Step};
 use senn_core::owner::{FileKind, RestoreItem, Saved, SavedReport, Supply, Token};
-use senn_core::{Credits, Digest, ObjectId, Problem, limits};
+use senn_core::{Code, Credits, Digest, ObjectId, Problem, limits};
 use senn_store::Uploaded;
 use serde_json::Value;
 
@@ -20,8 +20,29 @@ const ITEM_BYTES: usize = 300 << 10;
 /// Leaves a file's counter room for all the versions to come.
 const HIGHEST_VERSION: u32 = u32::MAX / 2;
 
+/// What a restored document costs.
+#[derive(Clone, Copy)]
+pub struct Terms {
+    pub price: Credits,
+    pub is_agreed: bool,
+}
+
+impl Terms {
+    fn price_of(self, document: &Document) -> Result<Credits, Problem> {
+        if document.processing_step == Step::Failed {
+            return Ok(Credits(0));
+        }
+        if self.price > Credits(0) && !self.is_agreed {
+            let detail = "This restore's documents cost its document_price each. Repeat it with yes, \
+                          or have the operator waive that.";
+            return Err(Problem::new(Code::NeedsConfirmation, detail));
+        }
+        Ok(self.price)
+    }
+}
+
 /// Restores items in their order. Whatever an earlier try has restored stays as it is.
-pub async fn restore(call: &Call, items: Vec<RestoreItem>) -> Result<(), Problem> {
+pub async fn restore(call: &Call, items: Vec<RestoreItem>, terms: Terms) -> Result<(), Problem> {
     let (store, workspace) = (&call.store, call.workspace());
     let mut entries = Vec::new();
     for RestoreItem { item, uploads } in items {
@@ -35,7 +56,7 @@ pub async fn restore(call: &Call, items: Vec<RestoreItem>) -> Result<(), Problem
             }
             Saved::Change { change } => records::restore_change(call, &change, &uploads).await?,
             Saved::Document { document, sha256, supply } => {
-                restore_document(call, document, sha256, supply, &uploads).await?;
+                restore_document(call, document, sha256, supply, &uploads, terms).await?;
             }
             Saved::Report(report) => store.restore_report(workspace, check_report(report)?).await?,
             Saved::LedgerEntry(entry) => entries.push(entry),
@@ -74,6 +95,7 @@ async fn restore_document(
     sha256: Digest,
     supply: Supply,
     uploads: &[ObjectId],
+    terms: Terms,
 ) -> Result<(), Problem> {
     // An earlier try has used its uploads up.
     if call.store.document(call.workspace(), document.id).await?.is_some() {
@@ -103,7 +125,11 @@ async fn restore_document(
     if !is_sound {
         return Err(broken());
     }
-    Ok(call.store.restore_document(document, sha256, supply, &original, text.as_ref()).await?)
+    let price = terms.price_of(&document)?;
+    Ok(call
+        .store
+        .restore_document(document, sha256, supply, &original, text.as_ref(), price)
+        .await?)
 }
 
 fn check_report(report: SavedReport) -> Result<SavedReport, Problem> {

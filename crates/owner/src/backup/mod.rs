@@ -8,14 +8,18 @@ use senn_api::{Api, Call};
 use senn_core::agent::JobStatus;
 use senn_core::owner::{
     self, BACKUP_FORMAT, BackupPage, BackupQuery, FinishRestore, FinishedRestore, FollowUp,
-    ImportFile, NewRestore, Restore, RestoreFile, RestoreItems,
+    ImportFile, NewRestore, Restore, RestoreFile, RestoreItems, WaiveRestore,
 };
-use senn_core::{Code, Digest, FileName, Problem, limits};
+use senn_core::{Code, Credits, Digest, FileName, Problem, Product, limits};
 use senn_store::{Restoring, StoreError};
+
+use self::items::Terms;
 
 pub fn mount(api: &mut Api) {
     api.mount(&owner::READ_BACKUP, read);
-    api.mount(&owner::START_RESTORE, start);
+    let price = api.prices().of(Product::Document);
+    api.mount(&owner::START_RESTORE, move |call, input| start(call, input, price));
+    api.mount(&owner::WAIVE_RESTORE, waive);
     api.mount(&owner::UPLOAD_RESTORE_FILE, upload);
     api.mount(&owner::RESTORE_ITEMS, restore);
     api.mount(&owner::FINISH_RESTORE, finish);
@@ -36,7 +40,8 @@ async fn read(call: Call, query: BackupQuery) -> Result<BackupPage, Problem> {
     }
 }
 
-async fn start(call: Call, input: NewRestore) -> Result<Restore, Problem> {
+/// Anyone can make up a backup, so its documents cost what they would as uploads.
+async fn start(call: Call, input: NewRestore, price: Credits) -> Result<Restore, Problem> {
     if !(1..=BACKUP_FORMAT).contains(&input.format) {
         let format = input.format;
         return Err(Problem::invalid(format!(
@@ -59,7 +64,14 @@ async fn start(call: Call, input: NewRestore) -> Result<Restore, Problem> {
             "The workspace is not empty: it holds {held}. {advice}: `senn workspace create NAME`."
         )));
     }
-    Ok(call.store.start_restore(call.workspace(), input).await?)
+    Ok(call.store.start_restore(call.workspace(), input, price).await?)
+}
+
+async fn waive(call: Call, input: WaiveRestore) -> Result<Restore, Problem> {
+    let workspace = crate::workspaces::find(&call, &input.id).await?;
+    let is_meant = |it: &Restoring| it.backup() == input.backup && it.state().items == input.items;
+    let restoring = call.store.restoring(workspace.id).await?.filter(is_meant);
+    Ok(call.store.waive_restore(&restoring.ok_or_else(not_started)?).await?)
 }
 
 /// What the workspace holds that a restore could get in the way of.
@@ -98,7 +110,8 @@ async fn restore(call: Call, input: RestoreItems) -> Result<Restore, Problem> {
         return Ok(restoring.state().clone());
     }
     let new = input.items.into_iter().skip((restored - input.from) as usize);
-    items::restore(&call, new.collect()).await?;
+    let terms = Terms { price: restoring.state().document_price, is_agreed: input.yes };
+    items::restore(&call, new.collect(), terms).await?;
     Ok(call.store.advance_restore(&restoring, end).await?)
 }
 
@@ -121,7 +134,7 @@ async fn under_way(call: &Call, backup: Option<Digest>) -> Result<Restoring, Pro
     require_open(call, &restoring).map(|()| restoring)
 }
 
-/// Restored documents are free, so restoring is for moving in, and no way to add more later.
+/// Restored documents may be free, so restoring is for moving in, and no way to add more later.
 fn require_open(call: &Call, restoring: &Restoring) -> Result<(), Problem> {
     let detail = "A workspace takes restores only for 24 hours from its first. Restore into a new \
                   one: `senn workspace create NAME`.";
@@ -131,8 +144,11 @@ fn require_open(call: &Call, restoring: &Restoring) -> Result<(), Problem> {
 /// The workspace's restore, which must be of `backup` if that is given.
 async fn last_restore(call: &Call, backup: Option<Digest>) -> Result<Restoring, Problem> {
     let restoring = call.store.restoring(call.workspace()).await?;
-    let none = || Problem::new(Code::NotFound, "No restore of this backup was started. Start one.");
-    restoring.filter(|it| backup.is_none_or(|backup| backup == it.backup())).ok_or_else(none)
+    restoring.filter(|it| backup.is_none_or(|backup| backup == it.backup())).ok_or_else(not_started)
+}
+
+fn not_started() -> Problem {
+    Problem::new(Code::NotFound, "No restore of this backup was started. Start one.")
 }
 
 fn out_of_turn(Restore { items, restored, .. }: &Restore) -> Problem {

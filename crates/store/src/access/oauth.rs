@@ -14,6 +14,9 @@ use crate::aws::Stored;
 use crate::backoff::until_fresh;
 use crate::{Result, Store, StoreError};
 
+/// More than an app has calls under way when its access token expires.
+const MOST_REPEATS: usize = 100;
+
 /// What an owner has agreed to, as the app must repeat it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Consent {
@@ -58,12 +61,15 @@ pub(super) struct App {
     refresh: Option<Refresh>,
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Refresh {
     /// A secret label that all of the app's refresh tokens share. It tells a used one from a guess,
     /// which must not end the token, without keeping them all.
     family: Digest,
     current: Digest,
+    /// Those that repeats of the last refresh got. The first to be used ends all others.
+    #[serde(default)]
+    siblings: Vec<Digest>,
     /// What the current secrets were derived with, and when.
     salt: Digest,
     issued_at: Time,
@@ -110,8 +116,9 @@ impl Store {
         .await
     }
 
-    /// Redeems a refresh token of `client`. For a minute, a second use gets what the first did.
-    /// Later it revokes its token.
+    /// Redeems a refresh token of `client`. For a minute, a second use gets the first's access
+    /// token, and a refresh token of its own. An app keeps only one of those, so if two are used, one
+    /// was a thief's. That, like any later second use, revokes the token.
     pub async fn redeem_refresh_token(
         &self,
         secret: &Secret,
@@ -121,20 +128,27 @@ impl Store {
         let family: String = secret.label(2).unwrap_or_default();
         until_fresh(|| async {
             let Some((read, app)) = self.app_of(secret, resource).await? else { return Ok(None) };
-            let known = app.refresh.filter(|known| known.family == Digest::of(&family));
-            let Some(known) = known.filter(|_| app.consent.client == client) else {
+            let known = app.refresh.clone().filter(|known| known.family == Digest::of(&family));
+            let Some(mut known) = known.filter(|_| app.consent.client == client) else {
                 return Ok(None);
             };
-            if known.current == secret.digest() {
+            if known.current == secret.digest() || known.siblings.contains(&secret.digest()) {
                 return self.issue(&read, app, secret, &family).await.map(Some);
             }
             let again = Issued::derive(&read, secret, &family, known.salt);
             let age = self.now().since(known.issued_at);
-            if again.refresh.digest() == known.current && age < limits::REFRESH_REPEAT_TIME {
-                tracing::info!(token = %read.token.id, "a refresh was repeated");
-                return Ok(Some(Issued { life: again.life - age, ..again }));
+            let is_repeat = again.refresh.digest() == known.current && age < limits::REFRESH_REPEAT_TIME;
+            if !is_repeat || known.siblings.len() >= MOST_REPEATS {
+                tracing::warn!(token = %read.token.id, "a used refresh token has revoked its token");
+                return self.revoke_token(read.workspace, read.token.id).await.map(|_| None);
             }
-            self.revoke_token(read.workspace, read.token.id).await.map(|_| None)
+            let refresh = Issued::derive(&read, secret, &family, new_salt()).refresh;
+            known.siblings.push(refresh.digest());
+            let mut record = read.value.clone();
+            record.app = Some(App { refresh: Some(known), ..app });
+            self.write(Some(&read), record).await?;
+            tracing::info!(token = %read.token.id, "a refresh was repeated");
+            Ok(Some(Issued { life: again.life - age, refresh, ..again }))
         })
         .await
     }
@@ -162,12 +176,18 @@ impl Store {
     ) -> Result<Issued> {
         let (mut record, issued_at) = (read.value.clone(), self.now());
         record.token.expires_at = Some(issued_at + limits::REFRESH_LIFE);
-        let salt = Secret::generate(SecretKind::RefreshToken).digest();
+        let (salt, siblings) = (new_salt(), Vec::new());
         let issued = Issued::derive(&record, redeemed, family, salt);
         let (family, current) = (Digest::of(family), issued.refresh.digest());
-        record.app =
-            Some(App { refresh: Some(Refresh { family, current, salt, issued_at }), ..app });
+        record.app = Some(App {
+            refresh: Some(Refresh { family, current, siblings, salt, issued_at }),
+            ..app
+        });
         self.switch_secret(read, record, &issued.access, Some(issued_at + issued.life)).await?;
         Ok(issued)
     }
+}
+
+fn new_salt() -> Digest {
+    Secret::generate(SecretKind::RefreshToken).digest()
 }

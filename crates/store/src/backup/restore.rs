@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 
 use senn_core::agent::JobStatus;
 use senn_core::owner::{FileKind, NewRestore, Reindex, Restore, RestoreFile};
-use senn_core::{Digest, FileName, ObjectId, Time, WorkspaceId, limits};
+use senn_core::{Credits, Digest, FileName, ObjectId, Time, WorkspaceId, limits};
 use serde::{Deserialize, Serialize};
 
 use crate::aws::{Folder, Item, Stored};
 use crate::key::{Key, Kind, ONLY};
 use crate::{Intent, ObjectKey, Original, Result, Store, Transaction};
 
-/// It lasts as long as its workspace, which would otherwise take free documents again.
+/// It lasts as long as its workspace, whose time for restores would otherwise begin anew.
 #[derive(Clone, Serialize, Deserialize)]
 struct Progress {
     workspace: WorkspaceId,
@@ -79,13 +79,25 @@ impl Store {
     }
 
     /// Begins a restore, in the place of the last and within its time.
-    pub async fn start_restore(&self, workspace: WorkspaceId, new: NewRestore) -> Result<Restore> {
+    pub async fn start_restore(
+        &self,
+        workspace: WorkspaceId,
+        new: NewRestore,
+        document_price: Credits,
+    ) -> Result<Restore> {
         let NewRestore { backup, items, .. } = new;
-        let restore = Restore { status: JobStatus::Running, items, restored: 0, index: None };
+        let restore =
+            Restore { status: JobStatus::Running, items, restored: 0, index: None, document_price };
         let read = self.progress(workspace).await?;
         let closes_at = read.as_ref().map_or(self.now() + limits::RESTORE_TIME, |it| it.closes_at);
         let progress = Progress { workspace, backup, restore, closes_at };
         Ok(self.write(read.as_ref(), progress).await?.value.restore)
+    }
+
+    /// Makes the rest of a restore's documents free.
+    pub async fn waive_restore(&self, restoring: &Restoring) -> Result<Restore> {
+        let free = Restore { document_price: Credits(0), ..restoring.state().clone() };
+        self.change_restore(restoring, free).await
     }
 
     /// Opens the upload of a backup's file. Returns its id, and the URL and headers to put it with.

@@ -3,7 +3,7 @@
 use futures_util::{StreamExt, TryStreamExt};
 use senn_core::agent::{Document, Step};
 use senn_core::owner::{FileKind, Saved, Supply};
-use senn_core::{Digest, WorkspaceId};
+use senn_core::{Credits, Digest, ModelTokens, Product, WorkspaceId};
 
 use super::DocumentRecord;
 use super::acceptance::MOST_PENDING_VERSIONS;
@@ -13,7 +13,9 @@ use crate::backoff::until_fresh;
 use crate::backup::{Found, FoundFile, Items};
 use crate::jobs::Job;
 use crate::key::Kind;
-use crate::{Queue, Result, Store, StoreError, Task, Ticket, Uploaded};
+use crate::{
+    Charge, Entry, EntryKind, Payer, Queue, Result, Store, StoreError, Task, Ticket, Uploaded,
+};
 
 impl Store {
     pub(crate) fn saved_documents(&self, workspace: WorkspaceId, after: Option<String>) -> Items {
@@ -21,7 +23,7 @@ impl Store {
     }
 
     /// Stores a document of a backup under its own id, unless that is there. It has a `text` if it
-    /// is ready. One that was on its way is ingested again, free of charge.
+    /// is ready. One that was on its way is ingested again. `price` is charged with it.
     pub async fn restore_document(
         &self,
         document: Document,
@@ -29,6 +31,7 @@ impl Store {
         supply: Supply,
         original: &Uploaded,
         text: Option<&Uploaded>,
+        price: Credits,
     ) -> Result<()> {
         let mut record = DocumentRecord {
             document,
@@ -45,7 +48,9 @@ impl Store {
             record.document.processing_step = Step::Queued;
         }
         let files: Vec<_> = [original].into_iter().chain(text).collect();
-        for ticket in until_fresh(|| self.try_restore_document(record.clone(), &files)).await? {
+        for ticket in
+            until_fresh(|| self.try_restore_document(record.clone(), &files, price)).await?
+        {
             self.announce(Queue::Training, ticket).await;
         }
         Ok(())
@@ -56,6 +61,7 @@ impl Store {
         &self,
         mut record: DocumentRecord,
         files: &[&Uploaded],
+        price: Credits,
     ) -> Result<Vec<Ticket>> {
         let (workspace, id, mut tickets) = (record.workspace, record.document.id, Vec::new());
         if self.stored_document(workspace, id).await?.is_some() {
@@ -86,10 +92,20 @@ impl Store {
             index.head.set_gate(id, &record.supply.sheets);
             tickets.extend(self.write_head(&mut transaction, index)?);
         }
+        let payer = Payer { workspace, token: None, capped: false };
+        let charge = (price > Credits(0)).then_some(Charge {
+            payer,
+            product: Product::Document,
+            credits: price,
+        });
+        if let Some(charge) = charge {
+            let (kind, model_tokens) = (EntryKind::Charge, ModelTokens::default());
+            transaction.create(&Entry { id: self.new_id(), kind, charge, model_tokens })?;
+        }
         if is_queued {
             let ticket = Ticket { workspace, job: record.job };
             let task = Task::Training { document: id };
-            transaction.create(&Job::new(ticket, task, None, self.now()))?;
+            transaction.create(&Job::new(ticket, task, charge, self.now()))?;
             tickets.push(ticket);
         }
         record.create(&mut transaction)?;

@@ -7,6 +7,15 @@ use crate::jobs::Job;
 use crate::records::Staged;
 use crate::{Alteration, Queue, Result, Store, StoreError, Ticket};
 
+/// Why a version is deleted.
+#[derive(Clone, Copy)]
+enum Deletion<'a> {
+    /// Its file stays, so it must not be the one that is searched.
+    Alone,
+    /// Its file goes. The last version to go may take the file's rows with it.
+    WithFile(Option<&'a Staged<'a>>),
+}
+
 impl Store {
     /// Deletes the file that `id` is a version of, with all its versions, and returns that one. An
     /// ingest that has not ended is called off and refunded. `withdrawal` takes its rows with it.
@@ -21,19 +30,32 @@ impl Store {
             self.documents_named(workspace, named.document.file_name.as_str(), None);
         while let Some(other) = documents.try_next().await? {
             if other.id != id && other.file_name == named.document.file_name {
-                until_fresh(|| self.try_delete_document(workspace, other.id, None)).await?;
+                until_fresh(|| {
+                    self.try_delete_document(workspace, other.id, Deletion::WithFile(None))
+                })
+                .await?;
             }
         }
         // It goes last, so that a deletion that broke off can be repeated.
         let staged = self.stage_any(withdrawal).await?;
-        until_fresh(|| self.try_delete_document(workspace, id, staged.as_ref())).await
+        until_fresh(|| self.try_delete_document(workspace, id, Deletion::WithFile(staged.as_ref())))
+            .await
+    }
+
+    /// Deletes one version and leaves its file's others. It is outdated if that one is searched.
+    pub async fn discard_version(
+        &self,
+        workspace: WorkspaceId,
+        id: DocumentId,
+    ) -> Result<Option<DeletedFile>> {
+        until_fresh(|| self.try_delete_document(workspace, id, Deletion::Alone)).await
     }
 
     async fn try_delete_document(
         &self,
         workspace: WorkspaceId,
         id: DocumentId,
-        withdrawal: Option<&Staged<'_>>,
+        deletion: Deletion<'_>,
     ) -> Result<Option<DeletedFile>> {
         let Some(record) = self.stored_document(workspace, id).await? else { return Ok(None) };
         let job_key = Ticket { workspace, job: record.job }.key();
@@ -51,14 +73,17 @@ impl Store {
         }
         record.call_off_feed(&mut transaction)?;
         versions.file.forget(id);
-        let change = match withdrawal {
+        let change = match deletion {
+            Deletion::Alone if record.document.searchable => return Err(StoreError::Outdated),
             // A version has become ready meanwhile, and goes first.
-            Some(_) if versions.file.live.is_some() => return Err(StoreError::Outdated),
-            Some(staged) => {
+            Deletion::WithFile(Some(_)) if versions.file.live.is_some() => {
+                return Err(StoreError::Outdated);
+            }
+            Deletion::WithFile(Some(staged)) => {
                 index.head.take_unread(&record.document.file_name);
                 self.switch_to(&mut transaction, staged).await?
             }
-            None => None,
+            Deletion::Alone | Deletion::WithFile(None) => None,
         };
         versions.write(&mut transaction)?;
 

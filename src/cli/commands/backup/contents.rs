@@ -1,5 +1,6 @@
 //! What a backup holds, as its user is told.
 
+use senn_core::agent::Step;
 use senn_core::owner::Saved;
 use senn_core::{Clock, TokenId};
 use serde::{Deserialize, Serialize};
@@ -15,6 +16,9 @@ pub struct Contents {
     gateway_entries: usize,
     tokens: usize,
     ledger_entries: usize,
+    /// Those that have not failed.
+    #[serde(skip)]
+    pub priced_documents: u64,
     #[serde(skip)]
     pub active_tokens: Vec<ActiveToken>,
 }
@@ -31,7 +35,10 @@ impl Contents {
         match Saved::deserialize(item) {
             Ok(Saved::Records { collections, .. }) => self.collections += collections.len(),
             Ok(Saved::Gateway { .. }) => self.gateway_entries += 1,
-            Ok(Saved::Document { .. }) => self.documents += 1,
+            Ok(Saved::Document { document, .. }) => {
+                self.documents += 1;
+                self.priced_documents += u64::from(document.processing_step != Step::Failed);
+            }
             Ok(Saved::Report(_)) => self.reports += 1,
             Ok(Saved::LedgerEntry(_)) => self.ledger_entries += 1,
             Ok(Saved::Token { token, .. }) => {

@@ -7,9 +7,9 @@ use anyhow::{Context, ensure};
 use futures_util::{StreamExt, TryStreamExt, stream};
 use senn_core::owner::{
     self, FinishRestore, FinishedRestore, FollowUp, Holder, MissingSecret, NewRestore, RestoreItem,
-    RestoreItems,
+    RestoreItems, WaiveRestore,
 };
-use senn_core::{Code, Nothing, Operation, WorkspaceId, limits};
+use senn_core::{Code, Credits, Nothing, Operation, WorkspaceId, limits};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -17,6 +17,7 @@ use super::FILES_AT_ONCE;
 use super::archive::{Entry, Reader};
 use super::contents::{ActiveToken, Contents};
 use crate::cli::client::{Bucket, Client};
+use crate::cli::consent::agrees;
 use crate::cli::failure::{Failure, Result};
 use crate::cli::output::{Report, progress_bar, text};
 
@@ -28,6 +29,9 @@ const RESTORED_BEFORE: &str = "This backup was restored here before, and is whol
 pub struct Restore {
     /// A file from `senn backup`
     file: PathBuf,
+    /// Without the operator key, pay for its documents as for uploads
+    #[arg(long)]
+    yes: bool,
 }
 
 #[derive(Serialize)]
@@ -75,7 +79,8 @@ impl Restore {
                 return Err(refusal.after(report(&follow_up, RESTORED_BEFORE.into())?));
             }
         };
-        restorer.send_items(started).await.map_err(|failure| failure.instructing(REPEAT))?;
+        let pays = restorer.agree_on_price(&started, &contents, workspace.id, self.yes).await?;
+        restorer.send_items(started, pays).await.map_err(|failure| failure.instructing(REPEAT))?;
         let (follow_up, error) = restorer.build_index(FinishRestore { backup }).await?;
 
         let (when, counts) = (text::minute(when), contents.in_words());
@@ -124,7 +129,33 @@ impl Restorer<'_> {
         error.is_none().then_some(follow_up)
     }
 
-    async fn send_items(&self, started: owner::Restore) -> Result<()> {
+    /// Has the documents' price waived if the operator key is at hand. Says whether it is to be paid.
+    async fn agree_on_price(
+        &self,
+        started: &owner::Restore,
+        contents: &Contents,
+        workspace: WorkspaceId,
+        yes: bool,
+    ) -> Result<bool> {
+        let Credits(credits) = started.document_price;
+        let credits = credits.unsigned_abs() * contents.priced_documents;
+        if credits == 0 {
+            return Ok(false);
+        }
+        if self.client.credentials.operator_key().is_ok() {
+            let (id, backup) = (workspace.to_string(), self.archive.borrow().checksum);
+            let waiver = WaiveRestore { id, backup, items: started.items };
+            return self.call(&owner::WAIVE_RESTORE, &waiver).await.map(|_| false);
+        }
+        let cost = format!("Restoring its documents costs {}.", text::count(credits, "credit"));
+        if yes || agrees(&cost) {
+            return Ok(true);
+        }
+        let advice = "Repeat it with --yes to pay that. With SENN_OPERATOR_KEY set, it is free.";
+        Err(Failure::new(Code::NeedsConfirmation, cost).instructing(advice))
+    }
+
+    async fn send_items(&self, started: owner::Restore, yes: bool) -> Result<()> {
         let (backup, pages) =
             (self.archive.borrow().checksum, self.archive.borrow().manifest.pages);
         let (progress, mut from) = (progress_bar("Restoring", started.items as usize), 0);
@@ -135,7 +166,8 @@ impl Restorer<'_> {
             for entries in page[done..].chunks(limits::RESTORE_ITEMS) {
                 let uploads = stream::iter(entries).map(|entry| self.upload(entry));
                 let items = uploads.buffered(FILES_AT_ONCE).try_collect().await?;
-                self.call(&owner::RESTORE_ITEMS, &RestoreItems { backup, from, items }).await?;
+                self.call(&owner::RESTORE_ITEMS, &RestoreItems { backup, from, items, yes })
+                    .await?;
                 from += entries.len() as u32;
                 progress.set_position(from.into());
             }

@@ -136,7 +136,7 @@ impl<'a> Scratch<'a> {
     pub async fn delete(&self) -> Result<Finding> {
         let workspace = &self.created.workspace;
         let id = ById { id: workspace.id.to_string() };
-        let advice = format!("Delete it with `senn workspace delete {}`.", workspace.name);
+        let advice = format!("Delete it with `senn workspace delete {} --yes`.", workspace.name);
         let deleted = self.client.call(&owner::DELETE_WORKSPACE, &id).await;
         deleted.map_err(|failure| failure.instructing(advice))?;
         passed("One was created for these checks, and deleted with its ledger.")

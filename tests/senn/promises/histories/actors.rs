@@ -126,7 +126,7 @@ impl<'a> Caller<'a> {
             Action::Delete { file } => {
                 let is_version = |other| matches!(other, Action::Train { file: f, .. } | Action::Feed { file: f, .. } if f == file);
                 let id = self.last_success(is_version)?["document_id"].take();
-                format!("/owner/documents/{}?yes=true", id.as_str()?)
+                format!("/owner/documents/{}?versions=all&yes=true", id.as_str()?)
             }
             Action::DeleteContact => {
                 let list = self.last_success(|other| other == Action::ListContacts)?;
