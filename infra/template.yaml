@@ -1025,7 +1025,7 @@ Resources:
               - {Effect: Allow, Action: dynamodb:GetItem, Resource: !GetAtt Table.Arn,
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [
                    OPERATOR#*, DIRECTORY#*, WORKSPACE#*, TOKEN#*, BALANCE#*, REPLAY#*, UPLOAD#*, DOCUMENT#*, FILE#*,
-                   IMPORT#*, CHANGE#*, RESTORE#*, HEAD#*, GATEWAY#*, JOB#*]}}}
+                   IMPORT#*, CHANGE#*, REPORT#*, RESTORE#*, HEAD#*, GATEWAY#*, JOB#*]}}}
               - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: !GetAtt Table.Arn,
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [HEAD#*]}}}
               - {Effect: Allow, Action: dynamodb:Query, Resource: !GetAtt Table.Arn,
@@ -1038,7 +1038,7 @@ Resources:
                    CHANGE#*, JOB#*, LITTER#*]}}}
               - {Effect: Allow, Action: dynamodb:DeleteItem, Resource: !GetAtt Table.Arn,
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [
-                   CREDENTIAL#*, DIRECTORY#*, REPLAY#*, UPLOAD#*, DOCUMENT#*, FILE#*, JOB#*, LITTER#*]}}}
+                   CREDENTIAL#*, DIRECTORY#*, REPLAY#*, UPLOAD#*, DOCUMENT#*, FILE#*, CHANGE#*, JOB#*, LITTER#*]}}}
               - {Effect: Allow, Action: dynamodb:ConditionCheckItem, Resource: !GetAtt Table.Arn,
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [WORKSPACE#*]}}}
               # A presigned URL acts with this role, and asking whether it has arrived takes GetObject.
@@ -1047,6 +1047,7 @@ Resources:
                             !Sub "${Bucket.Arn}/texts/*", !Sub "${Bucket.Arn}/reports/*",
                             !Sub "${Bucket.Arn}/tools/*", !Sub "${Bucket.Arn}/downloads/*",
                             !Sub "${Bucket.Arn}/changes/*"]}
+              - {Effect: Allow, Action: s3:GetObject, Resource: !Sub "${Bucket.Arn}/segments/*"}
               - {Effect: Allow, Action: sqs:SendMessage, Resource: !GetAtt TrainingQueue.Arn}
               - {Effect: Allow, Action: secretsmanager:GetSecretValue, Resource: !Ref OperatorKey}
 

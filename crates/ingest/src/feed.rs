@@ -6,7 +6,7 @@ use senn_core::owner::{Action, Correction, Supply};
 use senn_core::{Collection, DocumentId, limits};
 use senn_records::import::{self, Feed};
 use senn_records::storage::read_farm;
-use senn_store::{Alteration, DocumentRecord, Fed, Lease, Result, Store};
+use senn_store::{Alteration, DocumentRecord, Fed, Lease, ORIGINAL_LOST, Result, Store};
 use senn_tables::FileTable;
 
 use crate::contents::{Contents, Form};
@@ -57,7 +57,10 @@ pub async fn read_again(
     lease: &Lease,
     record: &DocumentRecord,
 ) -> Result<Result<Contents, String>> {
-    let original = store.read_object(record.original()).await?;
+    let original = store.read_object_if_any(record.original()).await?;
+    let Some(original) = original.filter(|_| !record.has_no_original) else {
+        return Ok(Err(ORIGINAL_LOST.into()));
+    };
     reading::contents(store, parser, lease, record, original).await
 }
 

@@ -42,16 +42,24 @@ async fn recognised_before(
     record: &DocumentRecord,
     original: &[u8],
 ) -> Result<Option<Reading>> {
-    let Document { file_name, about: About { title, date, recognised }, warnings, .. } =
-        &record.document;
-    let Some(key) = record.text_key().filter(|_| *recognised) else { return Ok(None) };
-    Ok(store.read_object_if_any(key).await?.map(|text| Reading {
-        markdown: String::from_utf8_lossy(&text).into(),
+    let Document { file_name, about, .. } = &record.document;
+    let Some(key) = record.text_key().filter(|_| about.recognised) else { return Ok(None) };
+    let is_mail = markdown::recognise(file_name.as_str(), original) == Ok(Some(Format::Mail));
+    let text = store.read_object_if_any(key).await?;
+    Ok(text.map(|text| Reading { is_mail, ..as_before(record, &text) }))
+}
+
+/// The reading that gave a document its `text`, as far as that tells.
+pub fn as_before(record: &DocumentRecord, text: &[u8]) -> Reading {
+    let Document { about: About { title, date, recognised }, warnings, .. } = &record.document;
+    Reading {
+        markdown: String::from_utf8_lossy(text).into(),
         title: title.clone(),
         date: *date,
         warnings: warnings.clone(),
-        is_recognised: true,
-        is_mail: markdown::recognise(file_name.as_str(), original) == Ok(Some(Format::Mail)),
-        sheets: None,
-    }))
+        is_recognised: *recognised,
+        is_mail: false,
+        // Tables that are found in the text would not know their sheet, and so need no scope.
+        sheets: record.supply.sheets.iter().any(|it| it.sheet.is_some()).then(Vec::new),
+    }
 }

@@ -8,7 +8,7 @@ use senn_core::agent::Document;
 use senn_core::limits;
 use senn_store::{DocumentRecord, Lease, Rebuilt, Result, Store, Ticket};
 
-use crate::contents::{index_full, is_intact};
+use crate::contents::{Contents, index_full, is_intact};
 use crate::merge::merge_objects;
 use crate::{Parser, reading};
 
@@ -32,6 +32,7 @@ pub async fn reindex(store: &Store, parser: &Parser, lease: &Lease) -> Result<Op
         seen += 1;
         let id = record.document.id;
         match rebuild(store, parser, lease, record).await? {
+            Ok(_) if !record.document.searchable => {}
             Ok(segment) => {
                 bytes += segment.len() as u64;
                 documents.push(id);
@@ -42,7 +43,8 @@ pub async fn reindex(store: &Store, parser: &Parser, lease: &Lease) -> Result<Op
                 let now = store.document(lease.workspace(), id).await?;
                 if now.is_some_and(|now| now.document.searchable) {
                     let name = record.document.file_name.as_str();
-                    let advice = "Delete that document, add it again, and repeat the reindex.";
+                    let advice =
+                        "Run `senn repair`, or delete that document and repeat the reindex.";
                     return fail(&format!("{name} ({id}): {reason} {advice}")).await;
                 }
             }
@@ -68,18 +70,23 @@ async fn rebuild(
     lease: &Lease,
     record: &DocumentRecord,
 ) -> Result<Result<Bytes, String>> {
-    let Some(original) = store.read_object_if_any(record.original()).await? else {
-        return Ok(Err("Its original is missing from the bucket.".into()));
-    };
-    if !is_intact(record, &original).await? {
-        return Ok(Err("Its original in the bucket is damaged.".into()));
-    }
     let text = match record.text_key() {
         Some(key) => store.read_object_if_any(key).await?.unwrap_or_default(),
         None => Bytes::new(),
     };
+    let contents = if record.has_no_original && !text.is_empty() {
+        Ok(Contents::of(record, reading::as_before(record, &text)).await?)
+    } else {
+        let Some(original) = store.read_object_if_any(record.original()).await? else {
+            return Ok(Err("Its original is missing from the bucket.".into()));
+        };
+        if !is_intact(record, &original).await? {
+            return Ok(Err("Its original in the bucket is damaged.".into()));
+        }
+        reading::contents(store, parser, lease, record, original).await?
+    };
     let Document { id, about, warnings, .. } = record.document.clone();
-    let contents = match reading::contents(store, parser, lease, record, original).await? {
+    let contents = match contents {
         Ok(contents) => contents,
         Err(reason) => return Ok(Err(reason)),
     };

@@ -1,7 +1,7 @@
 use bytes::Bytes;
 use senn_core::DocumentId;
 use senn_core::agent::Step;
-use senn_store::{DocumentRecord, Lease, Publication, Result, Store, Ticket};
+use senn_store::{DocumentRecord, Lease, ORIGINAL_LOST, Publication, Result, Store, Ticket};
 
 use crate::contents::{index_full, is_intact};
 use crate::feed::Feeder;
@@ -29,7 +29,9 @@ async fn ingest(
     let fail = async |reason: &str| store.fail(lease, reason).await.map(|()| None);
 
     let id = record.document.id;
-    let original = store.read_object(record.original()).await?;
+    let Some(original) = store.read_object_if_any(record.original()).await? else {
+        return fail(ORIGINAL_LOST).await;
+    };
     if !is_intact(record, &original).await? {
         return fail("The file changed while it was uploaded. Upload it again.").await;
     }

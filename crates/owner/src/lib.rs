@@ -5,6 +5,7 @@ mod changes;
 mod documents;
 mod editing;
 mod imports;
+mod integrity;
 mod records;
 mod tokens;
 mod usage;
@@ -18,6 +19,7 @@ pub fn mount(api: &mut Api) {
     tokens::mount(api);
     documents::mount(api);
     backup::mount(api);
+    integrity::mount(api);
     imports::mount(api);
     records::mount(api);
     changes::mount(api);

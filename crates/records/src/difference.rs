@@ -151,6 +151,15 @@ impl Difference {
         self.visible().filter_map(shown).take(most).collect()
     }
 
+    /// Each record of `collection` that it touched, as it left it; none for one that it removed.
+    pub fn outcomes(
+        &self,
+        collection: Collection,
+    ) -> impl Iterator<Item = (RecordId, Option<&Record>)> {
+        let own = self.tables.iter().filter(move |[_, after]| after.collection() == collection);
+        own.flat_map(|pair @ [_, after]| ids(pair).into_iter().map(|id| (id, after.get(id))))
+    }
+
     /// Takes the change back in `edit`, unless its records or `corrections` have changed since.
     pub fn undo(&self, edit: &mut Edit, corrections: &[Correction]) -> Result<(), Problem> {
         for pair @ [before, after] in &self.tables {

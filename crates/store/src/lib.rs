@@ -16,6 +16,7 @@ mod error;
 pub mod gateway;
 mod heads;
 mod inbox;
+mod integrity;
 mod jobs;
 mod key;
 mod messages;
@@ -36,12 +37,13 @@ pub use crate::backup::{Restoring, Uploaded};
 pub use crate::billing::{Charge, Claim, Claimed, Entry, EntryKind, Payer, ReplayKey, Settlement};
 pub use crate::cache::ObjectCache;
 pub use crate::documents::{
-    Acceptance, DocumentRecord, Fed, Gate, Head, Intent, MergeResult, Original, Publication,
-    Readable, Rebuilt, ReindexStep, SegmentRef,
+    Acceptance, DocumentRecord, Fed, Gate, Head, Intent, MergeResult, ORIGINAL_LOST, Original,
+    Publication, Readable, Rebuilt, ReindexStep, SegmentRef,
 };
 pub use crate::error::{Result, StoreError};
 pub use crate::heads::Heads;
 pub use crate::inbox::{INBOX_DAYS, INBOX_PREFIX, InboxObject};
+pub use crate::integrity::{Flaw, Inspection, IsSound};
 pub use crate::jobs::{Lease, Task, Ticket};
 pub use crate::messages::{Exchange, History};
 pub use crate::records::{Alteration, ImportOutcome, ImportRecord, RecordsHead};

@@ -33,7 +33,7 @@ pub struct Deployment {
     /// The operations that a function has answered with a success.
     pub succeeded: Mutex<BTreeSet<&'static str>>,
     connection: Connection,
-    resources: Resources,
+    pub resources: Resources,
     /// The running instance of each function.
     pub warm: Mutex<HashMap<String, Instance>>,
     directory: TempDir,

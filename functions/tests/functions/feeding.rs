@@ -36,7 +36,7 @@ pub async fn feed_and_take_back(farm: &Farm<'_>) {
     read(farm, &documents[0]).await;
 
     for id in documents.iter().rev() {
-        farm.call(farm.owner(&format!("DELETE /owner/documents/{id}?yes=true"))).await;
+        farm.call(farm.owner(&format!("DELETE /owner/documents/{id}?versions=all&yes=true"))).await;
     }
     let holds = farm.call(farm.owner("GET /owner/holds")).await;
     let hold = json!({"name": holds["items"][0]["name"]});

@@ -10,6 +10,7 @@ mod farm;
 mod feeding;
 mod gateway;
 mod iam;
+mod repair;
 mod request;
 mod roles;
 mod runtime_api;

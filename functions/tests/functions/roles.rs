@@ -19,6 +19,7 @@ use crate::farm::{Farm, HOOF_CARE, QUESTION};
 use crate::feeding;
 use crate::gateway;
 use crate::iam::{self, Grants};
+use crate::repair;
 use crate::request::{Request, text};
 
 const ONE_PIXEL: &str =
@@ -47,6 +48,7 @@ async fn every_call_is_allowed_and_nothing_is_allowed_that_is_never_needed() {
         take_in_and_reindex(&farm).await;
         research(&farm).await;
         backup::save_and_restore(&farm).await;
+        repair::lose_and_repair(&farm).await;
         merge_and_delete(&farm).await;
         sweep_what_is_overdue(&farm).await;
         manage_tokens(&farm).await;

@@ -13,6 +13,7 @@ mod operator;
 mod records;
 mod reindex;
 mod releases;
+mod repair;
 mod research;
 mod search;
 mod shelf;
@@ -56,13 +57,15 @@ pub enum Command {
     Confirm(releases::Confirm),
     /// Rebuild the search index from the original files, free of charge
     Reindex(reindex::Reindex),
+    /// Rebuild what `senn doctor` finds damaged, and name what is lost
+    Repair(repair::Repair),
     /// Print a link that signs one browser in to the owner's console
     Console,
     /// Save a whole workspace in one file, without its secrets
     Backup(backup::Backup),
     /// Bring a backup into an empty workspace, free of charge with the operator key
     Restore(backup::Restore),
-    /// Check a running deployment from outside, with whichever keys there are
+    /// Check a running deployment and its stored files, with whichever keys there are
     Doctor,
     /// Manage the tokens that agents call with
     #[command(subcommand)]
@@ -93,6 +96,7 @@ impl Command {
             Self::Export(command) => command.run(client).await,
             Self::Records(command) => command.run(client).await,
             Self::Reindex(command) => command.run(client).await,
+            Self::Repair(command) => command.run(client).await,
             Self::Console => console::run(client).await,
             Self::Backup(command) => command.run(client).await,
             Self::Restore(command) => command.run(client).await,

@@ -9,6 +9,7 @@ mod output;
 mod records;
 mod reindex;
 mod relay;
+mod repair;
 mod research;
 mod retries;
 mod tokens;

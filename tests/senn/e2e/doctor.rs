@@ -25,7 +25,7 @@ async fn with_fewer_keys_it_says_what_it_skipped_and_costs_nothing() {
     let farm = deployment.farm().await;
     let (_, narrow) = farm.owner.create_token(json!({"scopes": ["ask"]})).await;
     let cases = [
-        ("SENN_OWNER_KEY", farm.owner.secret(), &["owner key", "job"][..]),
+        ("SENN_OWNER_KEY", farm.owner.secret(), &["owner key", "files", "job"][..]),
         ("SENN_TOKEN", narrow.secret(), &["agent token", "mcp"]),
         ("SENN_TOKEN", "", &[]),
     ];

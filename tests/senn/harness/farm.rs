@@ -110,7 +110,17 @@ impl Client {
         self.ended(&self.finish_upload(&upload).await.ok()).await
     }
 
-    /// Deletes a version.
+    /// All that a check of the stored files finds damaged.
+    pub async fn check_files(&self) -> Value {
+        let (mut damage, mut page) = (Vec::new(), self.get("/owner/integrity").await.ok());
+        loop {
+            damage.extend(page["damage"].as_array().unwrap().clone());
+            let Some(cursor) = page["next_cursor"].as_str() else { return damage.into() };
+            page = self.get("/owner/integrity").query("cursor", cursor).await.ok();
+        }
+    }
+
+    /// Deletes a version's file.
     pub fn delete_document(&self, id: &str) -> Call {
         self.delete(&format!("/owner/documents/{id}"))
     }

@@ -13,12 +13,17 @@ use super::{Message, World};
 impl World {
     /// Puts an object.
     pub async fn put_object(&self, key: &str, content: &str) {
+        self.put_bytes(key, content.to_owned().into()).await;
+    }
+
+    /// The same, with any bytes.
+    pub async fn put_bytes(&self, key: &str, content: Bytes) {
         self.change_object(Method::PUT, key, content).await;
     }
 
     /// Deletes an object.
     pub async fn delete_object(&self, key: &str) {
-        self.change_object(Method::DELETE, key, "").await;
+        self.change_object(Method::DELETE, key, Bytes::new()).await;
     }
 
     /// Empties the inbox's queue.
@@ -54,11 +59,11 @@ impl World {
         messages.iter().map(|message| serde_json::from_str(&message.body).unwrap()).collect()
     }
 
-    async fn change_object(&self, method: Method, key: &str, content: &str) {
+    async fn change_object(&self, method: Method, key: &str, content: Bytes) {
         let path: String = key.bytes().map(|byte| format!("%{byte:02X}")).collect();
         let url = format!("{}/{}/{path}", Self::URL, self.resources().bucket);
         let request =
             Request::builder().method(method).uri(url).header("content-length", content.len());
-        self.call(request.body(Bytes::from(content.to_owned())).unwrap()).await;
+        self.call(request.body(content).unwrap()).await;
     }
 }

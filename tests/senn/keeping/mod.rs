@@ -3,7 +3,8 @@
 mod access;
 mod erasure;
 mod gateway;
+mod repairs;
 mod restores;
-mod snapshot;
+pub mod snapshot;
 mod upgrades;
 pub mod workspace;

@@ -14,8 +14,20 @@ pub struct Saved {
 }
 
 pub async fn save(owner: &Client) -> Vec<Saved> {
-    let (mut all, mut page) = (Vec::new(), owner.get("/owner/backup").await.ok());
+    let (saved, damage) = read_pages(owner, "/owner/backup").await;
+    assert_eq!(damage, [Value::Null; 0]);
+    saved
+}
+
+/// What can be read of a damaged workspace, and what cannot.
+pub async fn salvage(owner: &Client) -> (Vec<Saved>, Vec<Value>) {
+    read_pages(owner, "/owner/backup?salvage=true").await
+}
+
+async fn read_pages(owner: &Client, path: &str) -> (Vec<Saved>, Vec<Value>) {
+    let (mut all, mut damage, mut page) = (Vec::new(), Vec::new(), owner.get(path).await.ok());
     loop {
+        damage.extend(page["damage"].as_array().unwrap().clone());
         for saved in page["items"].as_array().unwrap() {
             let mut files = Vec::new();
             for file in saved["files"].as_array().unwrap() {
@@ -23,8 +35,8 @@ pub async fn save(owner: &Client) -> Vec<Saved> {
             }
             all.push(Saved { item: saved["item"].clone(), files });
         }
-        let Some(cursor) = page["next_cursor"].as_str() else { return all };
-        page = owner.get("/owner/backup").query("cursor", cursor).await.ok();
+        let Some(cursor) = page["next_cursor"].as_str() else { return (all, damage) };
+        page = owner.get(path).query("cursor", cursor).await.ok();
     }
 }
 

@@ -8,9 +8,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{BACKUP_FORMAT, ImportFile, Reindex, Saved};
+use super::{BACKUP_FORMAT, Damage, ImportFile, Reindex, Saved};
 use crate::Access::{Operator, Owner};
 use crate::agent::JobStatus;
+use crate::page::flag;
 use crate::{Collection, Credits, Digest, ObjectId, Operation, limits};
 
 /// Which page of a backup to read.
@@ -20,6 +21,9 @@ pub struct BackupQuery {
     /// The `next_cursor` of the page before.
     #[schemars(length(max = limits::BACKUP_CURSOR_CHARS))]
     pub cursor: Option<String>,
+    /// Read the page's files first, and leave out those that are damaged.
+    #[serde(default, deserialize_with = "flag", skip_serializing_if = "std::ops::Not::not")]
+    pub salvage: bool,
 }
 
 /// A page of a backup. It may be empty and not the last.
@@ -29,6 +33,9 @@ pub struct BackupPage {
     pub format: u32,
     /// The items, in the order in which they must be restored.
     pub items: Vec<BackupItem>,
+    /// What is left out, as it cannot be read.
+    #[serde(default)]
+    pub damage: Vec<Damage>,
     /// Pass it as `cursor` for the next page. It is null on the last.
     pub next_cursor: Option<String>,
 }
@@ -39,7 +46,7 @@ pub struct BackupItem {
     /// The item.
     #[schemars(with = "Saved")]
     pub item: Value,
-    /// Its files. If one is gone, the item was deleted: read the page again.
+    /// Its files. If one is gone, read the page again with `salvage`.
     pub files: Vec<BackupFile>,
 }
 

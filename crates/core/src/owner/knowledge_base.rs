@@ -2,7 +2,10 @@
 
 use http::{Method, StatusCode};
 
-use super::{DeleteFile, DeletedFile, FinishUpload, NewUpload, Reindex, Upload, Uploading};
+use super::{
+    CheckQuery, Checked, DeleteFile, DeletedFile, FinishUpload, NewUpload, Reindex, Repair, Upload,
+    Uploading,
+};
 use crate::Access::Operator;
 use crate::agent::{Accepted, Document, PollTraining};
 use crate::{ListQuery, Nothing, Operation, Page, Product, filters};
@@ -16,6 +19,8 @@ pub struct DocumentOperations {
     pub delete: &'static Operation<DeleteFile, DeletedFile>,
     pub start_reindex: &'static Operation<Nothing, Reindex>,
     pub poll_reindex: &'static Operation<Nothing, Reindex>,
+    pub check: &'static Operation<CheckQuery, Checked>,
+    pub repair: &'static Operation<Repair, Checked>,
 }
 
 /// On a workspace's own documents.
@@ -27,6 +32,8 @@ pub static OWN_DOCUMENTS: DocumentOperations = DocumentOperations {
     delete: &super::DELETE_DOCUMENT,
     start_reindex: &super::START_REINDEX,
     poll_reindex: &super::GET_REINDEX,
+    check: &super::CHECK_FILES,
+    repair: &super::REPAIR_FILES,
 };
 
 /// On the documents that all workspaces share.
@@ -84,4 +91,20 @@ pub static KNOWLEDGE_BASE: DocumentOperations = DocumentOperations {
         Operator,
     )
     .described("Tells how far the knowledge base's last reindex has come."),
+    check: &Operation::new(
+        "check_knowledge_files",
+        Method::GET,
+        "/owner/knowledge-base/integrity",
+        Operator,
+    )
+    .described(
+        "Reads a page of the knowledge base's stored files, and names those that are damaged.",
+    ),
+    repair: &Operation::new(
+        "repair_knowledge_files",
+        Method::POST,
+        "/owner/knowledge-base/repair",
+        Operator,
+    )
+    .described("Checks a page of the knowledge base's stored files, and mends what it names."),
 };

@@ -5,6 +5,7 @@
 mod backup;
 mod changes;
 mod feeding;
+mod integrity;
 mod knowledge_base;
 mod records;
 mod reindex;
@@ -29,6 +30,7 @@ pub use self::changes::{
     LIST_HOLDS, ListChanges, Tally, UNDO_CHANGE, Undo,
 };
 pub use self::feeding::{Correction, FedSheet, FedTable, Feeding, UnreadJournal, Uploading};
+pub use self::integrity::{CHECK_FILES, CheckQuery, Checked, Damage, Part, REPAIR_FILES, Repair};
 pub use self::knowledge_base::{DocumentOperations, KNOWLEDGE_BASE, OWN_DOCUMENTS};
 pub use self::records::{
     ByRecord, Counts, DeletedRecord, Export, Finding, Import, ImportFile, MappedColumn, NewExport,
@@ -65,6 +67,8 @@ pub static OPERATIONS: &[&Row] = &[
     &KNOWLEDGE_BASE.delete.row,
     &KNOWLEDGE_BASE.start_reindex.row,
     &KNOWLEDGE_BASE.poll_reindex.row,
+    &KNOWLEDGE_BASE.check.row,
+    &KNOWLEDGE_BASE.repair.row,
     &GET_WORKSPACE.row,
     &ROTATE_OWNER_KEY.row,
     &CREATE_CONSOLE_LINK.row,
@@ -79,6 +83,8 @@ pub static OPERATIONS: &[&Row] = &[
     &DELETE_DOCUMENT.row,
     &START_REINDEX.row,
     &GET_REINDEX.row,
+    &CHECK_FILES.row,
+    &REPAIR_FILES.row,
     &READ_BACKUP.row,
     &START_RESTORE.row,
     &UPLOAD_RESTORE_FILE.row,

@@ -53,6 +53,9 @@ pub enum Saved {
         /// What it has to do with the records.
         #[serde(default)]
         supply: Supply,
+        /// Whether its original is lost, and so is none of its files.
+        #[serde(default)]
+        has_no_original: bool,
     },
     /// A research report.
     Report(SavedReport),

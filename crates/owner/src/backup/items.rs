@@ -1,5 +1,6 @@
 //! Holds each item of a backup to the rules that made it, and hands it to the store.
 
+use futures_util::future::OptionFuture;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use senn_api::Call;
 use senn_core::agent::{Document, Step};
@@ -55,8 +56,9 @@ pub async fn restore(call: &Call, items: Vec<RestoreItem>, terms: Terms) -> Resu
                 records::restore(call, collections, corrections, uploads).await?;
             }
             Saved::Change { change } => records::restore_change(call, &change, &uploads).await?,
-            Saved::Document { document, sha256, supply } => {
-                restore_document(call, document, sha256, supply, &uploads, terms).await?;
+            Saved::Document { document, sha256, supply, has_no_original } => {
+                restore_document(call, document, sha256, supply, has_no_original, &uploads, terms)
+                    .await?;
             }
             Saved::Report(report) => store.restore_report(workspace, check_report(report)?).await?,
             Saved::LedgerEntry(entry) => entries.push(entry),
@@ -94,6 +96,7 @@ async fn restore_document(
     document: Document,
     sha256: Digest,
     supply: Supply,
+    has_no_original: bool,
     uploads: &[ObjectId],
     terms: Terms,
 ) -> Result<(), Problem> {
@@ -104,18 +107,21 @@ async fn restore_document(
     let (id, name) = (document.id, &document.file_name);
     let broken = || unusable(&format!("the document {id} contradicts itself or its files"));
     let is_ready = document.processing_step == Step::Ready;
-    let (original, text) = match *uploads {
-        [original] if !is_ready => (original, None),
-        [original, text] if is_ready => {
-            (original, Some(uploaded(call, FileKind::Text, text).await?))
-        }
+    let (original, text) = match (has_no_original, uploads) {
+        (false, &[original]) => (Some(original), None),
+        (false, &[original, text]) if is_ready => (Some(original), Some(text)),
+        (true, &[text]) if is_ready => (None, Some(text)),
+        (true, []) if document.processing_step == Step::Failed => (None, None),
         _ => return Err(broken()),
     };
-    let original = uploaded(call, FileKind::Original, original).await?;
+    let file =
+        |kind, upload: Option<_>| OptionFuture::from(upload.map(|id| uploaded(call, kind, id)));
+    let text = file(FileKind::Text, text).await.transpose()?;
+    let original = file(FileKind::Original, original).await.transpose()?;
     let is_sound = name.is_sound()
         && (1..=HIGHEST_VERSION).contains(&document.version)
         && (is_ready || !document.searchable)
-        && document.size == original.size()
+        && original.as_ref().is_none_or(|original| document.size == original.size())
         && is_brief(&document.error)
         && is_item_sized(&(&document.about, &document.warnings, &supply))
         && supply.sheets.len() <= limits::FEEDING_SHEETS
@@ -125,10 +131,10 @@ async fn restore_document(
     if !is_sound {
         return Err(broken());
     }
-    let price = terms.price_of(&document)?;
+    let (price, files) = (terms.price_of(&document)?, [original.as_ref(), text.as_ref()]);
     Ok(call
         .store
-        .restore_document(document, sha256, supply, &original, text.as_ref(), price)
+        .restore_document(call.workspace(), document, sha256, supply, files, price)
         .await?)
 }
 

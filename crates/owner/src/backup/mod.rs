@@ -11,9 +11,10 @@ use senn_core::owner::{
     ImportFile, NewRestore, Restore, RestoreFile, RestoreItems, WaiveRestore,
 };
 use senn_core::{Code, Credits, Digest, FileName, Problem, Product, limits};
-use senn_store::{Restoring, StoreError};
+use senn_store::{IsSound, Restoring, StoreError};
 
 use self::items::Terms;
+use crate::integrity::is_sound;
 
 pub fn mount(api: &mut Api) {
     api.mount(&owner::READ_BACKUP, read);
@@ -26,14 +27,23 @@ pub fn mount(api: &mut Api) {
 }
 
 async fn read(call: Call, query: BackupQuery) -> Result<BackupPage, Problem> {
+    let (cursor, is_sound) =
+        (query.cursor.as_deref(), query.salvage.then_some(is_sound as IsSound));
+    page_at(cursor, call.store.backup_page(call.workspace(), cursor, is_sound)).await
+}
+
+/// What `read` gives, or else what is wrong with its cursor.
+pub async fn page_at<Page>(
+    cursor: Option<&str>,
+    read: impl Future<Output = senn_store::Result<Option<Page>>>,
+) -> Result<Page, Problem> {
     let foreign = || Problem::invalid("cursor is not from this list. Pass next_cursor unchanged.");
-    let cursor = query.cursor.as_deref();
     if cursor.is_some_and(|cursor| cursor.len() > limits::BACKUP_CURSOR_CHARS) {
         return Err(foreign());
     }
-    match call.store.backup_page(call.workspace(), cursor).await {
+    match read.await {
         Err(StoreError::Stale(_)) => {
-            let detail = "The gateway's settings changed during the backup. Start it again.";
+            let detail = "The gateway's settings changed while they were read. Start again.";
             Err(Problem::new(Code::InUse, detail))
         }
         page => page?.ok_or_else(foreign),

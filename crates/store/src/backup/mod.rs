@@ -9,12 +9,14 @@ mod restore;
 
 use futures_util::stream::{self, BoxStream};
 use futures_util::{StreamExt, TryStreamExt};
-use senn_core::owner::{BACKUP_FORMAT, BackupFile, BackupItem, BackupPage, FileKind, Saved};
+use senn_core::owner::{
+    BACKUP_FORMAT, BackupFile, BackupItem, BackupPage, Damage, FileKind, Saved,
+};
 use senn_core::{Digest, WorkspaceId, limits};
 
 pub use self::restore::{Restoring, Uploaded};
 use crate::key::Kind;
-use crate::{ObjectKey, Result, Store, StoreError, gateway};
+use crate::{Flaw, IsSound, ObjectKey, Result, Store, StoreError, gateway};
 
 /// A page ends once it has this many bytes of files, as the client holds them all in memory.
 const PAGE_FILE_BYTES: u64 = 16 << 20;
@@ -40,8 +42,19 @@ const SECTIONS: &[(&str, Read, usize)] = &[
 pub(crate) struct Found {
     /// Where its section goes on after it.
     pub position: String,
-    pub saved: Saved,
+    /// None if it cannot be restored without a file that is damaged.
+    pub saved: Option<Saved>,
     pub files: Vec<FoundFile>,
+    pub flaws: Vec<Flaw>,
+}
+
+/// The items of a page that can be restored.
+pub(crate) struct FoundPage {
+    items: Vec<(Saved, Vec<FoundFile>)>,
+    /// How many files they had, with the damaged ones.
+    pub files: usize,
+    pub flaws: Vec<Flaw>,
+    pub next_cursor: Option<String>,
 }
 
 pub(crate) struct FoundFile {
@@ -53,18 +66,56 @@ pub(crate) struct FoundFile {
 
 impl Found {
     pub fn without_files(position: impl ToString, saved: Saved) -> Self {
-        Self { position: position.to_string(), saved, files: Vec::new() }
+        Self::with_files(position, saved, Vec::new())
+    }
+
+    pub fn with_files(position: impl ToString, saved: Saved, files: Vec<FoundFile>) -> Self {
+        Self { position: position.to_string(), saved: Some(saved), files, flaws: Vec::new() }
     }
 }
 
 impl Store {
     /// The page of a workspace's backup at `cursor`, unless no page gave that out. It is stale if
-    /// the gateway has changed since its first page.
+    /// the gateway has changed since its first page. With `is_sound`, its files are read first.
     pub async fn backup_page(
         &self,
         workspace: WorkspaceId,
         cursor: Option<&str>,
+        is_sound: Option<IsSound>,
     ) -> Result<Option<BackupPage>> {
+        let Some(page) = self.found_page(workspace, cursor, is_sound).await? else {
+            return Ok(None);
+        };
+        let mut items = Vec::new();
+        for (saved, files) in page.items {
+            let files = stream::iter(files).then(|file| self.offer(file)).try_collect().await?;
+            items.push(BackupItem { item: to_json(&saved)?, files });
+        }
+        let (damage, next_cursor) =
+            (page.flaws.iter().map(Damage::from).collect(), page.next_cursor);
+        Ok(Some(BackupPage { format: BACKUP_FORMAT, items, damage, next_cursor }))
+    }
+
+    pub(crate) async fn found_page(
+        &self,
+        workspace: WorkspaceId,
+        cursor: Option<&str>,
+        is_sound: Option<IsSound>,
+    ) -> Result<Option<FoundPage>> {
+        let page = self.read_page(workspace, cursor, is_sound).await?;
+        // What was deleted while the page was read has lost its files too, and is not on it again.
+        match page.as_ref().is_some_and(|page| !page.flaws.is_empty()) {
+            true => self.read_page(workspace, cursor, is_sound).await,
+            false => Ok(page),
+        }
+    }
+
+    async fn read_page(
+        &self,
+        workspace: WorkspaceId,
+        cursor: Option<&str>,
+        is_sound: Option<IsSound>,
+    ) -> Result<Option<FoundPage>> {
         let cursor = cursor.unwrap_or(SECTIONS[0].0);
         let (name, after) = cursor.split_once('.').unwrap_or((cursor, ""));
         let mut sections = SECTIONS.iter().skip_while(|(known, ..)| *known != name);
@@ -73,28 +124,37 @@ impl Store {
 
         let mut all = read(self, workspace, Some(after.to_owned()).filter(|_| !after.is_empty()));
         let (mut items, mut bytes, mut file_bytes) = (Vec::new(), 0, 0);
-        while let Some(Found { position, saved, files }) = all.try_next().await? {
-            file_bytes += files.iter().map(|file| file.bytes).sum::<u64>();
-            let item = serde_json::to_value(saved)
-                .map_err(|_| StoreError::Broken("an item cannot be saved".into()))?;
-            bytes += item.to_string().len();
-            let files = stream::iter(files).then(|file| self.offer(file)).try_collect().await?;
-            items.push(BackupItem { item, files });
+        while let Some(found) = all.try_next().await? {
+            file_bytes += found.files.iter().map(|file| file.bytes).sum::<u64>();
+            bytes += to_json(&found.saved)?.to_string().len();
+            let position = format!("{name}.{}", found.position);
+            items.push(found);
             if items.len() == *most_items
                 || bytes >= limits::PAGE_BYTES
                 || file_bytes >= PAGE_FILE_BYTES
             {
-                next_cursor = Some(format!("{name}.{position}"));
+                next_cursor = Some(position);
                 break;
             }
         }
-        Ok(Some(BackupPage { format: BACKUP_FORMAT, items, next_cursor }))
+        let files = items.iter().map(|found| found.files.len()).sum();
+        if let Some(is_sound) = is_sound {
+            items = self.drop_damaged_files(items, is_sound).await?;
+        }
+        let flaws = items.iter_mut().flat_map(|found| found.flaws.drain(..)).collect();
+        let items =
+            items.into_iter().filter_map(|found| Some((found.saved?, found.files))).collect();
+        Ok(Some(FoundPage { items, files, flaws, next_cursor }))
     }
 
     async fn offer(&self, file: FoundFile) -> Result<BackupFile> {
         let FoundFile { kind, key, sha256, .. } = file;
         Ok(BackupFile { kind, url: self.presign_get(key).await?, sha256 })
     }
+}
+
+fn to_json(saved: &impl serde::Serialize) -> Result<serde_json::Value> {
+    serde_json::to_value(saved).map_err(|_| StoreError::Broken("an item cannot be saved".into()))
 }
 
 /// The outcome of creating an item that an earlier try may have created.

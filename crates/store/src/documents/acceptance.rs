@@ -117,6 +117,7 @@ impl Store {
             document,
             sha256,
             supply,
+            has_no_original: false,
             refeed: None,
             workspace,
             job,

@@ -14,7 +14,7 @@ use crate::backup::{Found, FoundFile, Items};
 use crate::jobs::Job;
 use crate::key::Kind;
 use crate::{
-    Charge, Entry, EntryKind, Payer, Queue, Result, Store, StoreError, Task, Ticket, Uploaded,
+    Charge, Entry, EntryKind, Flaw, Payer, Queue, Result, Store, StoreError, Task, Ticket, Uploaded,
 };
 
 impl Store {
@@ -22,32 +22,41 @@ impl Store {
         self.partition(Kind::Document.partition(workspace), after, None).map_ok(found).boxed()
     }
 
-    /// Stores a document of a backup under its own id, unless that is there. It has a `text` if it
-    /// is ready. One that was on its way is ingested again. `price` is charged with it.
+    /// Stores a document of a backup under its own id, unless that is there, with those of its
+    /// original and its text that were saved. One that was on its way is ingested again. `price` is
+    /// charged with it.
     pub async fn restore_document(
         &self,
+        workspace: WorkspaceId,
         document: Document,
         sha256: Digest,
-        supply: Supply,
-        original: &Uploaded,
-        text: Option<&Uploaded>,
+        mut supply: Supply,
+        [original, text]: [Option<&Uploaded>; 2],
         price: Credits,
     ) -> Result<()> {
+        if !supply.sheets.is_empty() {
+            let head = self.records_head(workspace).await?;
+            // If the backup could not save what it fed, its next upload feeds that again.
+            supply
+                .report
+                .take_if(|_| supply.sheets.iter().any(|it| head.object(it.feeds).is_none()));
+        }
         let mut record = DocumentRecord {
             document,
             sha256,
             supply,
+            has_no_original: original.is_none(),
             refeed: None,
-            workspace: original.key.workspace,
+            workspace,
             // Deleting a document refunds its job, so a backup does not get to name one.
             job: self.new_id(),
-            original: original.key.id,
+            original: original.map_or_else(|| self.new_id(), |original| original.key.id),
             text: text.map(|text| Text { object: text.key.id, bytes: text.size() }),
         };
         if !record.document.processing_step.is_final() {
             record.document.processing_step = Step::Queued;
         }
-        let files: Vec<_> = [original].into_iter().chain(text).collect();
+        let files: Vec<_> = original.into_iter().chain(text).collect();
         for ticket in
             until_fresh(|| self.try_restore_document(record.clone(), &files, price)).await?
         {
@@ -150,13 +159,15 @@ fn found(mut record: DocumentRecord) -> Found {
     let text = record.text_key().zip(record.text_bytes());
     let text =
         text.map(|(key, bytes)| FoundFile { kind: FileKind::Text, key, bytes, sha256: None });
-    Found {
-        position: id.to_string(),
-        saved: Saved::Document {
-            document: record.document,
-            sha256: record.sha256,
-            supply: record.supply,
-        },
-        files: [original].into_iter().chain(text).collect(),
-    }
+    let has_original = !record.has_no_original;
+    let files = has_original.then_some(original).into_iter().chain(text).collect();
+    let flaw = || Flaw::Document {
+        document: record.document.clone().into(),
+        has_original,
+        has_text: false,
+    };
+    let flaws = Vec::from_iter(record.lacks_text().then(flaw));
+    let DocumentRecord { document, sha256, supply, has_no_original, .. } = record;
+    let saved = Saved::Document { document, sha256, supply, has_no_original };
+    Found { flaws, ..Found::with_files(id, saved, files) }
 }

@@ -8,6 +8,7 @@ use senn_core::{DocumentId, FileName, JobId, WorkspaceId, limits, withdrawal};
 use serde::{Deserialize, Serialize};
 
 use super::{DocumentRecord, Head};
+use crate::aws::Stored;
 use crate::backoff::{until_fresh, while_leased};
 use crate::jobs::Job;
 use crate::records::Staged;
@@ -143,7 +144,7 @@ impl Head {
 
 impl Store {
     /// Sees to it that a document's tables become what `intent` wants, at no charge. Says whether it
-    /// can: one that is on its way under another intent needs a new version.
+    /// can: one that is on its way under another intent, or has lost its original, needs a new version.
     pub(crate) async fn feed_as(
         &self,
         workspace: WorkspaceId,
@@ -151,26 +152,47 @@ impl Store {
         intent: Intent,
     ) -> Result<bool> {
         until_fresh(|| async {
-            let Some(read) = self.stored_document(workspace, id).await? else { return Ok(false) };
+            let read = self.stored_document(workspace, id).await?;
+            let Some(read) = read.filter(|read| !read.has_no_original) else { return Ok(false) };
             if read.document.processing_step != Step::Ready {
                 return Ok(read.supply.feeds == intent.feeds && read.supply.yes >= intent.yes);
             }
             if !intent.is_new_for(&read) {
                 return Ok(true);
             }
-            let (ticket, mut record) =
-                (Ticket { workspace, job: self.new_id() }, read.value.clone());
-            (record.supply.feeds, record.supply.yes) = (intent.feeds, intent.yes);
-            record.refeed = Some(Refeed::Running(ticket.job));
-            let mut transaction = self.transaction();
-            transaction.write(Some(&read), &record)?;
-            read.call_off_feed(&mut transaction)?;
-            transaction.create(&Job::new(ticket, Task::Feed { document: id }, None, self.now()))?;
-            self.commit(&transaction).await?;
-            self.announce(Queue::Training, ticket).await;
+            self.announce(Queue::Training, self.store_feed(&read, intent).await?).await;
             Ok(true)
         })
         .await
+    }
+
+    /// Stores a job that feeds a document as it was last fed, unless that was undone.
+    pub(crate) async fn plan_feed_again(
+        &self,
+        workspace: WorkspaceId,
+        id: DocumentId,
+    ) -> Result<Option<Ticket>> {
+        until_fresh(|| async {
+            let read = self.stored_document(workspace, id).await?;
+            let Some(read) = read.filter(|read| read.supply.report.is_some()) else {
+                return Ok(None);
+            };
+            self.store_feed(&read, Intent::of(&read.supply)).await.map(Some)
+        })
+        .await
+    }
+
+    async fn store_feed(&self, read: &Stored<DocumentRecord>, intent: Intent) -> Result<Ticket> {
+        let (ticket, mut record) =
+            (Ticket { workspace: read.workspace, job: self.new_id() }, read.value.clone());
+        (record.supply.feeds, record.supply.yes) = (intent.feeds, intent.yes);
+        record.refeed = Some(Refeed::Running(ticket.job));
+        let (mut transaction, task) =
+            (self.transaction(), Task::Feed { document: read.document.id });
+        transaction.write(Some(read), &record)?;
+        read.call_off_feed(&mut transaction)?;
+        transaction.create(&Job::new(ticket, task, None, self.now()))?;
+        self.commit(&transaction).await.map(|()| ticket)
     }
 
     /// One transaction alters the records, stores what a document now feeds and ends the job. Without
@@ -286,6 +308,21 @@ impl Store {
         let mut record = read.value.clone();
         record.supply.report = None;
         transaction.write(Some(&read), &record)
+    }
+
+    pub(crate) async fn forget_unread_journal(
+        &self,
+        workspace: WorkspaceId,
+        file_name: &FileName,
+    ) -> Result<()> {
+        until_fresh(|| async {
+            let mut index = self.head_to_change(workspace).await?;
+            if index.head.take_unread(file_name) {
+                self.write(index.read.as_ref(), index.head).await?;
+            }
+            Ok(())
+        })
+        .await
     }
 
     /// Notes the unread journals of a backup.

@@ -10,6 +10,7 @@ mod merge;
 mod names;
 mod record;
 mod reindex;
+mod repair;
 mod training;
 mod uploads;
 
@@ -19,4 +20,6 @@ pub use self::head::{Head, SegmentRef};
 pub use self::merge::MergeResult;
 pub use self::record::DocumentRecord;
 pub use self::reindex::{Rebuilt, ReindexStep};
+pub use self::repair::ORIGINAL_LOST;
+pub(crate) use self::repair::note_lost_original;
 pub use self::training::{Publication, Readable};

@@ -1,6 +1,6 @@
 use futures_util::stream::BoxStream;
 use futures_util::{StreamExt, TryStreamExt};
-use senn_core::agent::{Document, JobStatus, Supplier, Training};
+use senn_core::agent::{Document, JobStatus, Step, Supplier, Training};
 use senn_core::owner::{Supply, Uploading};
 use senn_core::{Digest, DocumentId, JobId, ObjectId, Time, WorkspaceId, limits};
 use serde::{Deserialize, Serialize};
@@ -20,6 +20,9 @@ pub struct DocumentRecord {
     /// What it has to do with the records.
     #[serde(default)]
     pub supply: Supply,
+    /// Whether a repair has found its original lost.
+    #[serde(default)]
+    pub has_no_original: bool,
     #[serde(default)]
     pub(super) refeed: Option<Refeed>,
     pub(super) workspace: WorkspaceId,
@@ -49,6 +52,11 @@ impl DocumentRecord {
     /// Bytes in its text, once it is ready.
     pub fn text_bytes(&self) -> Option<u64> {
         self.text.map(|text| text.bytes)
+    }
+
+    /// Whether it is ready and has lost its text, which a reindex reads anew.
+    pub(super) fn lacks_text(&self) -> bool {
+        self.document.processing_step == Step::Ready && self.text.is_none()
     }
 
     /// The state of its ingest.

@@ -67,7 +67,8 @@ impl Work {
 
 /// What one step of a reindex has to do.
 pub struct ReindexStep {
-    /// The documents to index, in order. The step may stop after any of them.
+    /// The documents to read, in order. Those that are not searchable only need their text. The step
+    /// may stop after any of them.
     pub documents: Vec<DocumentRecord>,
     /// A small segment of the steps before, which this step's segment must take in.
     pub unfilled: Option<ObjectKey>,
@@ -140,7 +141,10 @@ impl Store {
         let end = documents.get(STEP_DOCUMENTS - 1).map(|record| record.document.id);
         // Read second, the head has the segment of each document that was listed as searchable.
         let head = self.head(workspace).await?;
-        documents.retain(|r| r.document.searchable && !work.is_new(&head, r.document.id));
+        documents.retain(|record| match record.document.searchable {
+            true => !work.is_new(&head, record.document.id),
+            false => record.lacks_text(),
+        });
 
         let others = work.built.iter().filter(|segment| Some(**segment) != work.unfilled());
         let added = head.segments.iter().filter(|segment| !work.old.contains(&segment.object));

@@ -8,6 +8,7 @@ use senn_core::gateway::SHARED;
 use senn_core::owner::{FileKind, Saved};
 use senn_core::{Guid, WorkspaceId, limits};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::registry::Slot;
 use super::{
@@ -16,7 +17,7 @@ use super::{
 };
 use crate::backup::{Found, FoundFile, Items};
 use crate::key::Kind;
-use crate::{ObjectKey, Result, Store, StoreError};
+use crate::{Flaw, ObjectKey, Result, Store, StoreError};
 
 pub(crate) const PAGE_ENTRIES: usize = 50;
 /// How the places of these entries start.
@@ -167,5 +168,23 @@ fn found(registry: &Registry, position: String, slot: &Slot) -> Result<Found> {
     }
     let entry =
         serde_json::to_value(entry).map_err(|error| StoreError::Broken(error.to_string()))?;
-    Ok(Found { position, saved: Saved::Gateway { entry }, files })
+    Ok(Found::with_files(position, Saved::Gateway { entry }, files))
+}
+
+/// Takes the tools off a saved server if their file is not `whole`. Returns its flaw, and whether
+/// it can be restored, which takes the OpenAPI document that it was given.
+pub(crate) fn without_lost_files(
+    entry: &mut Value,
+    whole: &[bool],
+) -> Result<(Option<Flaw>, bool)> {
+    let broken = |error: serde_json::Error| StoreError::Broken(error.to_string());
+    let SavedEntry::Server(mut server) = SavedEntry::deserialize(&*entry).map_err(broken)? else {
+        return Ok((None, true));
+    };
+    let Some(imported) = server.imported_mut() else { return Ok((None, true)) };
+    let has_document = whole.iter().skip(imported.generation.is_some().into()).all(|it| *it);
+    imported.generation.take_if(|_| whole.first() == Some(&false));
+    let flaw = Flaw::Tools { server: server.id, slug: server.slug.clone(), has_document };
+    *entry = serde_json::to_value(SavedEntry::Server(server)).map_err(broken)?;
+    Ok((Some(flaw), has_document))
 }

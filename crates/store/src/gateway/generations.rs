@@ -2,7 +2,7 @@
 
 use bytes::Bytes;
 use senn_core::gateway::{Refresh, RefreshStatus};
-use senn_core::{Guid, JobId, ObjectId, WorkspaceId};
+use senn_core::{Guid, JobId, ObjectId, Problem, WorkspaceId};
 
 use super::{Changes, Registry, ServerEntry};
 use crate::aws::Folder;
@@ -43,6 +43,18 @@ impl Store {
         let key = ObjectKey::of_tools(workspace, id);
         let reservation = self.reserve(key).await?;
         self.put_object(key, bytes).await.map(|()| NewObject { reservation })
+    }
+
+    /// Leaves a server without the tools whose object is lost, so that a refresh can read them anew.
+    pub async fn forget_tools(&self, workspace: WorkspaceId, server: Guid) -> Result<(), Problem> {
+        let plan = |registry: Registry| async move {
+            let Some(mut server) = registry.server_by_id(server).await? else {
+                return Ok((Changes::default(), ()));
+            };
+            server.imported_mut().and_then(|imported| imported.generation.take());
+            Ok((Changes::putting(&server)?, ()))
+        };
+        self.amend(workspace, false, plan).await
     }
 
     pub(crate) async fn fail_refresh(

@@ -11,6 +11,7 @@ mod registry;
 pub use self::authorizations::{Authorization, Authorized};
 pub(crate) use self::backup::PAGE_ENTRIES;
 pub use self::backup::SavedEntry;
+pub(crate) use self::backup::without_lost_files;
 pub use self::calls::{CallRecord, Run};
 pub use self::changes::Changes;
 pub use self::entries::{

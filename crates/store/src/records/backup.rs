@@ -12,7 +12,8 @@ impl Store {
     pub(crate) fn saved_records(&self, workspace: WorkspaceId, after: Option<String>) -> Items {
         let store = self.clone();
         let heads = stream::once(async move { store.heads(workspace).await });
-        heads.map_ok(found).take(after.is_none().into()).boxed()
+        let is_due = after.is_none() && workspace != WorkspaceId::KNOWLEDGE_BASE;
+        heads.map_ok(found).take(is_due.into()).boxed()
     }
 }
 
@@ -27,5 +28,5 @@ fn found(Heads { index, records: head, .. }: Heads) -> Found {
         corrections: head.corrections,
         unread_journals: index.unread_journals,
     };
-    Found { position: ONLY.into(), saved, files }
+    Found::with_files(ONLY, saved, files)
 }

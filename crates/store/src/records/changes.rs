@@ -72,6 +72,11 @@ impl Store {
         Ok(Some((read.value.change, bytes)))
     }
 
+    /// Drops a change whose object is lost.
+    pub async fn forget_change(&self, workspace: WorkspaceId, id: ChangeId) -> Result<()> {
+        self.take::<ChangeRecord>(&Kind::Change.key(workspace, id), None).await.map(drop)
+    }
+
     /// Stores a change of a backup, unless it is there or too old by now.
     pub async fn restore_change(
         &self,
@@ -99,11 +104,7 @@ impl Store {
                 bytes: record.bytes,
                 sha256: None,
             };
-            Found {
-                position: record.change.id.to_string(),
-                saved: Saved::Change { change: record.change },
-                files: vec![file],
-            }
+            Found::with_files(record.change.id, Saved::Change { change: record.change }, vec![file])
         };
         let all = self.partition(Kind::Change.partition(workspace), after, None);
         all.try_filter(move |record: &ChangeRecord| ready(record.is_kept(now)))

@@ -5,8 +5,10 @@ mod backup;
 mod changes;
 mod head;
 mod imports;
+mod repair;
 
 pub use self::alteration::Alteration;
 pub(crate) use self::alteration::Staged;
 pub use self::head::RecordsHead;
 pub use self::imports::{ImportOutcome, ImportRecord};
+pub(crate) use self::repair::doubt_after_losing;

@@ -4,15 +4,16 @@
 use futures_util::{StreamExt, TryStreamExt};
 use senn_core::agent::{JobStatus, Research};
 use senn_core::owner::{Saved, SavedReport};
-use senn_core::{WorkspaceId, limits};
+use senn_core::{JobId, WorkspaceId, limits};
 
 use super::{Report, ReportRecord, encode};
 use crate::aws::Folder;
 use crate::backup::{Found, Items, unless_restored};
 use crate::key::Kind;
-use crate::{Result, Store};
+use crate::{Flaw, Result, Store, StoreError};
 
 const UNFINISHED: &str = "This report was not finished when the backup was made. Start it again.";
+const LOST: &str = "The stored file of this report is lost. Start it again.";
 
 impl Store {
     pub(crate) fn saved_reports(&self, workspace: WorkspaceId, after: Option<String>) -> Items {
@@ -27,11 +28,27 @@ impl Store {
             return Ok(None);
         }
         let (question, drew_on) = (record.question.clone(), record.drew_on.clone());
+        let was_finished = record.status == JobStatus::Succeeded;
         let Research { job_id, status, report, citations, error, .. } =
-            self.research(record).await?;
+            match self.research(record.clone()).await {
+                Err(StoreError::Missing(_)) => self.research(lost(record)).await?,
+                research => research?,
+            };
+        let is_lost = was_finished && report.is_none();
+        let flaws = Vec::from_iter(
+            is_lost.then(|| Flaw::Report { job: job_id, question: question.clone() }),
+        );
         let error = if status.has_ended() { error } else { Some(UNFINISHED.into()) };
         let saved = SavedReport { job_id, question, drew_on, report, citations, error, expires_at };
-        Ok(Some(Found::without_files(job_id, Saved::Report(saved))))
+        Ok(Some(Found { flaws, ..Found::without_files(job_id, Saved::Report(saved)) }))
+    }
+
+    /// Marks a report as failed whose object is lost.
+    pub async fn fail_lost_report(&self, workspace: WorkspaceId, job: JobId) -> Result<()> {
+        let Some(read) = self.get::<ReportRecord>(&Kind::Report.key(workspace, job)).await? else {
+            return Ok(());
+        };
+        self.write(Some(&read), lost(read.value.clone())).await.map(drop)
     }
 
     /// Stores a report of a backup until it would have expired, unless it is there.
@@ -62,4 +79,8 @@ impl Store {
         };
         unless_restored(self.write(None, record).await.map(drop), Kind::Report)
     }
+}
+
+fn lost(record: ReportRecord) -> ReportRecord {
+    ReportRecord { status: JobStatus::Failed, object: None, error: Some(LOST.into()), ..record }
 }

@@ -212,10 +212,9 @@ impl Store {
 
     async fn read_work<T: DeserializeOwned>(&self, record: &ReportRecord) -> Result<Option<T>> {
         let Some(object) = record.object else { return Ok(None) };
-        let bytes = self.read_object(Folder::Reports.key(record.workspace, object)).await?;
+        let key = Folder::Reports.key(record.workspace, object);
         // The decoder's own message is left out, as it may quote a user's text.
-        let damaged = |_| StoreError::Broken("a report is damaged".into());
-        serde_json::from_slice(&bytes).map(Some).map_err(damaged)
+        serde_json::from_slice(&self.read_object(key).await?).map_err(|_| StoreError::Missing(key))
     }
 
     /// A report is erased only after its job, so if it is missing, the lease is lost.

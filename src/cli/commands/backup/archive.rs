@@ -7,7 +7,7 @@ use std::io::{BufReader, BufWriter, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use senn_core::owner::{FileKind, RestoreFile, Workspace};
+use senn_core::owner::{Damage, FileKind, RestoreFile, Workspace};
 use senn_core::{Digest, Time, limits};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -15,6 +15,8 @@ use serde_json::Value;
 use tempfile::NamedTempFile;
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
+
+use crate::cli::output::text::one_line;
 
 const MANIFEST: &str = "senn-backup.json";
 const CHECKSUM_CHARS: usize = 64;
@@ -27,6 +29,19 @@ pub struct Manifest {
     pub started_at: Time,
     pub pages: usize,
     pub items: u32,
+    /// What could not be read when it was made.
+    #[serde(default)]
+    pub damage: Vec<Damage>,
+}
+
+impl Manifest {
+    /// A line for each of those, each after a line break.
+    pub fn lacking(&self) -> String {
+        self.damage
+            .iter()
+            .map(|it| format!("\nNot in the backup: {}.", one_line(&it.name)))
+            .collect()
+    }
 }
 
 /// An item as the server gave it, and its files.

@@ -60,6 +60,7 @@ impl Restore {
         let (backup, manifest) = (archive.checksum, &archive.manifest);
         let new = NewRestore { backup, format: manifest.format, items: manifest.items };
         let (from, when) = (text::one_line(&manifest.workspace.name), manifest.started_at);
+        let lacking = manifest.lacking();
 
         let workspace = client.call(&owner::GET_WORKSPACE, &Nothing {}).await?;
         let restorer = Restorer { client, bucket: Bucket::default(), archive: archive.into() };
@@ -84,7 +85,8 @@ impl Restore {
         let (follow_up, error) = restorer.build_index(FinishRestore { backup }).await?;
 
         let (when, counts) = (text::minute(when), contents.in_words());
-        let report = report(&follow_up, format!("Restored {from} as of {when}: {counts}."))?;
+        let report =
+            report(&follow_up, format!("Restored {from} as of {when}: {counts}.{lacking}"))?;
         let Some(error) = error else { return Ok(report) };
         let advice =
             format!("All is restored, but no document is found until `{senn} reindex` succeeds.");

@@ -2,14 +2,15 @@ use std::path::{self, Path, PathBuf};
 
 use anyhow::Context;
 use futures_util::{StreamExt, TryStreamExt, stream};
-use senn_core::owner::{self, BackupItem, BackupQuery, Workspace};
-use senn_core::{Clock, Code, Digest, Nothing};
+use senn_core::owner::{self, BackupItem, BackupQuery, Damage, Workspace};
+use senn_core::{Clock, Code, Digest, Nothing, Time};
 use serde::Serialize;
 
 use super::FILES_AT_ONCE;
 use super::archive::{Entry, Manifest, Writer};
 use super::contents::Contents;
 use crate::cli::client::{Bucket, Client};
+use crate::cli::commands::repair::names;
 use crate::cli::failure::{Failure, Result};
 use crate::cli::output::{Report, progress_bar, text};
 
@@ -29,6 +30,7 @@ struct Written<'a> {
     workspace: &'a Workspace,
     #[serde(flatten)]
     contents: &'a Contents,
+    damage: &'a [Damage],
 }
 
 /// An item with the hash and the bytes of each of its files.
@@ -57,46 +59,66 @@ impl Backup {
     async fn save(&self, client: &Client) -> Result<Report> {
         let workspace = client.call(&owner::GET_WORKSPACE, &Nothing {}).await?;
         let started_at = Clock::system().now();
-        let mut manifest = Manifest { format: 0, workspace, started_at, pages: 0, items: 0 };
+        let mut manifest =
+            Manifest { format: 0, workspace, started_at, pages: 0, items: 0, damage: Vec::new() };
         let cannot_write = || format!("Cannot write {}", self.file.display());
         let path = path::absolute(&self.file).with_context(cannot_write)?;
         let mut archive = Writer::create(&path, &manifest.workspace).with_context(cannot_write)?;
 
         let (bucket, mut contents) = (Bucket::default(), Contents::default());
-        let (mut query, progress) = (BackupQuery::default(), progress_bar("Saving", 0));
+        let (mut cursor, progress) = (None, progress_bar("Saving", 0));
         loop {
-            let page = fetch_page(client, &bucket, &query).await?;
-            (manifest.format, query.cursor) = (page.format, page.next_cursor);
+            let page = fetch_page(client, &bucket, &cursor).await?;
+            (manifest.format, cursor) = (page.format, page.next_cursor);
+            manifest.damage.extend(page.damage);
             page.items.iter().for_each(|(item, _)| contents.count(&item.item));
             write_page(&mut archive, &mut manifest, page.items).with_context(cannot_write)?;
             progress.set_length(manifest.items.into());
             progress.set_position(manifest.items.into());
-            if query.cursor.is_none() {
+            if cursor.is_none() {
                 break;
             }
         }
-        let bytes = archive.finish(&manifest, &path).with_context(cannot_write)?;
-        report(&self.file, bytes, &manifest.workspace, &contents)
+        // The earlier backup may have what this one lacks.
+        let keeps_earlier =
+            !manifest.damage.is_empty() && path.metadata().is_ok_and(|it| it.len() > 0);
+        let file = if keeps_earlier { beside(&self.file, started_at) } else { self.file.clone() };
+        let bytes = path::absolute(&file)
+            .map_err(Into::into)
+            .and_then(|path| archive.finish(&manifest, &path));
+        let report = report(&file, bytes.with_context(cannot_write)?, &manifest, &contents)?;
+        if manifest.damage.is_empty() {
+            return Ok(report);
+        }
+        let senn = client.credentials.program();
+        let lacking = format!("The backup lacks what cannot be read: {}.", names(&manifest.damage));
+        let advice = format!("It can be restored as it is. `{senn} repair` may bring more back.");
+        Err(Failure::new("backup_incomplete", lacking).instructing(advice).after(report))
     }
 }
 
 struct Page {
     format: u32,
     items: Vec<Fetched>,
+    damage: Vec<Damage>,
     next_cursor: Option<String>,
 }
 
-/// A document that was deleted since its page was read has lost its files, and is not on it again.
-async fn fetch_page(client: &Client, bucket: &Bucket, query: &BackupQuery) -> Result<Page> {
+fn beside(file: &Path, time: Time) -> PathBuf {
+    file.with_extension(format!("incomplete-{}.zip", time.millis() / 1000))
+}
+
+/// If a file cannot be fetched, the page is read again without what is deleted or damaged.
+async fn fetch_page(client: &Client, bucket: &Bucket, cursor: &Option<String>) -> Result<Page> {
     let mut tries = 0;
     loop {
-        let page = client.call(&owner::READ_BACKUP, query).await?;
+        let query = BackupQuery { cursor: cursor.clone(), salvage: tries > 0 };
+        let page = client.call(&owner::READ_BACKUP, &query).await?;
+        let (format, damage, next_cursor) = (page.format, page.damage, page.next_cursor);
         let fetches = stream::iter(page.items).map(|item| fetch_files(bucket, item));
         tries += 1;
         match fetches.buffered(FILES_AT_ONCE).try_collect().await {
-            Ok(items) => {
-                return Ok(Page { format: page.format, items, next_cursor: page.next_cursor });
-            }
+            Ok(items) => return Ok(Page { format, items, damage, next_cursor }),
             Err(failure) if tries == PAGE_TRIES => return Err(failure),
             Err(_) => {}
         }
@@ -108,7 +130,7 @@ async fn fetch_files(bucket: &Bucket, item: BackupItem) -> Result<Fetched> {
         let (file, server) = (&item.item["document"]["file_name"], &item.item["entry"]["server"]);
         let name = file.as_str().or(server["slug"].as_str()).unwrap_or("the records");
         Failure::new("backup_failed", format!("Cannot save {}. {why}", text::one_line(name)))
-            .instructing("Nothing was written. If it happens again, delete that and add it anew.")
+            .instructing("Nothing was written. Check the connection to the bucket, and try again.")
     };
     // All at once, as a URL must only be valid when its download begins.
     let downloads = item.files.iter().map(async |file| {
@@ -143,8 +165,9 @@ fn write_page(
     Ok(())
 }
 
-fn report(file: &Path, bytes: u64, workspace: &Workspace, contents: &Contents) -> Result<Report> {
+fn report(file: &Path, bytes: u64, manifest: &Manifest, contents: &Contents) -> Result<Report> {
+    let Manifest { workspace, damage, .. } = manifest;
     let (file, name) = (file.display().to_string(), text::one_line(&workspace.name));
-    let line = format!("Saved {name} in {file}: {}.", contents.in_words());
-    Report::new("Backup", &Written { file, bytes, workspace, contents }, line)
+    let line = format!("Saved {name} in {file}: {}.{}", contents.in_words(), manifest.lacking());
+    Report::new("Backup", &Written { file, bytes, workspace, contents, damage }, line)
 }

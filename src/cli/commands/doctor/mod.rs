@@ -1,5 +1,6 @@
 //! `senn doctor` checks a deployment from outside. It charges no workspace that stays.
 
+mod files;
 mod jobs;
 mod mcp;
 mod routes;
@@ -60,9 +61,13 @@ impl Checks {
         name: &'static str,
         check: impl Future<Output = Result<Finding>>,
     ) -> bool {
-        self.1.inc_length(1);
         let late = |_| Err(fault(format!("No result after {} s.", PATIENCE.as_secs())));
         let found = tokio::time::timeout(PATIENCE, Box::pin(check)).await.unwrap_or_else(late);
+        self.note(name, found)
+    }
+
+    fn note(&mut self, name: &'static str, found: Result<Finding>) -> bool {
+        self.1.inc_length(1);
         let (status, detail) = found.unwrap_or_else(|failure| {
             let advice = failure.instructions.map(|advice| format!(" {advice}"));
             (Status::Failed, failure.message + &advice.unwrap_or_default())
@@ -101,6 +106,11 @@ pub async fn run(client: &Client) -> Result<Report> {
     let is_operator = works("operator key", "/owner/workspaces", &operator_key).await;
     let is_owner = works("owner key", "/owner/workspace", &owner_key).await;
     let is_agent = works("agent token", "/documents", &token).await;
+
+    // It takes as long as there is data, so it has no time limit.
+    let (operator_key, owner_key) =
+        (operator_key.filter(|_| is_operator), owner_key.filter(|_| is_owner));
+    checks.note("files", Box::pin(files::check(client, operator_key, owner_key)).await);
 
     if is_operator {
         checks.run("knowledge base", knowledge_base(client)).await;

@@ -1,0 +1,118 @@
+//! Checks of the stored files, and their repair.
+
+use std::collections::BTreeMap;
+
+use bytes::Bytes;
+use futures_util::TryStreamExt;
+use senn_api::{Api, Call};
+use senn_core::owner::{self, CheckQuery, Checked, Damage, Part, Repair};
+use senn_core::{Code, Collection, Problem};
+use senn_records::storage::{decode, encode};
+use senn_records::{Difference, Table};
+use senn_search::Segment;
+use senn_store::{Alteration, Flaw, Inspection};
+
+use crate::backup::page_at;
+
+const CHANGES_EXPECTED: i32 = 100;
+
+pub fn mount(api: &mut Api) {
+    for operations in [&owner::OWN_DOCUMENTS, &owner::KNOWLEDGE_BASE] {
+        api.mount(operations.check, check);
+        api.mount(operations.repair, repair);
+    }
+}
+
+pub fn is_sound(part: Part, bytes: Bytes) -> bool {
+    match part {
+        Part::Index => Segment::open(bytes).is_ok(),
+        Part::Records => decode(&bytes).is_ok(),
+        Part::Change => Difference::decode(&bytes).is_some(),
+        Part::Original | Part::Text | Part::Report | Part::Tools => true,
+    }
+}
+
+async fn check(call: Call, query: CheckQuery) -> Result<Checked, Problem> {
+    let inspection = inspect(&call, query.cursor.as_deref()).await?;
+    describe(&call, inspection).await
+}
+
+async fn repair(call: Call, input: Repair) -> Result<Checked, Problem> {
+    let (store, workspace) = (&call.store, call.workspace());
+    let inspection = inspect(&call, input.cursor.as_deref()).await?;
+    let mut damage = inspection.flaws.iter().map(Damage::from);
+    if let Some(lost) = damage.find(|it| !it.can_be_rebuilt).filter(|_| !input.yes) {
+        let detail = format!("A repair gives up {}. Repeat it with yes to go on.", lost.name);
+        return Err(Problem::new(Code::NeedsConfirmation, detail));
+    }
+    if input.confirm_records {
+        store.confirm_records(workspace).await?;
+    }
+    let mut collections = Vec::new();
+    for flaw in &inspection.flaws {
+        match flaw {
+            Flaw::Document { document, has_original, has_text } => {
+                store.forget_lost_files(workspace, document.id, *has_original, *has_text).await?;
+            }
+            Flaw::Index => {}
+            Flaw::Records(collection) => collections.push(*collection),
+            Flaw::Change { id, .. } => store.forget_change(workspace, *id).await?,
+            Flaw::Report { job, .. } => store.fail_lost_report(workspace, *job).await?,
+            Flaw::Tools { server, has_document: true, .. } => {
+                store.forget_tools(workspace, *server).await?
+            }
+            Flaw::Tools { .. } => {}
+        }
+    }
+    if !collections.is_empty() {
+        rebuild(&call, &collections).await?;
+    }
+    describe(&call, inspection).await
+}
+
+async fn inspect(call: &Call, cursor: Option<&str>) -> Result<Inspection, Problem> {
+    page_at(cursor, call.store.inspect(call.workspace(), cursor, is_sound)).await
+}
+
+async fn describe(call: &Call, inspection: Inspection) -> Result<Checked, Problem> {
+    let Inspection { files, flaws, next_cursor } = inspection;
+    let has_unconfirmed_records =
+        next_cursor.is_none() && call.store.has_unconfirmed_records(call.workspace()).await?;
+    let damage = flaws.iter().map(Damage::from).collect();
+    Ok(Checked { files, damage, has_unconfirmed_records, next_cursor })
+}
+
+/// Gives each lost collection the records that its changes tell of.
+async fn rebuild(call: &Call, suspects: &[Collection]) -> Result<(), Problem> {
+    let (store, workspace) = (&call.store, call.workspace());
+    let (read, mut lost) = (store.records_head(workspace).await?, BTreeMap::new());
+    for &collection in suspects {
+        // Another repair may have come first.
+        let Some((key, _)) = read.object(collection) else { continue };
+        if !store.read_object_if_any(key).await?.is_some_and(|it| is_sound(Part::Records, it)) {
+            lost.insert(collection, (BTreeMap::new(), None));
+        }
+    }
+    let mut newest_first = store.changes(workspace, None, CHANGES_EXPECTED);
+    while let Some(change) = newest_first.try_next().await? {
+        // The page before has dropped those that cannot be read.
+        let Some((_, bytes)) = store.change(workspace, change.id).await? else { continue };
+        let difference =
+            Difference::decode(&bytes).ok_or_else(|| Problem::internal("a change is damaged"))?;
+        for (collection, (records, changed_at)) in &mut lost {
+            for (id, record) in difference.outcomes(*collection) {
+                records.entry(id).or_insert_with(|| record.cloned());
+                changed_at.get_or_insert(change.made_at);
+            }
+        }
+    }
+    let mut objects = Vec::new();
+    for (collection, (records, changed_at)) in lost {
+        let records = records.into_values().flatten().collect();
+        objects.push((collection, encode(&Table::new(collection, records, changed_at))?));
+    }
+    let rests_on = suspects.to_vec();
+    let rebuilt =
+        Alteration { read, rests_on, objects, corrections: None, change: None, undoes: None };
+    Ok(store.replace_lost_collections(&rebuilt).await?)
+}
