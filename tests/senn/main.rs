@@ -6,6 +6,7 @@
 
 mod agenthub;
 mod cli;
+mod disk;
 mod e2e;
 mod formats;
 mod gateway;

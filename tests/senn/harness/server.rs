@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
+use rustix::process::{Pid, Signal, kill_process};
 use tempfile::TempDir;
 
 use super::{Client, Farm};
@@ -66,10 +67,20 @@ impl Server {
         self.processes = vec![watchdog.spawn().unwrap(), server];
     }
 
+    /// Runs `work` while it stands still.
+    pub fn while_paused(&self, work: impl FnOnce()) {
+        self.signal(Signal::STOP);
+        work();
+        self.signal(Signal::CONT);
+    }
+
+    fn signal(&self, signal: Signal) {
+        kill_process(Pid::from_child(&self.processes[1]), signal).unwrap();
+    }
+
     /// Ends it as `kill` does, and waits for that.
     pub fn stop(&mut self) -> ExitStatus {
-        use rustix::process::{Pid, Signal, kill_process};
-        kill_process(Pid::from_child(&self.processes[1]), Signal::TERM).unwrap();
+        self.signal(Signal::TERM);
         let status = self.processes[1].wait().unwrap();
         self.kill();
         status
@@ -87,7 +98,7 @@ impl Server {
     pub fn cap_memory(&self, bytes: u64) {
         #[cfg(target_os = "linux")]
         {
-            use rustix::process::{Pid, Resource, Rlimit, prlimit};
+            use rustix::process::{Resource, Rlimit, prlimit};
             let cap = Rlimit { current: Some(bytes), maximum: Some(bytes) };
             prlimit(Some(Pid::from_child(&self.processes[1])), Resource::Data, cap).unwrap();
         }
