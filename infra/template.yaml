@@ -142,6 +142,9 @@ Outputs:
   InboxBucket:
     Description: The bucket that holds all files. An object put under inbox/WORKSPACE_ID/ is ingested.
     Value: !Ref Bucket
+  TableName:
+    Description: The table, for a point-in-time recovery.
+    Value: !Ref Table
   ResultsQueueUrl:
     Description: The queue that tells how each object of the inbox has ended.
     Value: !Ref ResultsQueue
@@ -175,10 +178,10 @@ Resources:
           KeySchema: [{AttributeName: due_group, KeyType: HASH}, {AttributeName: due_time, KeyType: RANGE}]
           Projection: {ProjectionType: KEYS_ONLY}
       TimeToLiveSpecification: {AttributeName: ttl, Enabled: true}
-      PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
+      PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true, RecoveryPeriodInDays: 35}
       SSESpecification: {SSEEnabled: true} # Under the account's key aws/dynamodb, whose use CloudTrail shows.
 
-  # It keeps no versions, so that what is deleted is gone.
+  # It keeps what is deleted for as long as the table's recovery reaches, whose items would otherwise name nothing.
   Bucket:
     Type: AWS::S3::Bucket
     DeletionPolicy: RetainExceptOnCreate
@@ -197,10 +200,12 @@ Resources:
           - Event: s3:ObjectCreated:*
             Queue: !GetAtt InboxQueue.Arn
             Filter: {S3Key: {Rules: [{Name: prefix, Value: inbox/}]}}
+      VersioningConfiguration: {Status: Enabled}
       LifecycleConfiguration:
         Rules:
           - {Status: Enabled, Prefix: inbox/, ExpirationInDays: 14,
              AbortIncompleteMultipartUpload: {DaysAfterInitiation: 1}}
+          - {Status: Enabled, NoncurrentVersionExpiration: {NoncurrentDays: 35}, ExpiredObjectDeleteMarker: true}
   BucketPolicy:
     Type: AWS::S3::BucketPolicy
     Properties:

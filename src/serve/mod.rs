@@ -89,7 +89,8 @@ pub async fn run(data_dir: &DataDir, options: Options) -> Result<()> {
     };
     let allowed_hosts = options.gateway.allowed_hosts.clone();
     let gateway = options.gateway.gateway(&store, data_dir)?;
-    let background = Background::start(&store, &services, prices, researcher, &parser, &gateway).await?;
+    let background =
+        Background::start(&store, &services, prices, researcher, &parser, &gateway).await?;
 
     let mut api = Api::new(store.clone(), prices);
     api.use_model(model);

@@ -221,13 +221,28 @@ impl World {
 
     /// The bucket's objects whose key starts with `prefix`.
     pub async fn objects(&self, prefix: &str) -> BTreeMap<String, Bytes> {
-        let listing = self.read_bucket(&format!("?list-type=2&prefix={prefix}")).await;
         let mut objects = BTreeMap::new();
-        for entry in String::from_utf8(listing.into()).unwrap().split("<Key>").skip(1) {
-            let (key, _) = entry.split_once('<').unwrap();
-            objects.insert(key.into(), self.read_bucket(&format!("/{key}")).await);
+        for key in self.object_keys(prefix).await {
+            let bytes = self.read_bucket(&format!("/{key}")).await;
+            objects.insert(key, bytes);
         }
         objects
+    }
+
+    /// Only their keys.
+    pub async fn object_keys(&self, prefix: &str) -> Vec<String> {
+        let mut keys = Vec::<String>::new();
+        loop {
+            let after = keys.last().map(|key| format!("&start-after={key}")).unwrap_or_default();
+            let listing = self.read_bucket(&format!("?list-type=2&prefix={prefix}{after}")).await;
+            let listing = String::from_utf8(listing.into()).unwrap();
+            keys.extend(
+                listing.split("<Key>").skip(1).map(|it| it.split_once('<').unwrap().0.into()),
+            );
+            if !listing.contains("<IsTruncated>true") {
+                return keys;
+            }
+        }
     }
 
     pub(super) async fn handle(&self, request: Request<Bytes>) -> Response<Bytes> {

@@ -118,6 +118,40 @@ fn the_inbox_is_the_one_that_serve_creates_and_its_queue_policy_comes_first() {
 }
 
 #[test]
+fn deleted_objects_are_kept_for_as_long_as_the_tables_recovery_reaches() {
+    let template = Template::load();
+    let bucket = template.properties("Bucket");
+    assert_eq!(bucket["VersioningConfiguration"]["Status"], "Enabled");
+    let days =
+        &template.properties("Table")["PointInTimeRecoverySpecification"]["RecoveryPeriodInDays"];
+    let rule = json!({
+        "Status": "Enabled",
+        "NoncurrentVersionExpiration": {"NoncurrentDays": days.as_u64().unwrap()},
+        "ExpiredObjectDeleteMarker": true,
+    });
+    assert_eq!(bucket["LifecycleConfiguration"]["Rules"][1], rule);
+}
+
+/// The sweeper's role is held equal to what it erases.
+#[test]
+fn the_recovery_script_knows_all_that_is_erased_with_a_workspace() {
+    const NOT_WORTH_RECOVERING: [&str; 7] =
+        ["REPLAY", "MESSAGE", "SESSION", "CALL", "ARRIVAL", "NOTICE", "inbox"];
+    let role = Template::load().properties("SweeperRole").to_string();
+    let patterns = role.split('"').filter(|text| !text.contains('$'));
+    let erased = patterns.filter_map(|text| text.strip_suffix("#*").or(text.strip_suffix("/*")));
+    let mut names: Vec<_> = erased.filter(|name| *name != "records").map(String::from).collect();
+    names.extend(senn_core::Collection::ALL.map(|collection| collection.to_string()));
+    assert!(names.len() > 30);
+    for name in names.iter().filter(|name| !NOT_WORTH_RECOVERING.contains(&name.as_str())) {
+        assert!(
+            include_str!("../../../infra/recover.py").contains(&format!("\"{name}\"")),
+            "{name}"
+        );
+    }
+}
+
+#[test]
 fn every_trigger_keeps_failed_messages_and_hides_a_batch_for_longer_than_its_worker_runs() {
     let template = Template::load();
     let mut triggers = 0;

@@ -4,17 +4,19 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use senn_answer::Researcher;
-use senn_core::Digest;
-use senn_store::Store;
+use senn_core::{Digest, Prices};
+use senn_store::{Queue, Store};
 use serde_json::{Value, json};
 use tokio::sync::Notify;
 
-use super::history::{History, Request};
+use super::history::{History, Put, Request};
 use super::script::Action;
 use super::services::Letter;
 use super::switchboard::{Switchboard, Wish};
 use crate::harness::{Call, Client, Message, World, text};
+use crate::keeping::snapshot::Saved;
 
+pub const RESTORE_ITEMS: &str = "/owner/restore/items";
 const RETRIES: usize = 2;
 const QUESTIONS: [&str; 2] = ["Wann kommt der Viehhändler?", "Kommt der Viehhändler?"];
 /// The start of a PNG file.
@@ -26,6 +28,8 @@ pub struct Stage<'a> {
     pub store: Store,
     pub switchboard: Switchboard,
     pub history: RefCell<History>,
+    pub backup: &'static [Saved],
+    pub workspace: String,
     pub owner_key: String,
     pub token_id: String,
     pub token: RefCell<String>,
@@ -43,10 +47,13 @@ pub async fn unless_stopped<T>(stop: &Notify, work: impl Future<Output = T>) -> 
 /// Says whether the message is done with.
 pub async fn work(store: &Store, letter: &Letter) -> bool {
     let event = Message::event(&[Message { id: "only".into(), body: letter.body.clone() }]);
-    let response = if letter.is_research {
-        Researcher::new(store.clone(), None).work(event).await
-    } else {
-        senn_ingest::work(store, &senn_ingest::Parser::new(env!("CARGO_BIN_EXE_senn")), event).await
+    let response = match letter.queue {
+        Queue::Research => Researcher::new(store.clone(), None).work(event).await,
+        Queue::Inbox => store.work_on_inbox(event, Prices::default()).await,
+        _ => {
+            senn_ingest::work(store, &senn_ingest::Parser::new(env!("CARGO_BIN_EXE_senn")), event)
+                .await
+        }
     };
     response.batch_item_failures.is_empty()
 }
@@ -117,6 +124,12 @@ impl<'a> Caller<'a> {
                 return self.post(action, "/owner/imports", import).await;
             }
             Action::Reindex => return self.post(action, "/owner/reindex", json!({})).await,
+            Action::Restore => return self.restore().await,
+            Action::DeleteWorkspace => format!("/owner/workspaces/{}", self.stage.workspace),
+            Action::Arrive { file, wording } => {
+                self.put_in_inbox(format!("{file}.md"), note(wording)).await;
+                return None;
+            }
             Action::Rotate => {
                 let path = format!("/owner/tokens/{}/rotate", self.stage.token_id);
                 let rotated = self.post(action, &path, json!({})).await?;
@@ -138,6 +151,48 @@ impl<'a> Caller<'a> {
         };
         let verb = if path.starts_with("/owner") { Client::delete } else { Client::get };
         self.send(action, &path, |client| verb(client, &path)).await
+    }
+
+    async fn put_in_inbox(&self, file_name: String, content: String) {
+        let Stage { world, workspace, history, switchboard, .. } = self.stage;
+        world.put_object(&format!("inbox/{workspace}/{file_name}"), &content).await;
+        let event = world.take_events().await.pop().unwrap().body;
+        let sequencer =
+            event.parse::<Value>().unwrap()["Records"][0]["s3"]["object"]["sequencer"].take();
+        let step = history.borrow().step();
+        history.borrow_mut().note(format!("actor {} puts {file_name}: {content}", self.actor));
+        history.borrow_mut().puts.push(Put {
+            step,
+            file_name,
+            sha256: Digest::of(content),
+            sequencer,
+        });
+        switchboard.wait(Wish::Announce(event)).await;
+    }
+
+    /// Goes on where the restore stands, as `senn restore` does.
+    async fn restore(&mut self) -> Option<Value> {
+        let (action, name, saved) = (Action::Restore, Digest::of(""), self.stage.backup);
+        let start = json!({"backup": name, "format": 2, "items": saved.len()});
+        let restored =
+            self.post(action, "/owner/restore", start).await.map(|it| it["restored"].clone());
+        let mut from = restored.map_or(saved.len(), |count| count.as_u64().unwrap() as usize);
+        for batch in saved[from..].chunks(4) {
+            let mut items = Vec::new();
+            for Saved { item, files } in batch {
+                let mut uploads = Vec::new();
+                for (kind, bytes) in files {
+                    let (path, file) =
+                        ("/owner/restore/files", String::from_utf8(bytes.to_vec()).unwrap());
+                    uploads.push(self.put_file(action, path, json!({"kind": kind}), file).await?["upload_id"].take());
+                }
+                items.push(json!({"item": item, "uploads": uploads}));
+            }
+            let body = json!({"backup": name, "from": from, "items": items, "yes": true});
+            self.post(action, RESTORE_ITEMS, body).await?;
+            from += batch.len();
+        }
+        self.post(action, "/owner/restore/finish", json!({"backup": name})).await
     }
 
     fn last_success(&self, is_wanted: impl Fn(Action) -> bool) -> Option<Value> {
@@ -181,9 +236,11 @@ impl<'a> Caller<'a> {
     ) -> Option<Value> {
         let Self { stage, actor, .. } = *self;
         for _ in 0..=RETRIES {
-            let is_owner = path.starts_with("/owner");
-            let secret =
-                if is_owner { stage.owner_key.clone() } else { stage.token.borrow().clone() };
+            let secret = match action {
+                Action::DeleteWorkspace => stage.world.operator().secret().into(),
+                _ if path.starts_with("/owner") => stage.owner_key.clone(),
+                _ => stage.token.borrow().clone(),
+            };
             let instance =
                 self.instance.get_or_insert_with(|| stage.world.instance_on(stage.store.clone()));
             let call = call(&instance.operator().with(&secret));
@@ -210,6 +267,6 @@ impl<'a> Caller<'a> {
     }
 }
 
-fn note(wording: u8) -> String {
+pub fn note(wording: u8) -> String {
     format!("Der Viehhändler kommt in Woche {wording}.")
 }

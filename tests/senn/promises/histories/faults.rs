@@ -55,7 +55,11 @@ impl Fault {
         match self {
             Self::Lost | Self::Throttled | Self::Stalled | Self::StopBefore => true,
             Self::Unanswered | Self::Late | Self::StopAfter => call.is_write(),
-            Self::Conflict => call.is_write() && call.operation.contains("Item"),
+            Self::Conflict => {
+                call.is_write()
+                    && call.operation.contains("Item")
+                    && !call.operation.starts_with("Batch")
+            }
             Self::Unprocessed => call.operation == "BatchGetItem",
             Self::Stale => false,
         }

@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use senn_core::{Clock, Time};
+use senn_core::{Clock, Digest, Time};
 use senn_store::Entry;
 use serde_json::{Map, Value};
 
@@ -19,6 +19,9 @@ pub struct History {
     pub lines: Vec<String>,
     pub requests: Vec<Request>,
     pub writes: Vec<Write>,
+    pub puts: Vec<Put>,
+    /// The messages of the results queue.
+    pub results: Vec<Value>,
     /// The bodies of the calls that erased objects.
     pub erasures: Vec<String>,
     /// Each attempt to void a charge: its actor, its step, and whether it was answered.
@@ -28,6 +31,8 @@ pub struct History {
     /// As the table has them at the end.
     pub ledger: Vec<Entry>,
     pub credits_left: Option<i64>,
+    /// The keys of a deleted workspace's objects.
+    pub objects_left: Vec<String>,
 }
 
 pub struct Request {
@@ -38,6 +43,14 @@ pub struct Request {
     pub times: Range<Time>,
     /// None if its process stopped.
     pub reply: Option<Reply>,
+}
+
+/// An object that was put in the inbox.
+pub struct Put {
+    pub step: usize,
+    pub file_name: String,
+    pub sha256: Digest,
+    pub sequencer: Value,
 }
 
 /// An item's new state. The counters of credentials and balances are left out.
@@ -64,12 +77,19 @@ impl History {
             clock,
             requests: Vec::new(),
             writes: Vec::new(),
+            puts: Vec::new(),
+            results: Vec::new(),
+            objects_left: Vec::new(),
             erasures: Vec::new(),
             inquiries: Vec::new(),
             reached: BTreeSet::new(),
             ledger: Vec::new(),
             credits_left: None,
         }
+    }
+
+    pub fn erases_its_workspace(&self) -> bool {
+        self.requests.iter().any(|request| request.action == Action::DeleteWorkspace)
     }
 
     pub fn step(&self) -> usize {

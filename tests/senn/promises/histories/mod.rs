@@ -6,6 +6,7 @@
 //! meets. `SENN_HISTORIES` is how many run, and `SENN_FIRST_SEED` where they start.
 
 mod actors;
+mod backup;
 mod check;
 mod faults;
 mod history;
@@ -35,7 +36,8 @@ const OUTCOMES: &str = "200, 202, 401, 402, 409, 429, 503, 504, no reply, replay
     a late call landed, message duplicated, message delayed, message lost, \
     document ready, document failed, document deleted, version overtaken, report succeeded, \
     report failed, import succeeded, list fed, list withdrawn, undo, \
-    merge, reindex, fifth attempt, litter erased";
+    merge, reindex, fifth attempt, litter erased, inbox ready, inbox skipped, restore succeeded, \
+    workspace erased";
 
 #[derive(Default)]
 struct Findings {

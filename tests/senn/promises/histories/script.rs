@@ -44,6 +44,15 @@ pub enum Action {
     /// Deletes the first contact of the last list.
     DeleteContact,
     Rotate,
+    /// Takes the restore of the backup as far as it goes without waiting.
+    Restore,
+    /// By the operator.
+    DeleteWorkspace,
+    /// Puts a file in the inbox.
+    Arrive {
+        file: u8,
+        wording: u8,
+    },
     Search,
     ListContacts,
     /// The cheapest request that counts against the rate limit.
@@ -101,7 +110,10 @@ impl Script {
             script.faults.extend([Fault::Stalled; 8]);
         }
         match random.u8(..100) {
-            0..34 => script.race_for_keys(random),
+            0..22 => script.race_for_keys(random),
+            22..28 => script.fill_the_inbox(random),
+            28..31 => script.restore_twice_at_once(random),
+            31..34 => script.delete_a_busy_workspace(random),
             34..42 => script.feed_records(random),
             42..62 => script.crowd_the_minute(random),
             62..82 => script.change_documents(random),
@@ -197,6 +209,50 @@ impl Script {
         self.add(true, vec![vec![first], vec![Action::Wait(pause), change]]);
         self.sweeps_litter = random.u8(..3) == 0;
         self.look(Action::Search);
+    }
+
+    fn fill_the_inbox(&mut self, random: &mut Rng) {
+        let mut put = |most| {
+            let (file, wording) = (u8::from(random.u8(..5) == 0), random.u8(1..4));
+            vec![Action::Wait(random.u64(..most)), Action::Arrive { file, wording }]
+        };
+        self.add(true, vec![put(1), put(300), put(2_000)]);
+        self.sweeps_litter = random.u8(..5) == 0;
+        self.look(Action::Search);
+    }
+
+    fn restore_twice_at_once(&mut self, random: &mut Rng) {
+        self.add(
+            true,
+            vec![vec![Action::Restore], vec![Action::Wait(random.u64(..3_000)), Action::Restore]],
+        );
+        // The items that are left, an index that has failed, its next try, and its end.
+        for _ in 0..4 {
+            self.add(false, vec![vec![Action::Restore]]);
+        }
+        self.sweeps_litter = true;
+        self.add(false, vec![vec![Action::Search, Action::ListContacts]]);
+    }
+
+    fn delete_a_busy_workspace(&mut self, random: &mut Rng) {
+        self.credits = self.credits.map(|credits| 20 * credits);
+        self.add(false, vec![vec![document(0)]]);
+        let work = [
+            document(1),
+            Action::Feed { file: 2, number: 10 },
+            Action::Import { number: 0 },
+            Action::Research { key: None },
+            Action::Ask { key: Some(0), wording: 0 },
+            Action::Arrive { file: 3, wording: 1 },
+            Action::Reindex,
+            Action::Rotate,
+        ];
+        let mut clients = vec![vec![Action::Wait(random.u64(..400)), Action::DeleteWorkspace]];
+        clients.extend(
+            (0..3).map(|_| vec![Action::Wait(random.u64(..200)), work[random.usize(..work.len())]]),
+        );
+        self.add(true, clients);
+        self.add(false, vec![vec![Action::DeleteWorkspace, Action::Knock, Action::Reindex]]);
     }
 
     fn poison_a_job(&mut self, random: &mut Rng) {

@@ -6,6 +6,7 @@ use std::collections::HashSet;
 use bytes::Bytes;
 use http::{Request, Response};
 use senn_core::Time;
+use senn_store::Queue;
 use serde_json::{Value, json};
 
 use super::history::{History, Write, kind_of, plain};
@@ -103,6 +104,9 @@ impl Call {
             let actions = actions.iter().flat_map(|action| action.as_object().unwrap());
             return Box::new(actions.map(|(verb, input)| (verb.as_str(), input)));
         }
+        if let Some(requests) = self.batch().as_array() {
+            return Box::new(requests.iter().map(|request| ("Delete", &request["DeleteRequest"])));
+        }
         let verb = self.operation.strip_suffix("Item").filter(|verb| !verb.starts_with("Batch"));
         Box::new(verb.map(|verb| (verb, &self.input)).into_iter())
     }
@@ -134,8 +138,9 @@ impl Services<'_> {
             let (named, stored) = (key_in(action), action["Item"].clone());
             let key = json!({"pk": named["pk"], "sk": named["sk"]});
             let before = history.writes.iter().rfind(|write| write.key == key);
-            // The SDK may repeat a put that has taken effect.
-            if stored.is_null() || before.is_none_or(|before| before.stored != stored) {
+            // The SDK may repeat a put that has taken effect, and two erasures may overlap.
+            let is_single_deletion = stored.is_null() && call.operation != "BatchWriteItem";
+            if is_single_deletion || before.is_none_or(|before| before.stored != stored) {
                 let (step, time, item) = (history.step(), history.clock.now(), plain(&stored));
                 let (actor, sent, kind) = (call.actor, call.sent, kind_of(named).into());
                 history.writes.push(Write { actor, sent, step, time, kind, key, stored, item });
@@ -163,14 +168,15 @@ pub fn success(output: &Value) -> Response<Bytes> {
 /// A message in a queue.
 #[derive(Clone)]
 pub struct Letter {
-    pub is_research: bool,
+    pub queue: Queue,
     pub body: String,
     pub receives: u8,
 }
 
 impl Letter {
     pub fn sent_by(call: &Call) -> Self {
-        let is_research = text(&call.input["QueueUrl"]).ends_with("research");
-        Self { is_research, body: text(&call.input["MessageBody"]), receives: 0 }
+        let url = text(&call.input["QueueUrl"]);
+        let queue = Queue::ALL.into_iter().find(|queue| url.ends_with(queue.name())).unwrap();
+        Self { queue, body: text(&call.input["MessageBody"]), receives: 0 }
     }
 }

@@ -11,7 +11,7 @@ use fastrand::Rng;
 use futures_util::future::LocalBoxFuture;
 use futures_util::{FutureExt, TryStreamExt};
 use senn_core::{Clock, Ids, Time};
-use senn_store::Payer;
+use senn_store::{Payer, Queue};
 use serde_json::json;
 use tokio::sync::{Notify, oneshot};
 
@@ -87,6 +87,8 @@ pub async fn simulate(world: &World, seed: u64) -> History {
         switchboard,
         history: RefCell::new(History::new(script, clock)),
         owner_key: owner.secret().into(),
+        backup: super::backup::backup().await,
+        workspace: workspace.to_string(),
         token_id,
         token: RefCell::new(agent.secret().into()),
     };
@@ -98,6 +100,10 @@ pub async fn simulate(world: &World, seed: u64) -> History {
     let mut history = stage.history.into_inner();
     history.ledger = world.store.ledger(workspace, None).try_collect().await.unwrap();
     history.credits_left = world.store.credits_left(payer).await.unwrap().map(|left| left.0);
+    if history.erases_its_workspace() {
+        let objects = world.object_keys("").await.into_iter();
+        history.objects_left = objects.filter(|key| key.contains(&workspace.to_string())).collect();
+    }
     super::services::clear(world, &history).await;
     history
 }
@@ -148,11 +154,14 @@ impl<'a> Simulation<'a> {
         }
     }
 
-    /// Sweeps are dear, so of those that run each minute, only one that has a job to see to is run.
+    /// Sweeps are dear, so of those that run each minute, only one is run that has a job, a
+    /// result or a deleted workspace to see to.
     fn next_sweep(&self) -> Option<Time> {
         let history = self.stage.history.borrow();
-        let jobs = history.lives("JOB").into_values();
-        let due = jobs.filter_map(|life| life.last()?.item["due_time"].as_i64()).min()?;
+        let awaited = history
+            .items()
+            .filter(|write| write.kind != "LITTER" || write.item["remains"].is_string());
+        let due = awaited.filter_map(|write| write.item["due_time"].as_i64()).min()?;
         let earliest = self.sweeps.last().map(|last| *last + Duration::from_millis(MINUTE_MILLIS));
         let time = Time::from_millis(due).max(earliest.unwrap_or(history.started_at));
         (self.sweeps.len() < MOST_SWEEPS).then_some(time)
@@ -183,12 +192,15 @@ impl<'a> Simulation<'a> {
     async fn start_worker(&mut self, mut letter: Letter) {
         let (store, stop) = (&self.stage.store, Rc::new(Notify::new()));
         letter.receives += 1;
-        let job = &letter.body[letter.body.find("job_").unwrap()..][..36];
+        let job = letter.body.find("job_").map_or("an event", |at| &letter.body[at..][..36]);
         self.note(format!("actor {} receives {job}", self.actors.len()));
         let stopped = stop.clone();
         let worker = async move {
             let is_done = unless_stopped(&stopped, work(store, &letter)).await == Some(true);
-            (!is_done && letter.receives < RECEIVES_BEFORE_DEAD_LETTER).then_some(letter)
+            // The operator redrives the inbox's dead letters.
+            let most =
+                RECEIVES_BEFORE_DEAD_LETTER * if letter.queue == Queue::Inbox { 2 } else { 1 };
+            (!is_done && letter.receives < most).then_some(letter)
         };
         self.start(worker.boxed_local(), stop, false).await;
     }
@@ -242,6 +254,22 @@ impl<'a> Simulation<'a> {
     fn plan(&mut self, actor: usize, Waiting { wish, answer }: Waiting) {
         let request = match wish {
             Wish::Wait(millis) => return self.enter(millis, Event::Wake(actor, answer)),
+            Wish::Announce(body) => {
+                // Nothing sends an event again, so S3 and SQS may not lose one.
+                let (mut delays, _) = self.dice.deliveries();
+                delays.extend(delays.is_empty().then_some(MINUTE_MILLIS));
+                for delay in delays {
+                    self.enter(
+                        delay,
+                        Event::Deliver(Letter {
+                            queue: Queue::Inbox,
+                            body: body.clone(),
+                            receives: 0,
+                        }),
+                    );
+                }
+                return self.enter(0, Event::Wake(actor, answer));
+            }
             Wish::Call(request) => *request,
         };
         let history = self.stage.history.borrow();
@@ -313,9 +341,14 @@ impl<'a> Simulation<'a> {
     }
 
     fn post(&mut self, call: &Call) -> http::Response<bytes::Bytes> {
+        let letter = Letter::sent_by(call);
+        if letter.queue == Queue::Results {
+            self.stage.history.borrow_mut().results.push(letter.body.parse().unwrap());
+            return success(&json!({}));
+        }
         let (delays, oddity) = self.dice.deliveries();
         for delay in delays {
-            self.enter(delay, Event::Deliver(Letter::sent_by(call)));
+            self.enter(delay, Event::Deliver(letter.clone()));
         }
         if let Some(oddity) = oddity {
             self.note(oddity.into());

@@ -31,6 +31,8 @@ pub enum Wish {
     Call(Box<Request<Bytes>>),
     /// Milliseconds.
     Wait(u64),
+    /// S3 sends this event to the inbox's queue.
+    Announce(String),
 }
 
 /// An actor that cannot go on until it is answered.

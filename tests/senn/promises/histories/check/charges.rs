@@ -2,6 +2,7 @@
 
 use senn_store::EntryKind;
 
+use super::super::actors::RESTORE_ITEMS;
 use super::super::history::{History, Request};
 use super::super::script::Action;
 use super::{Verdict, require};
@@ -14,8 +15,15 @@ fn charges(history: &History, request: &Request) -> Vec<i64> {
 }
 
 fn with_same_key<'a>(history: &'a History, request: &Request) -> impl Iterator<Item = &'a Request> {
-    let key = request.action.key();
-    history.requests.iter().filter(move |other| key.is_some() && other.action.key() == key)
+    let (key, request_ends) = (request.action.key(), request.steps.end);
+    // A key is erased with its workspace, and so is whatever is charged after that.
+    let erasure = history.writes_of("LITTER").find(|write| write.item["remains"] == "workspace");
+    let erased = erasure.map_or(usize::MAX, |write| write.step);
+    let is_remembered = move |other: &Request| request_ends.max(other.steps.end) < erased;
+    history
+        .requests
+        .iter()
+        .filter(move |other| key.is_some() && other.action.key() == key && is_remembered(other))
 }
 
 pub fn once_for_a_key(history: &History) -> Verdict {
@@ -44,7 +52,8 @@ pub fn one_answer_for_a_key(history: &History) -> Verdict {
 }
 
 pub fn only_for_results(history: &History) -> Verdict {
-    for request in &history.requests {
+    // A restore charges as each document is stored, whatever becomes of the request. The sum is checked below.
+    for request in history.requests.iter().filter(|request| request.path != RESTORE_ITEMS) {
         let price = match request.path.as_str() {
             "/chat/ask" | "/training" | "/owner/documents" => Some(1),
             "/research" => Some(10),
@@ -56,8 +65,11 @@ pub fn only_for_results(history: &History) -> Verdict {
             || (is_in_doubt(history, request) && charged == price.as_slice());
         require(is_right, || format!("the request that ends at step {step} cost {charged:?}"))?;
 
-        let is_paid = || with_same_key(history, request).any(|r| !charges(history, r).is_empty());
-        require(!request.is_replay() || is_paid(), || format!("step {step} replays no charge"))?;
+        let mut same_key =
+            history.requests.iter().filter(|other| other.action.key() == request.action.key());
+        let is_paid = request.action.key().is_some()
+            && same_key.any(|other| !charges(history, other).is_empty());
+        require(!request.is_replay() || is_paid, || format!("step {step} replays no charge"))?;
     }
     Ok(())
 }
@@ -80,6 +92,9 @@ fn spent(history: &History, counts: impl Fn(bool) -> bool) -> i64 {
 }
 
 pub fn ledger_adds_up(history: &History) -> Verdict {
+    if history.erases_its_workspace() {
+        return Ok(());
+    }
     let count = |kind, pointer, value: &str| {
         let lives = history.lives(kind).into_values();
         let has = |item: &serde_json::Value| item.pointer(pointer).is_some_and(|v| v == value);
@@ -101,6 +116,9 @@ pub fn cap_holds(history: &History) -> Verdict {
         let is_refused = history.requests.iter().any(|request| request.status() == Some(402));
         return require(!is_refused, || "a token without a cap got 402".into());
     };
+    if history.erases_its_workspace() {
+        return Ok(());
+    }
     let (spent, left) = (spent(history, |by_token| by_token), history.credits_left);
     require(spent <= cap && left == Some(cap - spent), || {
         format!("of {cap} credits, {spent} are spent and {left:?} left")

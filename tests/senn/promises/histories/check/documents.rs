@@ -33,7 +33,7 @@ fn versions(history: &History) -> Vec<Version> {
         Version {
             id: id.into(),
             file: text(&document["file_name"]),
-            is_owners: document["supplied_by"] == "owner",
+            is_owners: document["supplied_by"] != "agent",
             replaces: document["replaces"].clone(),
             accepted: life[0].step,
             ready: when("ready".into()),
@@ -135,7 +135,9 @@ pub fn versions_keep_their_order(history: &History) -> Verdict {
         require(may_replace, || format!("an agent's {id} replaces the owner's file"))?;
 
         let is_deletion_of_file = |request: &Request| matches!(request.action, Action::Delete { file } if version.file == format!("{file}.md"));
-        let stays = version.deleted == NEVER || history.requests.iter().any(is_deletion_of_file);
+        let stays = version.deleted == NEVER
+            || history.erases_its_workspace()
+            || history.requests.iter().any(is_deletion_of_file);
         require(stays, || format!("{id} is gone, though nobody deleted it"))?;
     }
     Ok(())

@@ -2,9 +2,11 @@
 
 mod charges;
 mod documents;
+mod inbox;
 mod jobs;
 mod rate;
 mod records;
+mod workspaces;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -16,7 +18,7 @@ use super::history::History;
 type Verdict = Result<(), String>;
 type Check = fn(&History) -> Verdict;
 
-const CHECKS: [(&str, Check); 17] = [
+const CHECKS: [(&str, Check); 21] = [
     ("1. a key is charged once", charges::once_for_a_key),
     ("1. a key has one answer", charges::one_answer_for_a_key),
     ("2. only results are charged", charges::only_for_results),
@@ -25,6 +27,7 @@ const CHECKS: [(&str, Check); 17] = [
     ("3. a 202 is never lost, and every job ends", jobs::all_end),
     ("3. a job ends once", jobs::end_once),
     ("3. a job has five attempts", jobs::five_attempts),
+    ("3. each put in the inbox ends once", inbox::each_put_ends_once),
     ("4. ready means found", documents::ready_means_found),
     ("4. deleted means gone", documents::deleted_means_gone),
     ("4. an import is whole", records::imports_are_whole),
@@ -32,7 +35,13 @@ const CHECKS: [(&str, Check); 17] = [
     ("4. a change goes with its cause", records::changes_go_with_their_cause),
     ("4. what is referred to stays", documents::nothing_in_use_is_erased),
     ("5. versions keep their order", documents::versions_keep_their_order),
+    ("5. the last put in the inbox wins", inbox::the_last_put_wins),
     ("6. the rate limit holds", rate::limit_holds),
+    ("a restore is whole", workspaces::a_restore_is_whole),
+    (
+        "a deleted workspace is closed and erased",
+        workspaces::a_deleted_workspace_is_closed_and_erased,
+    ),
     ("no fault gives a 500", no_internal_errors),
 ];
 
@@ -78,6 +87,13 @@ pub fn reached(history: &History) -> BTreeSet<String> {
         ("merge", has("JOB", "/task/type", "merge")),
         ("reindex", has("JOB", "/task/type", "reindex")),
         ("fifth attempt", history.writes_of("JOB").any(|write| write.item["attempts"] == 5)),
+        ("inbox ready", history.results.iter().any(|result| result["processing_step"] == "ready")),
+        (
+            "inbox skipped",
+            history.results.iter().any(|result| result["processing_step"] == "skipped"),
+        ),
+        ("restore succeeded", has("RESTORE", "/restore/status", "succeeded")),
+        ("workspace erased", history.writes_of("WORKSPACE").any(|write| write.item.is_null())),
         ("litter erased", !history.erasures.is_empty()),
     ];
     reached.extend(outcomes.into_iter().filter(|(_, is)| *is).map(|(name, _)| name.into()));
