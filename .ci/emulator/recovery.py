@@ -38,7 +38,9 @@ def main(stack: str, program: str) -> None:
     def recover_after_a_sweep() -> None:
         sweeper = formation.describe_stack_resource(StackName=stack, LogicalResourceId="Sweeper")
         boto3.client("lambda").invoke(FunctionName=sweeper["StackResourceDetail"]["PhysicalResourceId"], Payload=b"{}")
-        versions = boto3.client("s3").list_object_versions(Bucket=output["InboxBucket"], Prefix=f"originals/{workspace}")
+        versions = boto3.client("s3").list_object_versions(
+            Bucket=output["InboxBucket"], Prefix=f"originals/{workspace}"
+        )
         assert versions.get("DeleteMarkers"), "no original was erased"
         subprocess.run([sys.executable, "infra/recover.py", EARLIER_TABLE, workspace, "--stack", stack], check=True)
 
@@ -49,7 +51,9 @@ def main(stack: str, program: str) -> None:
         assert "Eva" in senn("--workspace", NAME, "export", "contacts")["Csv"]
 
     formation = boto3.client("cloudformation")
-    output = {it["OutputKey"]: it["OutputValue"] for it in formation.describe_stacks(StackName=stack)["Stacks"][0]["Outputs"]}
+    output = {
+        it["OutputKey"]: it["OutputValue"] for it in formation.describe_stacks(StackName=stack)["Stacks"][0]["Outputs"]
+    }
     workspace = senn("workspace", "create", NAME)["Id"]
     upload("heu.md", "Das Heu ist trocken.")
     upload("adressen.csv", "Name;Firma;Telefon\nEva Muster;Käserei;079 1")

@@ -30,6 +30,7 @@ mod operations;
 mod peers;
 mod port;
 mod stage;
+mod syncs;
 mod tables;
 mod workers;
 
@@ -66,6 +67,7 @@ enum Section {
     Workers,
     Cli,
     Operations,
+    Syncs,
 }
 
 #[tokio::main]
@@ -102,6 +104,9 @@ async fn main() {
         if wants(Section::Operations) {
             operations::measure(&stage, &farms, &mut goals).await;
         }
+    }
+    if wants(Section::Syncs) {
+        syncs::measure().await;
     }
     goals.print();
 }

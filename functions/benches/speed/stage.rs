@@ -47,7 +47,10 @@ impl Cost {
 
 impl Stage {
     pub async fn new() -> Self {
-        let mut deployment = Deployment::new().await;
+        Self::of(Deployment::new().await).await
+    }
+
+    pub async fn of(mut deployment: Deployment) -> Self {
         let port = Port::open(deployment.aws.clone()).await;
         deployment.aws.url.clone_from(&port.url);
         let variables =

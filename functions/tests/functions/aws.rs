@@ -94,10 +94,10 @@ pub struct Aws {
 }
 
 impl Aws {
-    pub async fn start(directory: &Path) -> Self {
+    pub async fn start(directory: &Path, options: Options) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let aws = Self {
-            services: Services::open_with(directory, Options::SCRATCH).unwrap(),
+            services: Services::open_with(directory, options).unwrap(),
             url: format!("http://{}", listener.local_addr().unwrap()),
             calls: watch::Sender::default(),
             account: Arc::default(),

@@ -10,6 +10,7 @@ use std::time::Duration;
 use senn_api::Api;
 use senn_core::{Clock, Ids, Prices, Row, Time, agent, owner};
 use senn_gateway::Gateway;
+use senn_local::Options;
 use senn_store::{Connection, Credentials, KeySource, Queue, Resources, Store, provision};
 use senn_upstream::{Settings, Upstreams};
 use serde_json::{Value, json};
@@ -41,8 +42,13 @@ pub struct Deployment {
 
 impl Deployment {
     pub async fn new() -> Self {
+        Self::on(Options::SCRATCH).await
+    }
+
+    /// One whose store has these options.
+    pub async fn on(options: Options) -> Self {
         let (template, directory) = (Template::load(), TempDir::new().unwrap());
-        let aws = Aws::start(directory.path()).await;
+        let aws = Aws::start(directory.path(), options).await;
         let connection = Connection {
             connector: aws.services.connector(),
             region: REGION.into(),
