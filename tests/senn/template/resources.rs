@@ -135,8 +135,8 @@ fn deleted_objects_are_kept_for_as_long_as_the_tables_recovery_reaches() {
 /// The sweeper's role is held equal to what it erases.
 #[test]
 fn the_recovery_script_knows_all_that_is_erased_with_a_workspace() {
-    const NOT_WORTH_RECOVERING: [&str; 7] =
-        ["REPLAY", "MESSAGE", "SESSION", "CALL", "ARRIVAL", "NOTICE", "inbox"];
+    const NOT_WORTH_RECOVERING: [&str; 8] =
+        ["UPSTREAM", "REPLAY", "MESSAGE", "SESSION", "CALL", "ARRIVAL", "NOTICE", "inbox"];
     let role = Template::load().properties("SweeperRole").to_string();
     let patterns = role.split('"').filter(|text| !text.contains('$'));
     let erased = patterns.filter_map(|text| text.strip_suffix("#*").or(text.strip_suffix("/*")));
