@@ -453,13 +453,14 @@ Resources:
              Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [DOCUMENT#*, FILE#*]}}}
           - {Effect: Allow, Action: dynamodb:PutItem, Resource: !GetAtt Table.Arn,
              Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [
-               LEDGER#*, REPLAY#*, MESSAGE#*, DOCUMENT#*, FILE#*, REPORT#*, JOB#*, LITTER#*]}}}
+               LEDGER#*, REPLAY#*, MESSAGE#*, DOCUMENT#*, FILE#*, REPORT#*, JOB#*, LITTER#*, HEAD#*, CHANGE#*]}}}
           - {Effect: Allow, Action: dynamodb:DeleteItem, Resource: !GetAtt Table.Arn,
              Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [REPLAY#*, LITTER#*]}}}
           - {Effect: Allow, Action: s3:GetObject,
              Resource: [!Sub "${Bucket.Arn}/texts/*", !Sub "${Bucket.Arn}/segments/*",
                         !Sub "${Bucket.Arn}/records/*", !Sub "${Bucket.Arn}/reports/*"]}
-          - {Effect: Allow, Action: s3:PutObject, Resource: !Sub "${Bucket.Arn}/originals/*"}
+          - {Effect: Allow, Action: s3:PutObject,
+             Resource: [!Sub "${Bucket.Arn}/originals/*", !Sub "${Bucket.Arn}/records/*", !Sub "${Bucket.Arn}/changes/*"]}
           - {Effect: Allow, Action: sqs:SendMessage, Resource: [!GetAtt TrainingQueue.Arn, !GetAtt ResearchQueue.Arn]}
 
   BedrockPolicy:
@@ -810,6 +811,52 @@ Resources:
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [REPLAY#*]}}}
               - {Effect: Allow, Action: s3:GetObject,
                  Resource: [!Sub "${Bucket.Arn}/segments/*", !Sub "${Bucket.Arn}/records/*"]}
+
+  # Apart from the lists, which so stay unable to change anything.
+  Writes:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: rust-cargolambda, BuildProperties: {Binary: ask}}
+    Properties:
+      Role: !GetAtt WritesRole.Arn
+      LoggingConfig: {LogGroup: !Ref WritesLogs}
+      MemorySize: *index-reader
+      Events:
+        AddContact: {Type: HttpApi, Properties: {Method: POST, Path: /contacts}}
+        ChangeContact: {Type: HttpApi, Properties: {Method: PATCH, Path: "/contacts/{id}"}}
+        AddPlace: {Type: HttpApi, Properties: {Method: POST, Path: /places}}
+        ChangePlace: {Type: HttpApi, Properties: {Method: PATCH, Path: "/places/{id}"}}
+        AddAnimal: {Type: HttpApi, Properties: {Method: POST, Path: /animals}}
+        ChangeAnimal: {Type: HttpApi, Properties: {Method: PATCH, Path: "/animals/{id}"}}
+        AddWorkItem: {Type: HttpApi, Properties: {Method: POST, Path: /work-items}}
+        ChangeWorkItem: {Type: HttpApi, Properties: {Method: PATCH, Path: "/work-items/{id}"}}
+        AddListing: {Type: HttpApi, Properties: {Method: POST, Path: /listings}}
+        ChangeListing: {Type: HttpApi, Properties: {Method: PATCH, Path: "/listings/{id}"}}
+        AddLetter: {Type: HttpApi, Properties: {Method: POST, Path: /letters}}
+        ChangeLetter: {Type: HttpApi, Properties: {Method: PATCH, Path: "/letters/{id}"}}
+  WritesLogs: {Type: AWS::Logs::LogGroup, Properties: {RetentionInDays: !Ref LogDays}}
+  WritesRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument: *lambda
+      ManagedPolicyArns: [!Ref GuardPolicy]
+      Policies:
+        - PolicyName: own
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - {Effect: Allow, Action: [logs:CreateLogStream, logs:PutLogEvents], Resource: !GetAtt WritesLogs.Arn}
+              - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: !GetAtt Table.Arn,
+                 Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [HEAD#*]}}}
+              - {Effect: Allow, Action: dynamodb:GetItem, Resource: !GetAtt Table.Arn,
+                 Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [REPLAY#*, HEAD#*, FILE#*]}}}
+              - {Effect: Allow, Action: dynamodb:PutItem, Resource: !GetAtt Table.Arn,
+                 Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [REPLAY#*, HEAD#*, CHANGE#*, LITTER#*]}}}
+              - {Effect: Allow, Action: dynamodb:DeleteItem, Resource: !GetAtt Table.Arn,
+                 Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [REPLAY#*, LITTER#*]}}}
+              - {Effect: Allow, Action: s3:GetObject,
+                 Resource: [!Sub "${Bucket.Arn}/segments/*", !Sub "${Bucket.Arn}/records/*"]}
+              - {Effect: Allow, Action: s3:PutObject,
+                 Resource: [!Sub "${Bucket.Arn}/records/*", !Sub "${Bucket.Arn}/changes/*"]}
 
   StartResearch:
     Type: AWS::Serverless::Function

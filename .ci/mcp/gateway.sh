@@ -7,7 +7,8 @@ hub() { "$senn" agenthub "$@" --folder-path Shared; }
 # Sets $token and $token_id. It is granted each server that is created.
 create_agent() {
   local both
-  both=$("$senn" token create agent --all-scopes --rate-limit 1000000 --output-filter "join(' ', [Id, Token])")
+  both=$("$senn" token create agent --all-scopes --scope={contacts,places,animals,work_items,listings,letters}.write \
+    --rate-limit 1000000 --output-filter "join(' ', [Id, Token])")
   # shellcheck disable=SC2034
   read -r token_id token <<<"$both"
 }

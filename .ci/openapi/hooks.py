@@ -8,7 +8,7 @@ from schemathesis.core.failures import Failure
 from schemathesis.openapi.checks import RejectedPositiveData
 
 # By the problem's `code`. These depend on what the workspace holds.
-STATE_REFUSALS = ("in_use", "name_taken")
+STATE_REFUSALS = ("in_use", "name_taken", "ambiguous", "unknown_animal", "block_protected")
 
 # By the start of the problem's `detail`.
 RIGHT_REFUSALS = (
@@ -29,6 +29,13 @@ RIGHT_REFUSALS = (
     "This backup cannot be restored",
     # A pattern would need Unicode's classes, which many validators lack.
     "Start name with a letter or digit",
+    # What a record needs, and which values the owner's text may give it, depend on its other fields and its collection.
+    "The record needs",
+    "It names an animal and a product",
+    "This field cannot be written",
+    "Only the work items have a journal",
+    # JSON Schema has no bounds for a day.
+    "This day is too far off",
     # Another workspace has the name.
     "A workspace named",
     # A folder is named in one of two ways, and OpenAPI cannot say that of parameters.

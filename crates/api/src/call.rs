@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use futures_util::FutureExt;
 use senn_core::{Code, Guid, Problem, Row, Scope, Time, WorkspaceId, limits};
-use senn_store::{Principal, Store};
+use senn_store::{Claim, Principal, Store};
 
 use crate::room::Room;
 
@@ -19,6 +19,8 @@ pub struct Call {
     pub(crate) deadline: Time,
     pub(crate) persona: Option<Persona>,
     pub(crate) room: Room,
+    /// Its idempotency key, once it holds that.
+    pub(crate) claim: Option<Claim>,
     committing: Arc<AtomicBool>,
 }
 
@@ -40,7 +42,7 @@ impl Call {
     ) -> Self {
         let deadline = arrival + limits::REQUEST_TIME;
         let (room, committing) = (Room::Rest, Arc::default());
-        Self { store, row, principal, deadline, persona: None, room, committing }
+        Self { store, row, principal, deadline, persona: None, room, claim: None, committing }
     }
 
     /// The caller's workspace; for the operator, the knowledge base. No input ever names one.

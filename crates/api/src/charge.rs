@@ -1,10 +1,10 @@
-//! Idempotency and payment, for every operation that has a price.
+//! Idempotency, for every operation that takes a key, and payment for those that have a price.
 
 use std::marker::PhantomData;
 use std::time::Duration;
 
 use senn_core::{Code, Credits, Digest, ModelTokens, Problem, Product, limits};
-use senn_store::{Charge, Claim, Claimed, Principal, ReplayKey, Settlement, Transaction};
+use senn_store::{Charge, Claimed, Principal, ReplayKey, Settlement, Transaction};
 use serde::Serialize;
 
 use crate::Call;
@@ -16,7 +16,6 @@ pub struct Bill<Output> {
     call: Call,
     charge: Charge,
     model_tokens: ModelTokens,
-    claim: Option<Claim>,
     output: PhantomData<fn(Output)>,
 }
 
@@ -43,7 +42,7 @@ impl<Output: Serialize> Bill<Output> {
     ) -> Result<Option<Receipt>, Problem> {
         let body = to_json(output)?;
         self.call.begin_commit()?;
-        let (store, claim) = (&self.call.store, self.claim.as_ref());
+        let (store, claim) = (&self.call.store, self.call.claim.as_ref());
         match store.settle(self.charge, self.model_tokens, claim, &body, effects).await? {
             Settlement::Paid => Ok(Some(Receipt(body))),
             Settlement::Outdated => Ok(None),
@@ -53,51 +52,51 @@ impl<Output: Serialize> Bill<Output> {
     }
 }
 
-/// Runs `handler`, unless the call's idempotency key has been answered.
-pub async fn once<Output, Work: Future<Output = Result<Receipt, Problem>>>(
-    call: &Call,
+/// Runs `handler` for `credits`, and gives the reply that it was paid for.
+pub async fn billed<Output, Work: Future<Output = Result<Receipt, Problem>>>(
+    call: Call,
     product: Product,
     credits: Credits,
-    arguments: Arguments,
-    handler: impl FnOnce(Bill<Output>) -> Work,
-) -> Result<Reply, Problem> {
-    call.require_time_left()?;
+    handler: impl FnOnce(Call, Bill<Output>) -> Work,
+) -> Result<String, Problem> {
     let credits = if matches!(call.principal, Principal::Operator) { Credits(0) } else { credits };
     let charge = Charge { payer: call.principal.payer(), product, credits };
-    let mut claim = None;
-    if let Some(key) = arguments.idempotency_key {
-        let key = Problem::unless_filled("Idempotency-Key", &key, limits::KEY_CHARS)?;
+    // The commit checks this again; here it spares the work.
+    if call.store.credits_left(charge.payer).await?.is_some_and(|left| left < credits) {
+        return Err(out_of_credits(credits));
+    }
+    let model_tokens = ModelTokens::default();
+    let bill = Bill { call: call.clone(), charge, model_tokens, output: PhantomData };
+    handler(call, bill).await.map(|Receipt(body)| body)
+}
+
+/// Runs `handler`, unless the call's idempotency key has been answered. The handler's own
+/// transaction must answer the call's claim.
+pub async fn once<Work: Future<Output = Result<String, Problem>>>(
+    mut call: Call,
+    arguments: &Arguments,
+    handler: impl FnOnce(Call) -> Work,
+) -> Result<Reply, Problem> {
+    call.require_time_left()?;
+    if let Some(key) = arguments.idempotency_key.as_ref().filter(|_| call.row.takes_key()) {
+        let key = Problem::unless_filled("Idempotency-Key", key, limits::KEY_CHARS)?;
         let agent = call.persona.as_ref().map(|persona| persona.id.to_string());
-        let key = ReplayKey::new(charge.payer, agent.as_deref().unwrap_or(call.row.name), key);
+        let key =
+            ReplayKey::new(call.principal.payer(), agent.as_deref().unwrap_or(call.row.name), key);
         match call.store.claim(key, Digest::of_json(&arguments.input), call.deadline).await? {
-            Claimed::Granted(granted) => claim = Some(granted),
+            Claimed::Granted(granted) => call.claim = Some(granted),
             Claimed::Answered(body) => return Ok(Reply { body, replayed: true }),
             Claimed::OtherRequest => return Err(other_request()),
             Claimed::StillRunning => return Err(still_running()),
         }
     }
-
-    let bill = Bill {
-        call: call.clone(),
-        charge,
-        model_tokens: ModelTokens::default(),
-        claim: claim.clone(),
-        output: PhantomData,
-    };
-    let work = async {
-        // The commit checks this again; here it spares the work.
-        match call.store.credits_left(charge.payer).await? {
-            Some(left) if left < credits => Err(out_of_credits(credits)),
-            _ => handler(bill).await,
-        }
-    };
-    let outcome = call.run(work).await;
-    if let (Err(_), Some(claim)) = (&outcome, claim)
-        && let Err(error) = call.store.release_claim(&claim).await
+    let outcome = call.run(handler(call.clone())).await;
+    if let (Err(_), Some(claim)) = (&outcome, &call.claim)
+        && let Err(error) = call.store.release_claim(claim).await
     {
         tracing::warn!(%error, "the claim is left to run out");
     }
-    outcome.map(|Receipt(body)| Reply { body, replayed: false })
+    outcome.map(|body| Reply { body, replayed: false })
 }
 
 fn other_request() -> Problem {

@@ -14,7 +14,7 @@ use serde_json::Value;
 
 use crate::rest::{Endpoint, Routes};
 use crate::site::Site;
-use crate::{Bill, Call, Origin, Receipt, charge};
+use crate::{Bill, Call, Origin, Receipt, Scribe, charge};
 
 /// A parser's message quotes the value that it refused, which could be megabytes.
 const QUOTED_CHARS: usize = 400;
@@ -44,12 +44,14 @@ pub struct Api {
     pub(crate) model: Option<Arc<Model>>,
     pub(crate) prices: Prices,
     pub(crate) origins: Vec<Origin>,
+    scribe: Arc<Scribe>,
 }
 
 impl Api {
     /// An API with nothing mounted.
     pub fn new(store: Store, prices: Prices) -> Self {
         Self {
+            scribe: Arc::new(Scribe::new(store.clone())),
             store,
             routes: Routes::new(),
             handlers: HashMap::new(),
@@ -71,7 +73,12 @@ impl Api {
         self.model = model.map(Arc::new);
     }
 
-    /// Serves an operation that has no price.
+    /// What writes records, and keeps the collections in memory for that and for lists.
+    pub fn scribe(&self) -> Arc<Scribe> {
+        self.scribe.clone()
+    }
+
+    /// Serves an operation that has no price. One that writes a record does so through the scribe.
     pub fn mount<Input, Output, Work>(
         &mut self,
         operation: &'static Operation<Input, Output>,
@@ -82,10 +89,19 @@ impl Api {
         Work: Future<Output = Result<Output, Problem>> + Send + 'static,
     {
         assert!(operation.row.price.is_none(), "{} has a price", operation.row.name);
+        let handler = Arc::new(handler);
         let erased = move |call: Call, arguments: Arguments| {
-            let work = read_input(&arguments.input).map(|input| handler(call.clone(), input));
-            async move { Ok(Reply { body: to_json(&call.run(work?).await?)?, replayed: false }) }
-                .boxed()
+            let handler = handler.clone();
+            let work = async move {
+                let run = |call| {
+                    // A handler's future is large, and each layer around it would copy it on the stack.
+                    let work =
+                        read_input(&arguments.input).map(|input| handler(call, input).boxed());
+                    async move { to_json(&work?.await?) }
+                };
+                charge::once(call, &arguments, run).await
+            };
+            work.boxed()
         };
         self.handlers.insert(operation.row.name, Arc::new(erased));
     }
@@ -107,8 +123,9 @@ impl Api {
             let handler = handler.clone();
             let work = async move {
                 let input = read_input(&arguments.input)?;
-                let run = |bill| handler(call.clone(), input, bill);
-                charge::once(&call, product, credits, arguments, run).await
+                let run = |call, bill| handler(call, input, bill).boxed();
+                charge::once(call, &arguments, |call| charge::billed(call, product, credits, run))
+                    .await
             };
             work.boxed()
         };

@@ -1,7 +1,7 @@
 //! What every request goes through, and the agent API's handlers.
 //!
 //! A request goes one way: `rest` or `mcp` finds its row in a table of operations, the `guard` lets it in,
-//! `charge` wraps it if the row has a price, and the handler that was mounted on the row answers.
+//! `charge` wraps it if the row has a price or writes, and the handler that was mounted on the row answers.
 
 pub mod agent;
 mod call;
@@ -17,6 +17,7 @@ mod origins;
 mod rest;
 mod room;
 mod schema;
+mod scribe;
 pub mod site;
 mod wait;
 
@@ -24,3 +25,4 @@ pub use crate::call::{Call, Persona};
 pub use crate::charge::{Bill, Receipt};
 pub use crate::handlers::Api;
 pub use crate::origins::Origin;
+pub use crate::scribe::Scribe;

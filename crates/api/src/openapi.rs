@@ -81,7 +81,7 @@ fn operation(row: &Row) -> Value {
         "parameters": take_parameters(row, &mut input),
         "responses": responses(row),
     });
-    if row.method == Method::POST {
+    if row.has_body() {
         let required = input.get("required").is_some_and(|names| names != &json!([]));
         let content = json!({"application/json": {"schema": input}});
         operation["requestBody"] = json!({"required": required, "content": content});
@@ -98,7 +98,7 @@ fn take_parameters(row: &Row, input: &mut Map<String, Value>) -> Vec<Value> {
         properties.retain(|name, schema| {
             let place = match row.path.contains(&format!("{{{name}}}")) {
                 true => "path",
-                false if row.method == Method::POST => return true,
+                false if row.has_body() => return true,
                 false => "query",
             };
             let is_required = required.extract_if(.., |other| other == name).count() > 0;
@@ -107,7 +107,7 @@ fn take_parameters(row: &Row, input: &mut Map<String, Value>) -> Vec<Value> {
         });
     }
     input.insert("required".into(), required.into());
-    if row.price.is_some() {
+    if row.takes_key() {
         let mut key = schema::idempotency_key();
         key["pattern"] = r"^[!-~][\t -~]*$".into();
         parameters.push(parameter("Idempotency-Key", "header", false, key));
@@ -166,12 +166,11 @@ fn problems_of(row: &Row) -> Vec<Code> {
         Timeout,
         DiskFull,
     ];
-    if row.method == Method::POST {
+    if row.has_body() {
         codes.push(TooLarge);
     }
-    if row.price.is_some() {
-        codes.extend([CreditsExhausted, IdempotencyConflict]);
-    }
+    codes.extend(row.price.map(|_| CreditsExhausted));
+    codes.extend(row.takes_key().then_some(IdempotencyConflict));
     if !row.access.is_for_agents() {
         codes.push(NameTaken);
     }

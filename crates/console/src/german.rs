@@ -34,7 +34,8 @@ pub fn failure(code: Code) -> (&'static str, &'static str) {
 }
 
 pub fn scope(scope: Scope) -> String {
-    let collection = Collection::ALL.into_iter().find(|it| it.scope() == scope);
+    let collection =
+        Collection::ALL.into_iter().find(|it| it.declaration().writing_scopes.contains(&scope));
     match scope {
         Scope::Ask => "Fragen stellen".into(),
         Scope::Research => "Berichte starten".into(),
@@ -47,6 +48,14 @@ pub fn scope(scope: Scope) -> String {
         | Scope::AnimalsRead
         | Scope::LettersRead => {
             format!("{} lesen", collection.map_or("Dokumente", |it| it.declaration().plural))
+        }
+        Scope::ContactsWrite
+        | Scope::PlacesWrite
+        | Scope::AnimalsWrite
+        | Scope::WorkItemsWrite
+        | Scope::ListingsWrite
+        | Scope::LettersWrite => {
+            format!("{} erfassen und ändern", collection.map_or("", |it| it.declaration().plural))
         }
     }
 }

@@ -36,6 +36,12 @@ pub const EXTRA_COLUMNS: usize = 180;
 pub const RECORDS: usize = 100_000;
 /// Bytes of text in a record. JSON's escapes at most double them, which fits [`PAGE_BYTES`].
 pub const RECORD_BYTES: usize = 200 * 1024;
+/// Characters in a value that is written to a record.
+pub const WRITTEN_CHARS: usize = 2_000;
+/// The largest whole number that is written to a record: a year, or days.
+pub const WRITTEN_INTEGER: i64 = 9_999;
+/// Headings in the `extra` of one write.
+pub const WRITTEN_EXTRAS: usize = 20;
 /// Bytes in a stored collection, which a function must hold in memory.
 pub const COLLECTION_BYTES: usize = 32 * MB;
 /// Sheets in the files of a workspace that feed collections.

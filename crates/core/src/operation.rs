@@ -75,7 +75,7 @@ pub struct Row {
     pub name: &'static str,
     /// What it does, for a model or a programmer who has read nothing else.
     pub description: &'static str,
-    /// Its HTTP method. `POST` takes the input as a JSON body, the others as a query string.
+    /// Its HTTP method. `POST` and `PATCH` take the input as a JSON body, the others as a query string.
     pub method: Method,
     /// Its path, in which `{field}` is a field of the input.
     pub path: &'static str,
@@ -83,8 +83,10 @@ pub struct Row {
     pub access: Access,
     /// The status of a success.
     pub status: StatusCode,
-    /// What it charges for. Such an operation takes an idempotency key.
+    /// What it charges for.
     pub price: Option<Product>,
+    /// Whether it adds or changes a record.
+    pub writes_record: bool,
     /// The JSON Schema of its input.
     pub input: fn(&mut SchemaGenerator) -> Schema,
     /// The JSON Schema of its output.
@@ -92,6 +94,16 @@ pub struct Row {
 }
 
 impl Row {
+    /// Whether its input is a JSON body.
+    pub fn has_body(&self) -> bool {
+        matches!(self.method, Method::POST | Method::PATCH)
+    }
+
+    /// Whether it takes an idempotency key.
+    pub fn takes_key(&self) -> bool {
+        self.price.is_some() || self.writes_record
+    }
+
     /// Whether it changes nothing and costs nothing.
     pub fn only_reads(&self) -> bool {
         self.method == Method::GET || self.name == agent::QUERY.row.name
@@ -114,8 +126,18 @@ impl<Input: JsonSchema, Output: JsonSchema> Operation<Input, Output> {
     ) -> Self {
         let (input, output) = (Input::json_schema, Output::json_schema);
         let status = StatusCode::OK;
-        let row =
-            Row { name, description: "", method, path, access, status, price: None, input, output };
+        let row = Row {
+            name,
+            description: "",
+            method,
+            path,
+            access,
+            status,
+            price: None,
+            writes_record: false,
+            input,
+            output,
+        };
         Self { row, types: PhantomData }
     }
 
@@ -138,6 +160,11 @@ impl<Input: JsonSchema, Output: JsonSchema> Operation<Input, Output> {
 
     pub(crate) const fn answering(mut self, status: StatusCode) -> Self {
         self.row.status = status;
+        self
+    }
+
+    pub(crate) const fn writing(mut self) -> Self {
+        self.row.writes_record = true;
         self
     }
 

@@ -27,6 +27,8 @@ pub enum Code {
     WrongCredential,
     /// An agent tried to replace a file of the owner's.
     FileProtected,
+    /// An agent tried a write that would make a verdict on milk, meat or eggs milder.
+    BlockProtected,
     /// A page of another site called `/mcp`.
     ForeignOrigin,
     /// The token was not granted this server of the gateway.
@@ -43,6 +45,8 @@ pub enum Code {
     NameTaken,
     /// A name does not single out one thing. `candidates` lists those that it may mean.
     Ambiguous,
+    /// A treatment names an animal that is in no list. `candidates` lists similar ones.
+    UnknownAnimal,
     /// Something else needs what was to be deleted.
     InUse,
     /// The change would remove or depart more than a fifth of a collection. Repeat it with `yes`.
@@ -85,6 +89,7 @@ impl Code {
             Self::InsufficientScope
             | Self::WrongCredential
             | Self::FileProtected
+            | Self::BlockProtected
             | Self::NotGranted
             | Self::ForeignOrigin => StatusCode::FORBIDDEN,
             Self::NotFound => StatusCode::NOT_FOUND,
@@ -93,6 +98,7 @@ impl Code {
             Self::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             Self::NameTaken
             | Self::Ambiguous
+            | Self::UnknownAnimal
             | Self::InUse
             | Self::NeedsConfirmation
             | Self::ChangedSince

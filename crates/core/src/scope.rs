@@ -40,6 +40,24 @@ pub enum Scope {
     /// Add documents and follow their ingest.
     #[serde(rename = "training.write")]
     TrainingWrite,
+    /// Add and change contacts.
+    #[serde(rename = "contacts.write")]
+    ContactsWrite,
+    /// Add and change places.
+    #[serde(rename = "places.write")]
+    PlacesWrite,
+    /// Add and change animals.
+    #[serde(rename = "animals.write")]
+    AnimalsWrite,
+    /// Add and change work items.
+    #[serde(rename = "work_items.write")]
+    WorkItemsWrite,
+    /// Add and change listings.
+    #[serde(rename = "listings.write")]
+    ListingsWrite,
+    /// Add and change letters.
+    #[serde(rename = "letters.write")]
+    LettersWrite,
 }
 
 impl Scope {
@@ -54,7 +72,17 @@ impl Scope {
         Self::LettersRead,
     ];
 
-    /// Every scope.
+    /// Those that change records. They are given only by name.
+    pub const WRITING: [Self; 6] = [
+        Self::ContactsWrite,
+        Self::PlacesWrite,
+        Self::AnimalsWrite,
+        Self::WorkItemsWrite,
+        Self::ListingsWrite,
+        Self::LettersWrite,
+    ];
+
+    /// All the others: what "all scopes" gives.
     pub const ALL: [Self; 10] = [
         Self::DocumentsRead,
         Self::ContactsRead,
@@ -67,6 +95,11 @@ impl Scope {
         Self::Research,
         Self::TrainingWrite,
     ];
+
+    /// Those, and the ones that change records.
+    pub fn with_writing() -> Vec<Self> {
+        [&Self::ALL[..], &Self::WRITING].concat()
+    }
 }
 
 impl fmt::Display for Scope {

@@ -15,7 +15,7 @@ pub fn rows(service: Service) -> impl Iterator<Item = &'static Row> {
 pub fn describe(service: Service) -> &'static str {
     match service {
         Service::Records => {
-            "Lists, reads and queries the farm's documents, tables and records, and tells releases."
+            "Lists, reads and queries the farm's documents, tables and records, writes records, and tells releases."
         }
         Service::Knowledge => "Searches, answers questions, writes reports and takes documents.",
         Service::Workspace => "All of records and knowledge.",
@@ -30,7 +30,9 @@ pub fn read_rows() -> impl Iterator<Item = &'static Row> {
 }
 
 fn is_of_collection(row: &Row) -> bool {
-    let of_records = agent::RECORDS.iter().flat_map(|it| [&it.list.row, &it.get.row]);
+    let of_records = agent::RECORDS
+        .iter()
+        .flat_map(|it| [&it.list.row, &it.get.row, &it.create.row, &it.update.row]);
     of_records
         .chain([&agent::LIST_DOCUMENTS.row, &agent::GET_DOCUMENT.row])
         .chain([&agent::LIST_TABLES.row, &agent::QUERY.row, &agent::GET_RELEASES.row])

@@ -7,7 +7,7 @@ use futures_util::TryStreamExt;
 use senn_api::{Api, Call};
 use senn_core::owner::{self, CheckQuery, Checked, Damage, Part, Repair};
 use senn_core::{Code, Collection, Problem};
-use senn_records::storage::{decode, encode};
+use senn_records::storage::{decode, decode_layers, encode};
 use senn_records::{Difference, Table};
 use senn_search::Segment;
 use senn_store::{Alteration, Flaw, Inspection};
@@ -82,15 +82,19 @@ async fn describe(call: &Call, inspection: Inspection) -> Result<Checked, Proble
     Ok(Checked { files, damage, has_unconfirmed_records, next_cursor })
 }
 
-/// Gives each lost collection the records that its changes tell of.
+/// Gives each lost collection what is left of it, and the records that its changes tell of.
 async fn rebuild(call: &Call, suspects: &[Collection]) -> Result<(), Problem> {
     let (store, workspace) = (&call.store, call.workspace());
     let (read, mut lost) = (store.records_head(workspace).await?, BTreeMap::new());
     for &collection in suspects {
+        let (objects, mut whole) = (read.objects(collection), Vec::new());
+        for (key, _) in &objects {
+            let layer = store.read_object_if_any(*key).await?;
+            whole.extend(layer.filter(|it| is_sound(Part::Records, it.clone())));
+        }
         // Another repair may have come first.
-        let Some((key, _)) = read.object(collection) else { continue };
-        if !store.read_object_if_any(key).await?.is_some_and(|it| is_sound(Part::Records, it)) {
-            lost.insert(collection, (BTreeMap::new(), None));
+        if whole.len() < objects.len() {
+            lost.insert(collection, (decode_layers(collection, &whole)?, BTreeMap::new(), None));
         }
     }
     let mut newest_first = store.changes(workspace, None, CHANGES_EXPECTED);
@@ -99,7 +103,7 @@ async fn rebuild(call: &Call, suspects: &[Collection]) -> Result<(), Problem> {
         let Some((_, bytes)) = store.change(workspace, change.id).await? else { continue };
         let difference =
             Difference::decode(&bytes).ok_or_else(|| Problem::internal("a change is damaged"))?;
-        for (collection, (records, changed_at)) in &mut lost {
+        for (collection, (_, records, changed_at)) in &mut lost {
             for (id, record) in difference.outcomes(*collection) {
                 records.entry(id).or_insert_with(|| record.cloned());
                 changed_at.get_or_insert(change.made_at);
@@ -107,12 +111,23 @@ async fn rebuild(call: &Call, suspects: &[Collection]) -> Result<(), Problem> {
         }
     }
     let mut objects = Vec::new();
-    for (collection, (records, changed_at)) in lost {
+    for (collection, (left, mut records, changed_at)) in lost {
+        for record in left.records() {
+            records.entry(record.id).or_insert_with(|| Some(record.clone()));
+        }
         let records = records.into_values().flatten().collect();
-        objects.push((collection, encode(&Table::new(collection, records, changed_at))?));
+        let table = Table::new(collection, records, left.imported_at().or(changed_at));
+        objects.push((collection, encode(&table.holding(left.holds().to_vec()))?));
     }
     let rests_on = suspects.to_vec();
-    let rebuilt =
-        Alteration { read, rests_on, objects, corrections: None, change: None, undoes: None };
+    let rebuilt = Alteration {
+        read,
+        rests_on,
+        objects,
+        amendments: Vec::new(),
+        corrections: None,
+        change: None,
+        undoes: None,
+    };
     Ok(store.replace_lost_collections(&rebuilt).await?)
 }

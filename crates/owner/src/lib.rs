@@ -6,6 +6,7 @@ mod documents;
 mod editing;
 mod imports;
 mod integrity;
+mod journal_workbook;
 mod records;
 mod tokens;
 mod usage;

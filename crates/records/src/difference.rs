@@ -110,6 +110,7 @@ impl Difference {
             id: ChangeId::first_at(made_at),
             made_at,
             made_by,
+            token_id: None,
             action,
             subject,
             document_id: None,

@@ -45,12 +45,6 @@ impl Edit {
         Self { before, records, dates, corrections, lifted, restored, now, ids }
     }
 
-    /// Removes a record, and says what it was called.
-    pub fn remove(&mut self, collection: Collection, id: RecordId) -> Option<String> {
-        let place = self.stored(collection).row(id)?;
-        Some(self.records(collection).remove(place).title().into())
-    }
-
     /// The stored holds that still count.
     pub fn standing_holds(&self) -> Result<Vec<Hold>, String> {
         self.holds(&BTreeMap::new())
@@ -108,7 +102,19 @@ impl Edit {
     }
 
     /// The collections afterwards, or why they stay as they are.
-    pub fn finish(mut self) -> Result<Edited, String> {
+    pub fn finish(self) -> Result<Edited, String> {
+        let (before, mut edited) = (self.before.clone(), self.work_out()?);
+        for table in Collection::ALL.iter().filter_map(|it| edited.farm.table(*it)) {
+            let (collection, empty) = (table.collection(), Table::empty(table.collection()));
+            if !table.is_stored_like(before.table(collection).map_or(&empty, |stored| stored)) {
+                edited.objects.push((collection, encode_within_limits(table)?));
+            }
+        }
+        Ok(edited)
+    }
+
+    /// The same without the objects, for a farm that is only an excerpt.
+    pub(crate) fn work_out(mut self) -> Result<Edited, String> {
         let mut tables: BTreeMap<_, _> = std::mem::take(&mut self.records)
             .into_iter()
             .map(|(collection, records)| {
@@ -136,23 +142,16 @@ impl Edit {
                 tables.insert(Collection::WorkItems, Arc::new(work.with_holds(holds)));
             }
         }
-        let (mut difference, mut objects) =
-            (Difference::new(self.lifted.clone(), self.corrections.take()), Vec::new());
+        let mut difference = Difference::new(self.lifted.clone(), self.corrections.take());
         difference.restores_holds = !self.restored.is_empty() && !held.is_empty();
         for (&collection, table) in &tables {
-            let stored = self.stored(collection);
-            difference.add(&stored, table);
-            if (stored.records(), stored.holds(), stored.imported_at())
-                != (table.records(), table.holds(), table.imported_at())
-            {
-                objects.push((collection, encode_within_limits(table)?));
-            }
+            difference.add(&self.stored(collection), table);
         }
         let drastic =
             tables.keys().find_map(|&collection| difference.drastic(&self.stored(collection)));
         Ok(Edited {
             farm: tables.into_values().fold(self.before, Farm::with),
-            objects,
+            objects: Vec::new(),
             difference,
             held,
             drastic,

@@ -1,7 +1,5 @@
 //! A collection as CSV that Swiss Excel opens right, and whose import changes nothing.
 
-use std::collections::BTreeSet;
-
 use csv::{QuoteStyle, Terminator, WriterBuilder};
 use senn_tables::EXTRA_PREFIX;
 use senn_tables::values::number::unambiguous;
@@ -26,19 +24,11 @@ impl Table {
         writer.write_record(["id".to_owned()].into_iter().chain(fields).chain(extra))?;
         for record in self.records() {
             let fields = record.values.iter().map(|value| value.as_ref().map(cell));
-            let extra = keys.iter().map(|key| record.extra.get(*key).map(|text| protect(text)));
+            let extra = keys.iter().map(|key| record.extra.get(key).map(|text| protect(text)));
             let cells = fields.chain(extra).map(Option::unwrap_or_default);
             writer.write_record([record.id.to_string()].into_iter().chain(cells))?;
         }
         Ok(writer.into_inner().map_err(|failed| failed.into_error())?)
-    }
-
-    pub(crate) fn extra_keys(&self) -> BTreeSet<&str> {
-        let mut keys = BTreeSet::new();
-        keys.extend(
-            self.records().iter().flat_map(|record| record.extra.keys().map(String::as_str)),
-        );
-        keys
     }
 }
 

@@ -11,6 +11,7 @@ mod farm;
 pub mod german;
 pub mod import;
 mod kept;
+mod layers;
 pub mod links;
 pub mod mapping;
 mod query;
@@ -22,6 +23,7 @@ mod table;
 mod table_format;
 mod value;
 mod vocabulary;
+pub mod write;
 
 pub use jiff::civil::Date;
 pub use rust_decimal::Decimal;
@@ -31,7 +33,9 @@ pub use crate::edit::{Edit, Edited};
 pub use crate::farm::{Farm, Link};
 pub use crate::query::{Filter, Found, Query, Want};
 pub use crate::record::Record;
-pub use crate::release::{Hint, Hold, Journal, Paper, Papers, Reading, Standing, Subject, Verdict};
+pub use crate::release::{
+    Hint, Hold, Journal, Paper, Papers, Reading, RegisterLine, Standing, Subject, Verdict,
+};
 pub use crate::source::Source;
 pub use crate::storage::FarmCache;
 pub use crate::table::Table;

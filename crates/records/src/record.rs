@@ -2,8 +2,10 @@ use std::collections::BTreeMap;
 
 use jiff::civil::Date;
 use rust_decimal::Decimal;
+use senn_core::collections::{Field, Kind};
 use senn_core::{Collection, RecordId, Time};
 
+use crate::source::Writer;
 use crate::{Source, Value, comparable};
 
 /// Between the parts of a key. No one types it.
@@ -22,7 +24,7 @@ pub struct Record {
     pub values: Vec<Option<Value>>,
     /// The columns that belong to no field, by their headings.
     pub extra: BTreeMap<String, String>,
-    /// The rows that supply it; none if only imports do.
+    /// The rows and writes that supply it; none if only imports do.
     pub sources: Vec<Source>,
 }
 
@@ -85,6 +87,22 @@ impl Record {
         let parts = self.collection.declaration().key.iter();
         let parts = parts.map(|fields| fields.iter().find_map(comparable).unwrap_or_default());
         parts.collect::<Vec<_>>().join(KEY_SEPARATOR)
+    }
+
+    /// What a write finds it by: its key, and those that its writers have for it.
+    pub(crate) fn handles(&self) -> Vec<String> {
+        self.writers().filter_map(Writer::handle).chain([self.key()]).collect()
+    }
+
+    /// The fields that it cannot be stored without, and lacks.
+    pub(crate) fn lacking(&self) -> impl Iterator<Item = &'static Field> {
+        let is_needed = |field: &Field| {
+            field.required || (field.kind == Kind::EarTag && self.get("name").is_none())
+        };
+        let fields = self.collection.fields().iter().zip(&self.values);
+        fields
+            .filter(move |(field, value)| is_needed(field) && value.is_none())
+            .map(|(field, _)| field)
     }
 
     /// Whether this animal was on the farm on `day`, as far as its dates tell.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use jiff::civil::Date;
-use senn_core::Collection;
+use senn_core::TokenId;
 use serde::{Deserialize, Serialize};
 
 use crate::import::inference;
@@ -17,16 +17,34 @@ pub struct Patch {
     pub extra: BTreeMap<String, Option<String>>,
 }
 
-/// A table of an uploaded file, or else the owner's imports.
+/// A table of an uploaded file, one who writes single records, or else the owner's imports.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Origin {
-    /// None for the imports.
+    /// None for a writer and for the imports.
     pub file_name: Option<String>,
     pub sheet: Option<String>,
     /// Which of its sheet's tables it is, from 0.
     pub nth: usize,
     /// The day that it is as of.
     pub date: Option<Date>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub writer: Option<Writer>,
+}
+
+/// One who writes single records.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Writer {
+    /// None for the owner.
+    pub token: Option<TokenId>,
+    /// Their own key for the record.
+    pub external_id: Option<String>,
+}
+
+impl Writer {
+    /// That key, in a spelling that no other writer's and no record's own key has.
+    pub fn handle(&self) -> Option<String> {
+        Some(format!("\0{:?} {}", self.token, self.external_id.as_ref()?))
+    }
 }
 
 /// One row that supplies a record.
@@ -86,7 +104,14 @@ impl Origin {
 
     /// Whether both are the same table, in whatever version.
     pub fn is_table(&self, other: &Self) -> bool {
-        (&self.file_name, &self.sheet, self.nth) == (&other.file_name, &other.sheet, other.nth)
+        (&self.file_name, &self.sheet, self.nth, &self.writer)
+            == (&other.file_name, &other.sheet, other.nth, &other.writer)
+    }
+
+    /// Whether both are the imports, the owner's writes or one token's.
+    fn has_author_of(&self, other: &Self) -> bool {
+        let author = |origin: &Self| origin.writer.as_ref().map(|writer| writer.token);
+        self.file_name.is_none() && author(self) == author(other)
     }
 }
 
@@ -125,7 +150,7 @@ impl Record {
     /// Makes it what `sources`, which are spelt out, say: by the file's own date and then its name.
     pub(crate) fn resettle(&mut self, mut sources: Vec<Source>) {
         let rank = |source: &Source| {
-            let Origin { file_name, sheet, nth, date } = Origin::clone(&source.origin);
+            let Origin { file_name, sheet, nth, date, .. } = Origin::clone(&source.origin);
             (date, file_name.is_none(), file_name, sheet, nth)
         };
         sources.sort_by_cached_key(rank);
@@ -143,9 +168,65 @@ impl Record {
             only.said = Said::Same(
                 fields.zip(0..).map(|(is_implied, at)| u32::from(is_implied) << at).sum(),
             );
-            sources.retain(|only| only.origin.file_name.is_some());
+            sources.retain(|only| only.origin.file_name.is_some() || only.origin.writer.is_some());
         }
         *self = Self { sources, ..settled };
+    }
+
+    /// Makes `patch` the newest word on it, beside what the same author said before and still holds.
+    /// Only the owner's write takes a later release from another author.
+    pub(crate) fn overrule(&mut self, patch: &Patch, origin: &Arc<Origin>) {
+        if self.sources.is_empty() && origin.writer.is_none() {
+            return patch.apply(self);
+        }
+        let (mut sources, mut after, mut origin) =
+            (self.spelt_sources(), self.clone(), origin.clone());
+        patch.apply(&mut after);
+        let earlier = sources.iter().position(|source| source.origin.has_author_of(&origin));
+        let mut earlier = earlier.map(|at| sources.remove(at));
+        if let Some(known) = earlier.as_ref().and_then(|it| it.origin.writer.as_ref())
+            && known.external_id.is_some()
+        {
+            Arc::make_mut(&mut origin).writer = Some(known.clone());
+        }
+        let mut own = earlier.as_mut().and_then(Source::patch).cloned().unwrap_or_default();
+        own.values
+            .retain(|field, value| self.get(field) == value.as_ref() || is_lasting(self, field));
+        own.extra.retain(|key, text| self.extra.get(key) == text.as_ref());
+        let fields = self.collection.fields().iter().map(|field| field.name);
+        let said: Vec<_> = fields
+            .filter(|name| patch.values.contains_key(name) || self.get(name) != after.get(name))
+            .collect();
+        own.values.extend(said.iter().map(|name| (*name, after.get(name).cloned())));
+        own.extra.extend(
+            patch
+                .extra
+                .iter()
+                .filter(|(key, text)| text.is_some() || self.extra.contains_key(*key))
+                .map(|(key, text)| (key.clone(), text.clone())),
+        );
+        let is_owners_write = origin.writer.as_ref().is_some_and(|writer| writer.token.is_none());
+        let others = sources.iter_mut().filter(|source| source.origin.file_name.is_none());
+        for other in others.filter_map(Source::patch) {
+            let stays = |field: &&str| {
+                !said.contains(field) || (is_lasting(self, field) && !is_owners_write)
+            };
+            other.values.retain(|field, _| stays(field));
+            other.extra.retain(|key, _| !patch.extra.contains_key(key));
+        }
+        sources.push(Source::new(origin, None, own));
+        self.resettle(sources);
+    }
+
+    /// Those who have written to it.
+    pub(crate) fn writers(&self) -> impl Iterator<Item = &Writer> {
+        self.sources.iter().filter_map(|source| source.origin.writer.as_ref())
+    }
+
+    /// Whether it has no source but such writers.
+    pub(crate) fn is_only_by(&self, is_such: impl Fn(&Writer) -> bool) -> bool {
+        !self.sources.is_empty()
+            && self.writers().filter(|writer| is_such(writer)).count() == self.sources.len()
     }
 
     /// Whether both have the same values.
@@ -174,19 +255,18 @@ impl Record {
     }
 }
 
-/// What no other source makes smaller: of two releases, the later holds.
+/// Whether no other source makes the field `name` smaller: of two releases, the later holds.
+pub fn is_lasting(record: &Record, name: &str) -> bool {
+    name.ends_with("_release_date")
+        || name.ends_with("_withdrawal_days")
+        || name == "last_calving_date"
+        || (name == "done_date" && record.is_treatment())
+}
+
 fn lasting(record: &Record) -> Vec<(usize, Value)> {
-    let is_treatment =
-        record.collection == Collection::WorkItems && record.text("kind") == Some("treatment");
-    let is_lasting = |name: &str| {
-        name.ends_with("_release_date")
-            || name.ends_with("_withdrawal_days")
-            || name == "last_calving_date"
-            || (is_treatment && name == "done_date")
-    };
     let fields = record.collection.fields().iter().zip(&record.values).enumerate();
     fields
-        .filter(|(_, (field, _))| is_lasting(field.name))
+        .filter(|(_, (field, _))| is_lasting(record, field.name))
         .filter_map(|(at, (_, value))| Some((at, value.clone()?)))
         .collect()
 }

@@ -4,11 +4,15 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use futures_util::future::try_join_all;
+use futures_util::try_join;
 use senn_core::agent::Supplier;
 use senn_core::owner::Action;
 use senn_core::{Collection, Problem, WorkspaceId, limits};
 use senn_store::{Alteration, ObjectCache, RecordsHead, Store, StoreError};
 
+use crate::import::needs;
+use crate::layers::Layers;
+use crate::write::Draft;
 use crate::{Edited, Farm, Table};
 
 /// The first line of every object. Raise its number, and migrate in [`decode`], when a shape changes.
@@ -59,16 +63,45 @@ impl FarmCache {
         Ok(try_join_all(tables).await?.into_iter().collect())
     }
 
+    /// What it takes to change one record of `collection`, as it is now.
+    pub async fn draft(
+        &self,
+        workspace: WorkspaceId,
+        collection: Collection,
+    ) -> Result<Draft, Problem> {
+        let head = self.store.records_head(workspace).await?;
+        let is_herd = collection == Collection::Animals;
+        let is_linked = |other| needs(collection, other) && (other != collection || is_herd);
+        let (linked, own) = try_join!(self.open(&head, is_linked), self.layers(&head, collection))?;
+        let work = match is_herd {
+            true => Some(self.layers(&head, Collection::WorkItems).await?),
+            false => None,
+        };
+        let (now, ids) = (self.store.now(), self.store.ids().clone());
+        Ok(Draft { head, collection, own, work, linked, now, ids })
+    }
+
     async fn table(
         &self,
         head: &RecordsHead,
         collection: Collection,
     ) -> Result<Arc<Table>, Problem> {
-        let objects = head.object(collection).map(|(key, bytes)| (key, bytes * SWELLING));
+        Ok(self.layers(head, collection).await?.whole())
+    }
+
+    async fn layers(&self, head: &RecordsHead, collection: Collection) -> Result<Layers, Problem> {
+        let objects = head.objects(collection);
+        let base_bytes = objects.first().map(|(_, bytes)| *bytes);
+        // An amendment comes to hold the whole.
+        let sizes = objects.into_iter().scan(0, |sum, (key, bytes)| {
+            *sum += bytes * SWELLING;
+            Some((key, *sum))
+        });
         let group = (head.workspace(), collection);
         let mut tables =
-            self.tables.get(group, Vec::from_iter(objects), |b| Ok(decode(&b)?)).await?;
-        Ok(tables.pop().unwrap_or_else(|| self.empty[collection as usize].clone()))
+            self.tables.get(group, sizes.collect(), |b| Ok(decode(&b)?)).await?.into_iter();
+        let base = tables.next().unwrap_or_else(|| self.empty[collection as usize].clone());
+        Ok(Layers { base, amendment: tables.next(), base_bytes })
     }
 }
 
@@ -78,8 +111,8 @@ pub async fn read_table(
     head: &RecordsHead,
     collection: Collection,
 ) -> Result<Table, StoreError> {
-    let Some((key, _)) = head.object(collection) else { return Ok(Table::empty(collection)) };
-    decode(&store.read_object(key).await?)
+    let reads = head.objects(collection).into_iter().map(|(key, _)| store.read_object(key));
+    decode_layers(collection, &try_join_all(reads).await?)
 }
 
 /// The `wanted` collections, in the same way.
@@ -116,6 +149,7 @@ impl Edited {
             read,
             rests_on,
             objects,
+            amendments: Vec::new(),
             corrections: difference.corrections().map(<[_]>::to_vec),
             change,
             undoes: None,
@@ -149,13 +183,22 @@ pub fn encode(table: &Table) -> Result<Bytes, StoreError> {
 }
 
 /// A backup's `collection` as it is stored now, or why no import could have made it.
-pub fn recode(collection: Collection, bytes: &[u8]) -> Result<Bytes, &'static str> {
-    let table = decode(bytes).ok().filter(|table| table.collection() == collection);
-    let table = table.ok_or("is damaged, or from a newer Senn")?;
+pub fn recode(collection: Collection, layers: &[Bytes]) -> Result<Bytes, &'static str> {
+    let table =
+        decode_layers(collection, layers).map_err(|_| "is damaged, or from a newer Senn")?;
     if !table.is_sound() {
         return Err("has an id twice, or too long a record");
     }
     encode_within_limits(&table).map_err(|_| "is too large")
+}
+
+/// The collection that a base and its amendment hold, or whichever of them is left.
+pub fn decode_layers(collection: Collection, layers: &[Bytes]) -> Result<Table, StoreError> {
+    layers.iter().try_fold(Table::empty(collection), |below, bytes| match decode(bytes)? {
+        layer if layer.collection() != collection => Err(unusable("is another one")),
+        layer if below.records().is_empty() && layer.removed.is_empty() => Ok(layer),
+        layer => Ok(below.amended(&layer)),
+    })
 }
 
 /// The table that an object holds.

@@ -1,5 +1,5 @@
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, OnceLock};
 
 use jiff::civil::Date;
@@ -8,7 +8,7 @@ use senn_core::{Collection, RecordId, Time, limits};
 
 use crate::kept::Kept;
 use crate::links::{Directory, Herd, Phrase};
-use crate::release::Entries;
+use crate::release::{Births, Entries};
 use crate::{Hold, Link, Record, Value, Vocabulary, comparable, ear_tag};
 
 type Rows = HashMap<String, Vec<usize>>;
@@ -25,7 +25,14 @@ pub struct Table {
     columns: Vec<OnceLock<Vec<String>>>,
     links: Vec<Kept<Links>>,
     holds: Vec<Hold>,
-    pub(crate) entries: Kept<Arc<Entries>>,
+    /// In an amendment, the records of its base that are gone, in order.
+    pub(crate) removed: Vec<RecordId>,
+    /// In an amendment, its base as it amends that.
+    pub(crate) whole: OnceLock<Arc<Self>>,
+    entries: Kept<Arc<Entries>>,
+    births: OnceLock<Births>,
+    handles: OnceLock<Rows>,
+    extra_keys: OnceLock<BTreeSet<String>>,
     herd: OnceLock<Herd>,
     directory: OnceLock<Directory>,
     link_targets: OnceLock<Rows>,
@@ -48,7 +55,12 @@ impl Table {
             columns: vec![OnceLock::new(); collection.fields().len()],
             links: collection.fields().iter().map(|_| Kept::default()).collect(),
             holds: Vec::new(),
+            removed: Vec::new(),
+            whole: OnceLock::new(),
             entries: Kept::default(),
+            births: OnceLock::new(),
+            handles: OnceLock::new(),
+            extra_keys: OnceLock::new(),
             herd: OnceLock::new(),
             directory: OnceLock::new(),
             link_targets: OnceLock::new(),
@@ -57,7 +69,8 @@ impl Table {
         }
     }
 
-    pub(crate) fn holding(self, holds: Vec<Hold>) -> Self {
+    /// The same records, with these holds.
+    pub fn holding(self, holds: Vec<Hold>) -> Self {
         Self { holds, ..self }
     }
 
@@ -80,6 +93,47 @@ impl Table {
     /// The index of these animals.
     pub(crate) fn herd(&self) -> &Herd {
         self.herd.get_or_init(|| Herd::of(&self.records))
+    }
+
+    /// The calvings that these animals' records tell of.
+    pub(crate) fn births(&self) -> &Births {
+        self.births.get_or_init(|| Births::of_animals(self))
+    }
+
+    /// The treatments among these work items, read anew only when `animals` have changed.
+    pub(crate) fn entries(&self, animals: &Arc<Self>) -> Arc<Entries> {
+        self.entries.against(animals, || Arc::new(Entries::of(self, animals)))
+    }
+
+    /// The records that have this among their [handles](Record::handles).
+    pub(crate) fn with_handle(&self, handle: &str) -> impl Iterator<Item = &Record> + use<'_> {
+        let rows = self.handles.get_or_init(|| self.rows_by(Record::handles));
+        rows.get(handle).into_iter().flatten().map(|&row| &self.records[row])
+    }
+
+    /// The headings in its records' `extra`.
+    pub(crate) fn extra_keys(&self) -> &BTreeSet<String> {
+        self.extra_keys.get_or_init(|| {
+            let keys: BTreeSet<_> = self.records.iter().flat_map(|it| it.extra.keys()).collect();
+            keys.into_iter().cloned().collect()
+        })
+    }
+
+    /// Whether storing it in the place of `other` would change nothing.
+    pub(crate) fn is_stored_like(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+            || (&self.records, &self.holds, self.imported_at)
+                == (&other.records, &other.holds, other.imported_at)
+    }
+
+    fn rows_by(&self, names: impl Fn(&Record) -> Vec<String>) -> Rows {
+        let mut rows = Rows::new();
+        for (row, record) in self.records.iter().enumerate() {
+            for name in names(record) {
+                rows.entry(name).or_default().push(row);
+            }
+        }
+        rows
     }
 
     /// A collection that nothing was imported into.
@@ -171,15 +225,7 @@ impl Table {
     }
 
     pub(crate) fn rows_named(&self, text: &str) -> &[usize] {
-        let rows = self.link_targets.get_or_init(|| {
-            let mut rows = Rows::new();
-            for (row, record) in self.records.iter().enumerate() {
-                for name in link_names(record) {
-                    rows.entry(name).or_default().push(row);
-                }
-            }
-            rows
-        });
+        let rows = self.link_targets.get_or_init(|| self.rows_by(link_names));
         rows.get(text).map_or(&[], Vec::as_slice)
     }
 

@@ -22,6 +22,8 @@ struct Stored<'a> {
     origins: Vec<Origin>,
     #[serde(borrow, default)]
     holds: Vec<(StoredRow<'a>, Vec<Pinned>)>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    removed: Vec<RecordId>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -82,13 +84,15 @@ impl Serialize for Table {
             self.holds().iter().map(|hold| (row(&hold.record), hold.animals.clone())).collect();
         let (collection, imported_at) = (self.collection(), self.imported_at());
         let fields = collection.fields().iter().map(|field| field.name.into()).collect();
-        Stored { collection, imported_at, fields, rows, origins, holds }.serialize(serializer)
+        let removed = self.removed.clone();
+        Stored { collection, imported_at, fields, rows, origins, holds, removed }
+            .serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Table {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Stored { collection, imported_at, fields, rows, origins, holds } =
+        let Stored { collection, imported_at, fields, rows, origins, holds, mut removed } =
             Stored::deserialize(deserializer)?;
         let positions = fields.iter().map(|name| collection.position(name)).collect();
         let reader =
@@ -99,7 +103,10 @@ impl<'de> Deserialize<'de> for Table {
             .into_iter()
             .map(|(row, animals)| Some(Hold { record: reader.record(row)?, animals }));
         let holds = holds.collect::<Option<_>>().ok_or_else(unreadable)?;
-        Ok(Self::new(collection, records.ok_or_else(unreadable)?, imported_at).holding(holds))
+        let mut table = Self::new(collection, records.ok_or_else(unreadable)?, imported_at);
+        removed.sort();
+        table.removed = removed;
+        Ok(table.holding(holds))
     }
 }
 

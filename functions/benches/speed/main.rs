@@ -33,6 +33,7 @@ mod stage;
 mod syncs;
 mod tables;
 mod workers;
+mod writes;
 
 use std::path::{Path, PathBuf};
 
@@ -67,6 +68,7 @@ enum Section {
     Workers,
     Cli,
     Operations,
+    Writes,
     Syncs,
 }
 
@@ -104,6 +106,9 @@ async fn main() {
         if wants(Section::Operations) {
             operations::measure(&stage, &farms, &mut goals).await;
         }
+    }
+    if wants(Section::Writes) {
+        writes::measure(&Stage::new().await, seed, &mut goals).await;
     }
     if wants(Section::Syncs) {
         syncs::measure().await;

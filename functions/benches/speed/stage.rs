@@ -65,8 +65,7 @@ impl Stage {
     /// A workspace whose token is never held back, and has no balance to read.
     pub async fn farm(&self, name: &str) -> Farm<'_> {
         let farm = Farm::new(&self.deployment, name).await;
-        let token =
-            json!({"name": "busy", "scopes": senn_core::Scope::ALL, "rate_limit": 1_000_000});
+        let token = json!({"name": "busy", "scopes": senn_core::Scope::with_writing(), "rate_limit": 1_000_000});
         let token = farm.call(farm.owner("POST /owner/tokens").json(token)).await;
         Farm { token: text(&token, "token"), token_id: text(&token, "id"), ..farm }
     }

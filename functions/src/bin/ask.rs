@@ -1,4 +1,4 @@
-//! Searches documents, queries tables, tells releases and answers questions.
+//! Searches documents, queries tables, tells releases, writes records and answers questions.
 
 use senn_functions::{Environment, Error, serve};
 

@@ -30,7 +30,8 @@ impl<'a> Farm<'a> {
         let create = Request::new(OPERATOR_KEY, "POST /owner/workspaces");
         let workspace = deployment.send(create.json(json!({"name": name}))).await.success();
         let (id, owner_key) = (text(&workspace, "id"), text(&workspace, "owner_key"));
-        let token = json!({"name": "agent", "scopes": senn_core::Scope::ALL, "credits": 1000});
+        let token =
+            json!({"name": "agent", "scopes": senn_core::Scope::with_writing(), "credits": 1000});
         let create = Request::new(&owner_key, "POST /owner/tokens");
         let token = deployment.send(create.json(token)).await.success();
         Self {

@@ -16,3 +16,4 @@ mod roles;
 mod runtime_api;
 #[path = "../../../tests/senn/template/file.rs"]
 mod template;
+mod writing;

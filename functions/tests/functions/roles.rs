@@ -21,6 +21,7 @@ use crate::gateway;
 use crate::iam::{self, Grants};
 use crate::repair;
 use crate::request::{Request, text};
+use crate::writing;
 
 const ONE_PIXEL: &str =
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGP4DwABAQEAsTj2FAAAAABJRU5ErkJggg==";
@@ -44,6 +45,7 @@ async fn every_call_is_allowed_and_nothing_is_allowed_that_is_never_needed() {
         ingest_and_read(&farm).await;
         charge_once(&farm).await;
         import_and_export(&farm).await;
+        writing::write_to_each_collection(&farm).await;
         feeding::feed_and_take_back(&farm).await;
         take_in_and_reindex(&farm).await;
         research(&farm).await;
@@ -113,7 +115,9 @@ async fn charge_once(farm: &Farm<'_>) {
     let token = Payer { workspace, token: farm.token_id.parse().ok(), capped: true };
     let the_owner = Payer { workspace, token: None, capped: false };
     let unknown = json!({"upload_id": "obj_00000000000000000000000000000000"});
+    let contact = |name| farm.agent("POST /contacts").json(json!({"name": name}));
     let cases = [
+        (&agent::RECORDS[0].create.row, token, contact("Rösli"), contact(" ")),
         (&agent::ASK.row, token, farm.ask(QUESTION), farm.ask(" ")),
         (&agent::START_RESEARCH.row, token, farm.research(QUESTION), farm.research(" ")),
         (&agent::START_TRAINING.row, token, farm.post("a.md", "Heu"), farm.post("a.md", " ")),

@@ -33,7 +33,7 @@ impl Client {
         operation: &Operation<Input, Output>,
         input: &Input,
     ) -> Result<Output> {
-        let key = operation.row.price.map(|_| uuid::Uuid::now_v7().to_string());
+        let key = operation.row.takes_key().then(|| uuid::Uuid::now_v7().to_string());
         self.call_with_key(operation, input, key.as_deref()).await
     }
 

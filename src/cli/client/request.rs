@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use http::HeaderValue;
 use http::header::{AUTHORIZATION, CONTENT_TYPE};
-use http::{HeaderValue, Method};
 use reqwest::{Request, Url};
 use senn_core::{Code, Row, Secret, limits};
 use serde_json::{Map, Value};
@@ -30,7 +30,7 @@ pub fn build(
     if let Some(key) = idempotency_key {
         request.headers_mut().insert("idempotency-key", header(key)?);
     }
-    if row.method == Method::POST {
+    if row.has_body() {
         request.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
         *request.body_mut() = Some(Value::Object(fields).to_string().into());
         return Ok(request);

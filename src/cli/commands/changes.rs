@@ -109,6 +109,7 @@ pub fn summary(change: &Change) -> Vec<String> {
 fn describe(change: &Change, most: usize) -> Vec<String> {
     let (action, made_by) =
         (text::json(&change.action).replace('_', " "), text::json(&change.made_by));
+    let made_by = change.token_id.map_or(made_by.clone(), |token| format!("{made_by} {token}"));
     let undone = change.undone_by.map(|by| format!(" (undone by {by})")).unwrap_or_default();
     let title = format!(
         "{}  {}  {made_by}  {action}: {}{undone}",

@@ -33,9 +33,9 @@ pub struct Create {
     /// Who or what will hold it
     name: String,
     #[arg(long = "scope", value_name = "SCOPE", value_delimiter = ',', group = "grant")]
-    #[arg(help = format!("What it may do; repeat for more: {}", list_scopes(&Scope::ALL)))]
+    #[arg(help = format!("What it may do; repeat for more: {}", list_scopes(&Scope::with_writing())))]
     scopes: Vec<Scope>,
-    /// Give it every scope
+    /// Give it every scope but those that write records, which only --scope gives
     #[arg(long, group = "grant")]
     all_scopes: bool,
     /// Let it call this server of the gateway; repeat for more
@@ -65,7 +65,7 @@ impl Tokens {
 
 async fn create(client: &Client, options: Create) -> Result<Report> {
     let Create { name, scopes, all_scopes, servers, rate_limit, credits, expires } = options;
-    let scopes = if all_scopes { Scope::ALL.into() } else { scopes.into_iter().collect() };
+    let scopes = Scope::ALL.into_iter().filter(|_| all_scopes).chain(scopes).collect();
     let input = NewToken { name, scopes, servers, rate_limit, credits, expires_in: expires };
     let created = client.call(&owner::CREATE_TOKEN, &input).await?;
     let secret = text::secret(TOKEN, &created.token);
@@ -79,7 +79,7 @@ async fn create(client: &Client, options: Create) -> Result<Report> {
 async fn list(client: &Client) -> Result<Report> {
     let tokens = client.list(&owner::LIST_TOKENS, ListQuery::default()).await?;
     let rows = tokens.iter().map(|token| {
-        let has_all = token.scopes.len() == Scope::ALL.len();
+        let has_all = token.scopes.iter().eq(&Scope::ALL);
         let scopes = if has_all { "all".into() } else { list_scopes(&token.scopes) };
         let (rate, cap) = (token.rate_limit, text::or_dash(token.credits.map(|cap| cap.0)));
         [token.name.clone(), state(token), scopes, rate.to_string(), cap, token.id.to_string()]

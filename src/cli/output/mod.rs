@@ -44,8 +44,8 @@ impl Output {
         let outcome = outcome.and_then(|report| self.filter(report));
         let printed = match (self.format, &outcome) {
             (Format::Json, _) => write_line(io::stdout(), &envelope::render(&outcome)),
-            (Format::Table, Ok(report)) if report.is_file && !io::stdout().is_terminal() => {
-                write_line(io::stdout(), report.text.strip_suffix('\n').unwrap_or(&report.text))
+            (Format::Table, Ok(Report { file: Some(file), .. })) if !io::stdout().is_terminal() => {
+                write_bytes(io::stdout(), file)
             }
             (Format::Table, Ok(report)) => write_line(io::stdout(), &text::safe(&report.text)),
             (Format::Table, Err(failure)) => print_failure(failure),
@@ -71,7 +71,7 @@ impl Output {
         match jmespath::compile(filter).and_then(|filter| filter.search(&report.data)) {
             Ok(picked) => {
                 let data = serde_json::to_value(&*picked)?;
-                Ok(Report { text: plain(&data), data, is_file: false, ..report })
+                Ok(Report { text: plain(&data), data, file: None, ..report })
             }
             // The result may hold a key that is shown only once.
             Err(error) => Err(Failure::new("invalid_filter", error.reason)
@@ -158,8 +158,12 @@ fn plain(value: &Value) -> String {
 }
 
 /// A reader that has had enough, such as `head`, is no error.
-pub fn write_line(mut stream: impl Write, line: &str) -> io::Result<()> {
-    match writeln!(stream, "{line}") {
+pub fn write_line(stream: impl Write, line: &str) -> io::Result<()> {
+    write_bytes(stream, format!("{line}\n").as_bytes())
+}
+
+fn write_bytes(mut stream: impl Write, bytes: &[u8]) -> io::Result<()> {
+    match stream.write_all(bytes).and_then(|()| stream.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         written => written,
     }

@@ -15,8 +15,8 @@ pub struct Report {
     pub code: &'static str,
     pub data: Value,
     pub text: String,
-    /// Whether the text is a file, which only a terminal gets in another form.
-    pub is_file: bool,
+    /// What all but a terminal get in the place of the text.
+    pub file: Option<Vec<u8>>,
 }
 
 #[derive(Serialize)]
@@ -30,7 +30,7 @@ impl Report {
     pub fn new(code: &'static str, data: &impl Serialize, text: String) -> Result<Self> {
         // By way of text, since `to_value` would widen a score of 0.1 to 0.10000000149.
         let data = serde_json::from_str(&serde_json::to_string(data)?)?;
-        Ok(Self { code, data: recase(data), text, is_file: false })
+        Ok(Self { code, data: recase(data), text, file: None })
     }
 
     /// What an ambiguous name may mean.
@@ -42,11 +42,16 @@ impl Report {
         });
         let text = text::table(["CANDIDATE", "ID"], rows);
         let data = json!({"candidates": recase(candidates.into())});
-        Self { code: "Candidates", data, text, is_file: false }
+        Self { code: "Candidates", data, text, file: None }
     }
 
     pub fn into_file(self) -> Self {
-        Self { is_file: true, ..self }
+        let file = format!("{}\n", self.text.strip_suffix('\n').unwrap_or(&self.text));
+        self.with_file(file.into())
+    }
+
+    pub fn with_file(self, file: Vec<u8>) -> Self {
+        Self { file: Some(file), ..self }
     }
 
     /// A report of all the items that there are.

@@ -36,6 +36,7 @@ pub async fn load(store: &Store, workspace: WorkspaceId) -> Result<()> {
             read,
             rests_on: Collection::ALL.into(),
             objects,
+            amendments: Vec::new(),
             corrections: None,
             change: None,
             undoes: None,

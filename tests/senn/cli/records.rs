@@ -1,3 +1,5 @@
+use calamine::{Data, Reader, Xlsx};
+
 use super::{Shell, start, text};
 use crate::harness::Server;
 use crate::lists::HERD;
@@ -73,4 +75,59 @@ fn a_folder_is_fed_reported_corrected_and_taken_back() {
     let hold = shell.data(&["confirm"]);
     shell.data(&["confirm", text(&hold["Items"][0]["Name"])]);
     assert_eq!(shell.data(&["confirm"])["Count"], 0);
+}
+
+#[test]
+fn a_record_is_added_and_updated_and_its_text_stays_text_in_the_journal() {
+    const TITLE: &str = "=HYPERLINK(\"http://example.org\"), Euter\nlinks";
+    let (_server, shell) = start();
+    shell.data(&["records", "add", "animals", "name=Olga", "ear_tag=CH 120.1234.5678.9"]);
+    let title = format!("title={TITLE}");
+    let add = [
+        "records",
+        "add",
+        "work-items",
+        "kind=Behandlung",
+        "animal=Olga",
+        "product=+1+1",
+        "done_date=31.03.2026",
+        &title,
+    ];
+    let said = shell.text(&add);
+    assert!(said.contains("still lacks: quantity, supplier"), "{said}");
+    let again = shell.data(&add);
+    assert_eq!(again["Created"], false);
+    let update = ["records", "update", "work-items", text(&again["Id"])];
+    let values = ["milk_withdrawal_days=5", "extra.Abgabestelle=@Praxis", "extra.Viertel=hl"];
+    shell.data(&[&update[..], &values].concat());
+    shell.failure(&[&update[..], &["done_date=31.02.2026"]].concat(), "invalid_request");
+    shell.failure(&["export", "animals", "--journal"], "invalid_request");
+
+    let file = shell.command(&["export", "work-items", "--journal"]).output().unwrap().stdout;
+    let mut workbook = Xlsx::new(std::io::Cursor::new(file)).unwrap();
+    assert_eq!(workbook.worksheet_formula("Behandlungsjournal").unwrap().used_cells().count(), 0);
+    let sheet = workbook.worksheet_range("Behandlungsjournal").unwrap();
+    let [headings, line] = sheet.rows().skip(2).collect::<Vec<_>>()[..] else {
+        panic!("{sheet:?}")
+    };
+    let filled = headings.iter().zip(line).filter(|(_, cell)| **cell != Data::Empty);
+    let shown = filled.map(|(heading, cell)| match cell {
+        Data::DateTime(day) => {
+            format!("{heading}: {:?}", day.to_ymd_hms_milli()).replace(", 0, 0, 0, 0", "")
+        }
+        _ => format!("{heading}: {cell}"),
+    });
+    let expected = [
+        "Erste Anwendung: (2026, 3, 31)",
+        "Letzte Anwendung: (2026, 3, 31)",
+        "Tier oder Gruppe: Olga",
+        "Ohrmarke: CH 120.1234.5678.9",
+        &format!("Indikation: {TITLE}"),
+        "Handelsname: +1+1",
+        "Absetzfrist Milch (Tage): 5",
+        "Freigabe Milch: (2026, 4, 6)",
+        "Abgegeben von: @Praxis",
+        "Bemerkungen: Viertel: hl",
+    ];
+    assert_eq!(shown.collect::<Vec<_>>(), expected);
 }

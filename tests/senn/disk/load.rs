@@ -20,6 +20,8 @@ enum Promise {
         accepted: Value,
         name: String,
     },
+    /// A write has added this contact.
+    Written(String),
     Token {
         secret: String,
         works: bool,
@@ -82,7 +84,7 @@ impl Writer {
         );
         let (note, name) = (note.trim_end().to_owned(), format!("Eva K{word}"));
         let contacts = format!("Name;Firma;Telefon\n{name};Käserei;079 1");
-        let promise = match self.random.u8(..20) {
+        let promise = match self.random.u8(..23) {
             0..6 => {
                 let accepted = success(agent.train(&format!("{word}.md"), &note)).await?;
                 self.documents.insert(text(&accepted["document_id"]), Some(note));
@@ -121,6 +123,10 @@ impl Writer {
                 success(owner.put(&json!({"url": url, "headers": {}}), note)).await?;
                 Promise::Arrived(format!("{word}.md"))
             }
+            20..23 => {
+                success(agent.post("/contacts", json!({"name": name})).key(&word)).await?;
+                Promise::Written(name)
+            }
             _ => {
                 let token = json!({"name": word, "scopes": ["documents.read"]});
                 let (token, works) =
@@ -158,6 +164,10 @@ impl Writer {
                 Promise::Report(started) => drop(agent.ended(started).await),
                 Promise::Contact { accepted, name } => {
                     assert_eq!(owner.ended(accepted).await["status"], "succeeded");
+                    let found = agent.get("/contacts").query("name", name).await.ok();
+                    assert_eq!(column(&found["items"], "name"), [name.as_str()]);
+                }
+                Promise::Written(name) => {
                     let found = agent.get("/contacts").query("name", name).await.ok();
                     assert_eq!(column(&found["items"], "name"), [name.as_str()]);
                 }

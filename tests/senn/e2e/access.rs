@@ -75,9 +75,10 @@ async fn no_wrong_credential_opens_any_row_or_changes_anything() {
     let invalid = invalid_secrets(&deployment, &mut own).await;
     let (farm, nobody) = (&own.farm, deployment.operator.anonymous());
     let mut lacking = Vec::new();
-    let alone = Scope::ALL.map(|scope| vec![scope]);
-    for lacked in alone.into_iter().chain([Scope::READING.to_vec()]) {
-        let scopes: Vec<_> = Scope::ALL.into_iter().filter(|it| !lacked.contains(it)).collect();
+    let alone = Scope::with_writing().into_iter().map(|scope| vec![scope]);
+    for lacked in alone.chain([Scope::READING.to_vec()]) {
+        let scopes: Vec<_> =
+            Scope::with_writing().into_iter().filter(|it| !lacked.contains(it)).collect();
         let settings = json!({"scopes": scopes, "servers": ["Stall/platform"]});
         lacking.push((lacked, farm.owner.create_token(settings).await.1));
     }

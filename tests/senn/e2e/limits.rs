@@ -69,7 +69,7 @@ async fn every_argument_past_its_limit_is_refused_and_changes_nothing() {
                 tried += 1;
             }
         }
-        if row.price.is_some() {
+        if row.takes_key() {
             let key = "k".repeat(limits::KEY_CHARS + 1);
             let reply = own.client(row).operate(row, &own.arguments(row), Some(&key)).await;
             assert_refused(&reply, "255", row.name);

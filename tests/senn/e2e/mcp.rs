@@ -40,7 +40,10 @@ async fn the_list_of_tools_is_short_and_private_and_tells_reads_from_charges() {
         assert_eq!(tool["annotations"]["readOnlyHint"], !is_charged, "{}", tool["name"]);
     }
     // Every conversation starts by reading it.
-    let bytes = list.to_string().len();
+    let with_writes = list.to_string().len();
+    assert!(with_writes <= 52_000, "With every write scope, it has {with_writes} bytes.");
+    let (_, usual) = farm.owner.create_token(json!({"scopes": senn_core::Scope::ALL})).await;
+    let bytes = usual.mcp("tools/list", json!({})).await.ok()["result"].to_string().len();
     assert!(bytes <= 32_500, "The list of tools has {bytes} bytes.");
 }
 

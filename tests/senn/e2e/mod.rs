@@ -24,6 +24,7 @@ mod tokens;
 mod uploads;
 mod versions;
 mod workspaces;
+mod writes;
 
 /// An id of the right shape that names nothing.
 fn unknown(prefix: &str) -> String {

@@ -44,11 +44,15 @@ async fn the_openapi_documents_hold_exactly_the_tables() {
 async fn each_scope_lists_the_tools_that_openapi_gives_it_with_the_same_arguments() {
     let farm = Deployment::open().farm().await;
     let operations = described(&farm.agent, agent::OPENAPI_PATH).await;
-    for scope in Scope::ALL {
-        let (_, client) = farm.owner.create_token(json!({"scopes": [scope]})).await;
+    for scope in Scope::with_writing() {
+        let writing = Collection::ALL.map(|it| it.declaration().writing_scopes);
+        let scopes = writing.iter().find(|both| both[0] == scope).map_or(vec![scope], Vec::from);
+        let (_, client) = farm.owner.create_token(json!({"scopes": scopes})).await;
         let tools = client.mcp("tools/list", json!({})).await.ok()["result"]["tools"].take();
         let needs_scope = |operation: &Value| {
-            operation["security"].as_array().unwrap().contains(&json!({"bearer": [scope]}))
+            let ways = operation["security"].as_array().unwrap().iter();
+            let mut ways = ways.map(|way| way["bearer"].as_array().unwrap());
+            ways.any(|needed| needed.iter().all(|it| scopes.iter().any(|own| json!(own) == *it)))
         };
         let expected = operations.iter().filter(|(_, (.., operation))| needs_scope(operation));
         let expected: BTreeSet<_> = expected.map(|(name, _)| name.clone()).collect();
@@ -70,9 +74,9 @@ async fn each_scope_lists_the_tools_that_openapi_gives_it_with_the_same_argument
 async fn every_operation_gives_the_same_bytes_over_rest_and_mcp() {
     let farm = Deployment::open().farm().await;
     let (client, mut compared) = (&farm.agent, BTreeSet::new());
-    // A charged call is compared with its own replay, so keys are shared too.
+    // A charged call or a write is compared with its own replay, so keys are shared too.
     let mut compare = async |row: &Row, arguments: Value| {
-        let key = row.price.map(|_| row.name);
+        let key = row.takes_key().then_some(row.name);
         let rest = client.operate(row, &arguments, key).await;
         let mut tool_arguments = arguments;
         if let Some(key) = key {
@@ -101,6 +105,12 @@ async fn every_operation_gives_the_same_bytes_over_rest_and_mcp() {
         let page = compare(&operations.list.row, json!({"limit": 1})).await;
         let record = compare(&operations.get.row, json!({"id": page["items"][0]["id"]})).await;
         assert_eq!(record, page["items"][0], "{collection}");
+        let mut new = json!({collection.declaration().title[0]: "Neu"});
+        if collection == Collection::Letters {
+            new["direction"] = "incoming".into();
+        }
+        let id = compare(&operations.create.row, new).await["id"].take();
+        compare(&operations.update.row, json!({"id": id, "extra": {"Notiz": "neu"}})).await;
     }
 
     compare(&agent::LIST_TABLES.row, json!({"limit": 2})).await;
@@ -117,7 +127,8 @@ async fn a_missing_scope_is_the_same_403_on_both() {
     for row in agent::OPERATIONS {
         let lacked = row.access.scopes();
         let scope = lacked[0];
-        let others: Vec<_> = Scope::ALL.into_iter().filter(|it| !lacked.contains(it)).collect();
+        let others: Vec<_> =
+            Scope::with_writing().into_iter().filter(|it| !lacked.contains(it)).collect();
         let (_, client) = farm.owner.create_token(json!({"scopes": others})).await;
         let rest = client.operate(row, &json!({}), None).await;
         let mcp = client.call_tool(row.name, json!({})).await;

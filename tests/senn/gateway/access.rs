@@ -111,7 +111,7 @@ async fn an_older_client_opens_lists_and_calls() {
     assert_eq!(opened["instructions"], format!("Für Kühe\n\n{}", senn_api::mcp::INSTRUCTIONS));
 
     let listed = hosted.old_request("tools/list", json!({})).await.ok();
-    assert_eq!(listed["result"]["tools"].as_array().unwrap().len(), 17);
+    assert_eq!(listed["result"]["tools"].as_array().unwrap().len(), 29);
     let called = hosted.old_request("tools/call", json!({"name": "list_animals"})).await.ok();
     assert_eq!((&called["id"], &called["result"]["resultType"]), (&json!("a"), &Value::Null));
     assert_eq!(called["result"]["structuredContent"]["items"], json!([]));

@@ -60,7 +60,8 @@ impl Belongings {
         ids.push(("change", text(&changes["items"][0]["id"])));
         for operations in &agent::RECORDS {
             let page = agent.get(operations.list.row.path).await.ok();
-            ids.push((operations.get.row.name, text(&page["items"][0]["id"])));
+            let names = [operations.get.row.name, operations.update.row.name];
+            ids.extend(names.map(|name| (name, text(&page["items"][0]["id"]))));
         }
         own.ids.extend(ids.into_iter().map(|(name, id)| (name.into(), id)));
         own
@@ -124,7 +125,7 @@ impl Belongings {
         let is_in_path = row.path.contains(&format!("{{{field}}}"));
         Some(match (field, row.name) {
             ("id", "get_tool") => id("tool"),
-            ("id", "delete_record") => id(agent::RECORDS[0].get.row.name),
+            ("id", "delete_record" | "update_record") => id(agent::RECORDS[0].get.row.name),
             ("id", name) if self.ids.contains_key(name) => id(name),
             ("id", _) if is_in_path => {
                 let things = ["document", "token", "import", "resource", "workspace", "change"];
@@ -152,6 +153,8 @@ impl Belongings {
             ("path", "delete_folder") => json!("Leer"),
             ("name", "delete_asset") => json!("key"),
             ("collection", _) => json!(Collection::Contacts),
+            ("values", _) => json!({"name": "Ida"}),
+            ("name", "create_animal" | "create_contact") => json!("Ida"),
             ("scopes", _) => json!(["ask"]),
             ("sql", _) => json!("SELECT name FROM places"),
             ("content", _) => json!(NOTE),

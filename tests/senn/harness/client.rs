@@ -101,6 +101,11 @@ impl Client {
         self.post_raw(path, body.to_string())
     }
 
+    /// A `PATCH` of JSON.
+    pub fn patch(&self, path: &str, body: Value) -> Call {
+        self.post(path, body).by(Method::PATCH)
+    }
+
     /// A `POST` of these very bytes.
     pub fn post_raw(&self, path: &str, body: impl Into<Bytes>) -> Call {
         let call = self.call(Method::POST, path).header("content-type", "application/json");
@@ -142,6 +147,11 @@ pub struct Call {
 }
 
 impl Call {
+    /// The same with another method.
+    pub fn by(self, method: Method) -> Self {
+        Self { request: self.request.method(method), ..self }
+    }
+
     /// Adds a header.
     pub fn header(self, name: &str, value: &str) -> Self {
         Self { request: self.request.header(name, value), ..self }

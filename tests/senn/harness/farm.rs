@@ -66,7 +66,7 @@ impl Client {
 impl Client {
     /// The id and the client of a new token, which has every scope unless `settings` name some.
     pub async fn create_token(&self, settings: Value) -> (String, Self) {
-        let mut token = json!({"name": "agent", "scopes": Scope::ALL});
+        let mut token = json!({"name": "agent", "scopes": Scope::with_writing()});
         token.as_object_mut().unwrap().extend(settings.as_object().unwrap().clone());
         let token = self.post("/owner/tokens", token).await.ok();
         (text(&token["id"]), self.with(&text(&token["token"])))

@@ -1,6 +1,5 @@
 //! Calling an operation by its row, over REST or as a tool.
 
-use http::Method;
 use senn_core::Row;
 use serde_json::{Value, json};
 
@@ -51,8 +50,9 @@ impl Client {
             }
         }
         let path = path.replace(['{', '}'], "");
-        if row.method == Method::POST {
-            return key.into_iter().fold(self.post(&path, rest.into()), Call::key);
+        if row.has_body() {
+            let call = self.post(&path, rest.into()).by(row.method.clone());
+            return key.into_iter().fold(call, Call::key);
         }
         let call = self.call(row.method.clone(), &path);
         rest.iter().fold(call, |call, (name, value)| call.query(name, &plain(value)))

@@ -182,3 +182,32 @@ async fn a_document_whose_original_is_lost_on_its_way_fails_at_once_and_is_refun
     assert!(text(&farm.agent.ended(&accepted).await["error"]).contains("lost"));
     assert_eq!(farm.spent().await, 0);
 }
+
+#[tokio::test]
+async fn a_collection_with_an_amendment_is_saved_whole_and_outlasts_the_loss_of_either_object() {
+    for lost in [None, Some(0), Some(1)] {
+        let (world, farm) = World::with_farm().await;
+        farm.owner.import("contacts", "Name\nEva\nUrs").await;
+        // The import can then be rebuilt only from its own object.
+        world.advance(if lost == Some(1) { 31 * DAY } else { 1 });
+        let eva = farm.owner.exported("contacts", "id").await.remove(0);
+        farm.owner.delete_record("contacts", &eva).await.ok();
+        farm.agent.post("/contacts", json!({"name": "Ida", "external_id": "1"})).await.ok();
+        world.sweep_after(DAY).await;
+        let objects = world.object_keys("records/").await;
+        let farm = match lost {
+            Some(layer) => {
+                world.delete_object(&objects[layer]).await;
+                assert_eq!(damaged(&farm).await, ["records"]);
+                repair(&world, &farm).await;
+                farm
+            }
+            None => {
+                let copy = world.operator().create_farm().await;
+                restore(&world, &copy.owner, &salvage(&farm.owner).await.0).await;
+                copy
+            }
+        };
+        assert_eq!(farm.owner.exported("contacts", "name").await, ["Urs", "Ida"], "{lost:?}");
+    }
+}

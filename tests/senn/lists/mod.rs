@@ -4,6 +4,7 @@ mod feeding;
 mod queries;
 mod releases;
 mod scopes;
+mod writing;
 
 use serde_json::{Value, json};
 

@@ -1,5 +1,6 @@
 //! The six promises, held against a moving clock, a failing store and dying handlers.
 
+mod amendments;
 mod charged_once;
 mod formats;
 mod full_disk;

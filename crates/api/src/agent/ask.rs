@@ -18,6 +18,7 @@ const TIME_TO_PAY: Duration = Duration::from_secs(1);
 pub fn mount(api: &mut Api) {
     let library = Arc::new(Library::new(api.store.clone()));
     super::tables::mount(api, &library);
+    super::writes::mount(api, &library);
     let (shared, model) = (library.clone(), api.model.clone());
     api.mount(&SEARCH, move |call, input| search(shared.clone(), call, input));
     api.mount_charged(&ASK, move |call, input, bill| {

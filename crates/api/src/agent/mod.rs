@@ -6,6 +6,7 @@ mod records;
 pub mod research;
 mod tables;
 pub mod training;
+mod writes;
 
 use crate::Api;
 

@@ -6,17 +6,16 @@ use futures_util::future::try_join_all;
 use senn_core::agent::{RECORDS, ReadRecord, Record, sortable_fields};
 use senn_core::collections::Kind;
 use senn_core::{Collection, FileName, ListQuery, Page, Problem, Scope};
-use senn_records::{Farm, FarmCache, Query, Want};
+use senn_records::{Farm, Query, Want};
 use serde_json::{Value, json};
 
 use crate::list::{Cursors, PageFiller, Place, Shape};
-use crate::{Api, Call};
+use crate::{Api, Call, Scribe};
 
 /// Mounts a list and a read for each collection.
 pub fn mount(api: &mut Api) {
-    let farms = Arc::new(FarmCache::new(api.store.clone()));
     for operations in &RECORDS {
-        let reader = Reader { collection: operations.collection, farms: farms.clone() };
+        let reader = Reader { collection: operations.collection, scribe: api.scribe() };
         let lister = reader.clone();
         api.mount(&operations.list, move |call, query| lister.clone().list(call, query));
         api.mount(&operations.get, move |call, input| reader.clone().get(call, input));
@@ -26,7 +25,7 @@ pub fn mount(api: &mut Api) {
 #[derive(Clone)]
 struct Reader {
     collection: Collection,
-    farms: Arc<FarmCache>,
+    scribe: Arc<Scribe>,
 }
 
 impl Reader {
@@ -62,7 +61,7 @@ impl Reader {
             }
             last = Some(position);
         }
-        self.link_documents(&call, &mut page.items).await?;
+        link_documents(&call, self.collection, &mut page.items).await?;
         let next_cursor = last.filter(|_| has_more).map(|last| cursors.write(&last));
         Ok(Page { items: page.items, next_cursor })
     }
@@ -72,7 +71,7 @@ impl Reader {
         let id = input.id.parse().map_err(|_| missing())?;
         let farm = self.farm(&call).await?;
         let mut record = farm.to_json(farm.require(self.collection)?.get(id).ok_or_else(missing)?);
-        self.link_documents(&call, std::slice::from_mut(&mut record)).await?;
+        link_documents(&call, self.collection, std::slice::from_mut(&mut record)).await?;
         Ok(record)
     }
 
@@ -83,25 +82,28 @@ impl Reader {
         let wanted = |other: Collection| {
             (other == self.collection || is_linked(other)) && call.has_scope(other.scope())
         };
-        self.farms.load(call.workspace(), wanted).await
+        self.scribe.farms.load(call.workspace(), wanted).await
     }
+}
 
-    /// Gives each link to a file the id of that file's current version.
-    async fn link_documents(&self, call: &Call, records: &mut [Record]) -> Result<(), Problem> {
-        if !call.has_scope(Scope::DocumentsRead) {
-            return Ok(());
-        }
-        let is_document = |name: &str| {
-            self.collection.field(name).is_some_and(|field| field.kind == Kind::Document)
-        };
-        let mut lookups = Vec::new();
-        for (name, link) in records.iter_mut().flatten() {
-            if link.is_object() && is_document(name) {
-                lookups.push(link_document(call, link));
-            }
-        }
-        try_join_all(lookups).await.map(drop)
+/// Gives each link to a file the id of that file's current version.
+pub(super) async fn link_documents(
+    call: &Call,
+    collection: Collection,
+    records: &mut [Record],
+) -> Result<(), Problem> {
+    if !call.has_scope(Scope::DocumentsRead) {
+        return Ok(());
     }
+    let is_document =
+        |name: &str| collection.field(name).is_some_and(|field| field.kind == Kind::Document);
+    let mut lookups = Vec::new();
+    for (name, link) in records.iter_mut().flatten() {
+        if link.is_object() && is_document(name) {
+            lookups.push(link_document(call, link));
+        }
+    }
+    try_join_all(lookups).await.map(drop)
 }
 
 /// A link is sorted by its text.

@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
+use http::Method;
 use senn_core::gateway::ListKind;
 use senn_core::{Problem, Row, agent};
 use senn_store::Store;
@@ -44,21 +45,26 @@ struct Entry {
 /// the OpenAPI document.
 pub fn definition(row: &Row) -> Value {
     let mut input = schema::tool_input(row);
-    if row.price.is_some() {
+    if row.takes_key() {
         input["properties"][KEY_ARGUMENT] = schema::idempotency_key();
     }
     // What is charged is not marked read-only, so that a client can ask before it spends.
     let is_read = row.only_reads();
-    json!({
+    let overwrites = row.method == Method::PATCH;
+    let mut tool = json!({
         "name": row.name,
         "description": row.description,
         "inputSchema": input,
         "annotations": {
             "readOnlyHint": is_read,
-            "destructiveHint": false,
+            "destructiveHint": overwrites,
             "openWorldHint": false,
         },
-    })
+    });
+    if row.writes_record {
+        tool["annotations"]["idempotentHint"] = overwrites.into();
+    }
+    tool
 }
 
 impl Operations {
@@ -85,13 +91,14 @@ impl Operations {
             return Called::Refused(denial);
         }
         let reply = async {
-            let idempotency_key = match entry.row.price.and_then(|_| input.remove(KEY_ARGUMENT)) {
-                None | Some(Value::Null) => None,
-                Some(Value::String(key)) => Some(key),
-                Some(_) => {
-                    return Err(Problem::invalid(format!("Give {KEY_ARGUMENT} as a string.")));
-                }
-            };
+            let idempotency_key =
+                match entry.row.takes_key().then(|| input.remove(KEY_ARGUMENT)).flatten() {
+                    None | Some(Value::Null) => None,
+                    Some(Value::String(key)) => Some(key),
+                    Some(_) => {
+                        return Err(Problem::invalid(format!("Give {KEY_ARGUMENT} as a string.")));
+                    }
+                };
             let principal = visitor.principal.clone();
             let mut call = Call::new(self.store.clone(), entry.row, principal, visitor.arrival);
             (call.persona, call.room) = (persona, Room::ToolResult);

@@ -20,17 +20,17 @@ pub fn weight(request: &Request<Bytes>) -> u32 {
     weight_of_wait(&wait.map(|(_, seconds)| seconds).into())
 }
 
-/// The body of a `POST`, or else the query string, together with the path's parameters.
+/// The body of a `POST` or `PATCH`, or else the query string, together with the path's parameters.
 pub fn arguments(
     request: &Request<Bytes>,
     from_path: Vec<(String, String)>,
 ) -> Result<Arguments, Problem> {
     let mut input = Map::new();
-    if request.method() == Method::POST {
+    if let method @ (&Method::POST | &Method::PATCH) = request.method() {
         if query(request).next().is_some() {
-            return Err(Problem::invalid(
-                "A POST takes no query string. Send arguments in the body.",
-            ));
+            return Err(Problem::invalid(format!(
+                "A {method} takes no query string. Send arguments in the body."
+            )));
         }
         input = body(request.body())?;
     }

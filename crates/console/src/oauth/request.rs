@@ -94,7 +94,9 @@ impl Authorization {
             redirect_uri: query.get("redirect_uri").map(Digest::of),
             challenge: challenge.into(),
         };
-        let offered = scopes("", server.as_ref());
+        let mut offered = scopes("", server.as_ref());
+        // They are never ticked beforehand, whatever the app asks for.
+        offered.extend(if offered.is_empty() { &[][..] } else { &Scope::WRITING });
         let scopes = scopes(query.text("scope"), server.as_ref());
         Ok(Ok(Self { client, way_back, consent, resource, server, scopes, offered }))
     }

@@ -22,7 +22,7 @@ struct Apps<'a> {
 fn rights(token: &Token) -> String {
     match token.scopes.len() {
         0 => "Nur Werkzeuge des Gateways".into(),
-        count if count == Scope::ALL.len() => "Alle Berechtigungen".into(),
+        _ if token.scopes.iter().eq(&Scope::ALL) => "Alle Berechtigungen".into(),
         _ => token.scopes.iter().copied().map(german::scope).collect::<Vec<_>>().join(", "),
     }
 }

@@ -9,6 +9,7 @@ mod releases;
 mod research;
 mod tables;
 mod training;
+mod writes;
 
 use http::{Method, StatusCode};
 
@@ -21,6 +22,7 @@ pub use self::research::{
 };
 pub use self::tables::{ColumnDescription, ColumnType, ListTables, Rows, Sql, TableDescription};
 pub use self::training::{Accepted, JobStatus, NewDocument, PollTraining, Step, Training};
+pub use self::writes::{EXTERNAL_ID, Outcome, Written};
 use crate::Access::{Agent, AgentWithAll, AgentWithAny};
 use crate::{ListQuery, Operation, Page, Product, Row, Scope};
 
@@ -54,6 +56,18 @@ pub static OPERATIONS: &[&Row] = &[
     &GET_RESEARCH.row,
     &START_TRAINING.row,
     &GET_TRAINING.row,
+    &RECORDS[0].create.row,
+    &RECORDS[0].update.row,
+    &RECORDS[1].create.row,
+    &RECORDS[1].update.row,
+    &RECORDS[2].create.row,
+    &RECORDS[2].update.row,
+    &RECORDS[3].create.row,
+    &RECORDS[3].update.row,
+    &RECORDS[4].create.row,
+    &RECORDS[4].update.row,
+    &RECORDS[5].create.row,
+    &RECORDS[5].update.row,
 ];
 
 pub static LIST_DOCUMENTS: Operation<ListQuery, Page<Record>> =
@@ -78,33 +92,47 @@ pub static RECORDS: [RecordOperations; 6] = [
         ["/contacts", "/contacts/{id}"],
         "Lists the farm's contacts: people and firms such as the vet, dealers and lessors. \
          Filter by any field, or pass words as q.",
+        "Adds a person or firm to the farm's contacts. It is free.",
     ),
     RecordOperations::new::<1>(
         ["/places", "/places/{id}"],
         "Lists the farm's fields, meadows, pastures and buildings, with their area in ares (100 \
          make a hectare) and their crop. Filter by any field, or pass words as q.",
+        "Adds a field, meadow, pasture or building. It is free.",
     ),
     RecordOperations::new::<2>(
         ["/animals", "/animals/{id}"],
         "Lists the farm's animals, those that have left too: filter by status=present for \
          today's herd. Names repeat, and ear tags do not. Filter by any field, or pass words as \
          q.",
+        "Adds an animal, by ear tag or name. For a newborn, give mother and birth_date, which also \
+         records the calving. It is free.",
     ),
     RecordOperations::new::<3>(
         ["/work-items", "/work-items/{id}"],
         "Lists tasks, field work and treatments, in any status. Filter by any field, or pass \
          words as q. Never work out from these when milk or meat is released: use get_releases, which \
          knows every treatment that may count.",
+        "Records a task, field work, a calving or a treatment, in German. For any drug given to an \
+         animal, set kind=treatment with all that the Swiss treatment journal needs: animal (a \
+         name, an ear tag, or a group such as \"alle Kälber\"), title (the reason), product, \
+         quantity, done_date (the last dose so far), first_dose_date, supplier, and \
+         milk_withdrawal_days and meat_withdrawal_days (for poultry, egg_withdrawal_days). Never \
+         guess a period: leave it out, and ask for what the reply lists as missing. You cannot \
+         shorten or delete it later. Pass on the texts in releases; only get_releases says that \
+         anything is free. It is free of charge.",
     ),
     RecordOperations::new::<4>(
         ["/listings", "/listings/{id}"],
         "Lists the farm's offers and wanted ads, in any status. Filter by any field, or pass \
          words as q.",
+        "Adds an offer or a wanted ad. It is free.",
     ),
     RecordOperations::new::<5>(
         ["/letters", "/letters/{id}"],
         "Lists letters and invoices, received and sent, with their deadlines and amounts. Never \
          add up amounts of both directions. Filter by any field, or pass words as q.",
+        "Adds a letter or an invoice, received or sent. It is free.",
     ),
 ];
 

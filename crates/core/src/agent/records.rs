@@ -5,6 +5,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
+use super::writes::{Written, create_schema, update_schema, written_schema};
 use crate::collections::{Field, Kind};
 use crate::{Access, Collection, ListQuery, Operation, Page, RecordId, Time, filters};
 
@@ -19,7 +20,7 @@ pub struct ReadRecord {
     pub id: String,
 }
 
-/// The two operations of a collection.
+/// The operations of a collection.
 pub struct RecordOperations {
     /// The collection.
     pub collection: Collection,
@@ -27,6 +28,10 @@ pub struct RecordOperations {
     pub list: Operation<ListQuery, Page<Record>>,
     /// Reads one record.
     pub get: Operation<ReadRecord, Record>,
+    /// Adds one.
+    pub create: Operation<Record, Written>,
+    /// Changes one.
+    pub update: Operation<Record, Written>,
 }
 
 impl RecordOperations {
@@ -34,6 +39,7 @@ impl RecordOperations {
     pub(super) const fn new<const PLACE: usize>(
         paths: [&'static str; 2],
         description: &'static str,
+        how_to_add: &'static str,
     ) -> Self {
         let collection = Collection::ALL[PLACE];
         let (declared, access) = (collection.declaration(), Access::Agent(collection.scope()));
@@ -44,7 +50,21 @@ impl RecordOperations {
         let get = Operation::new(declared.get_tool, Method::GET, paths[1], access)
             .described("Reads one record by its id. A field that is null is unknown, never zero.")
             .giving(|generator| record_schema(generator, Collection::ALL[PLACE]));
-        Self { collection, list, get }
+        let access = Access::AgentWithAll(&declared.writing_scopes);
+        let create = Operation::new(declared.create_tool, Method::POST, paths[0], access)
+            .writing()
+            .described(how_to_add)
+            .taking(|_| create_schema(Collection::ALL[PLACE]))
+            .giving(|generator| written_schema(generator, Collection::ALL[PLACE]));
+        let update = Operation::new(declared.update_tool, Method::PATCH, paths[1], access)
+            .writing()
+            .described(
+                "Changes the given fields of one record, and null clears one. What would shorten \
+                 or hide a block on milk or meat is refused: only the owner can do that.",
+            )
+            .taking(|_| update_schema(Collection::ALL[PLACE]))
+            .giving(|generator| written_schema(generator, Collection::ALL[PLACE]));
+        Self { collection, list, get, create, update }
     }
 }
 
@@ -74,7 +94,7 @@ fn page_schema(generator: &mut SchemaGenerator, collection: Collection) -> Schem
     filters::shaped_page(generator, record)
 }
 
-fn record_schema(generator: &mut SchemaGenerator, collection: Collection) -> Schema {
+pub(super) fn record_schema(generator: &mut SchemaGenerator, collection: Collection) -> Schema {
     let mut properties = Map::new();
     properties.insert("id".into(), RecordId::json_schema(generator).into());
     for field in collection.fields() {
@@ -83,10 +103,7 @@ fn record_schema(generator: &mut SchemaGenerator, collection: Collection) -> Sch
             _ => value_schema(field),
         };
         if !field.required {
-            schema["type"] = json!([schema["type"], "null"]);
-            if let Some(Value::Array(words)) = schema.get_mut("enum") {
-                words.push(Value::Null);
-            }
+            allow_null(&mut schema);
         }
         schema["description"] = field.description.into();
         properties.insert(field.name.into(), schema);
@@ -110,7 +127,14 @@ fn record_schema(generator: &mut SchemaGenerator, collection: Collection) -> Sch
     json_schema!({"type": "object", "description": description, "required": required, "properties": properties})
 }
 
-fn value_schema(field: &Field) -> Value {
+pub(super) fn allow_null(schema: &mut Value) {
+    schema["type"] = json!([schema["type"], "null"]);
+    if let Some(Value::Array(words)) = schema.get_mut("enum") {
+        words.push(Value::Null);
+    }
+}
+
+pub(super) fn value_schema(field: &Field) -> Value {
     match field.kind {
         Kind::Text | Kind::EarTag | Kind::Link(_) | Kind::Document => json!({"type": "string"}),
         Kind::Choice(choices) => {

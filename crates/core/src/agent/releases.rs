@@ -34,7 +34,7 @@ pub struct Releases {
 }
 
 /// The verdicts on an animal or a group.
-#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Release {
     /// What it is called.
     pub animal: String,
@@ -47,7 +47,7 @@ pub struct Release {
 }
 
 /// The verdict on one product.
-#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Verdict {
     /// The product.
     pub product: Produce,

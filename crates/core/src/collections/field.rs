@@ -117,6 +117,11 @@ impl Field {
         self.headings.first().unwrap_or(&self.name)
     }
 
+    /// Whether its numbers may be below zero, as a credit note's is.
+    pub fn may_be_negative(&self) -> bool {
+        self.name == "amount_chf"
+    }
+
     /// Its values, if it is a [`Kind::Choice`].
     pub fn choices(&self) -> &'static [Choice] {
         match self.kind {

@@ -47,10 +47,16 @@ pub struct Declaration {
     pub list_tool: &'static str,
     /// The operation and tool that reads one record.
     pub get_tool: &'static str,
+    /// The operation and tool that adds one record.
+    pub create_tool: &'static str,
+    /// The operation and tool that changes one record.
+    pub update_tool: &'static str,
     /// What it holds, in English.
     pub description: &'static str,
     /// The scope that reads it.
     pub scope: Scope,
+    /// The scope that writes to it, and that one, as a reply shows the record.
+    pub writing_scopes: [Scope; 2],
     /// The parts of a record's key. Each part is the first of its fields that is filled.
     pub key: &'static [&'static [&'static str]],
     /// A record's title is the first of these that is filled.

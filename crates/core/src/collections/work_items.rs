@@ -5,8 +5,11 @@ pub const WORK_ITEMS: Declaration = Declaration {
     name: "work-items",
     list_tool: "list_work_items",
     get_tool: "get_work_item",
+    create_tool: "create_work_item",
+    update_tool: "update_work_item",
     description: "Tasks and what was done: field work, treatments and the rest.",
     scope: Scope::WorkItemsRead,
+    writing_scopes: [Scope::WorkItemsWrite, Scope::WorkItemsRead],
     key: &[&["title"], &["place"], &["animal"], &["product"], &["due_date", "done_date"]],
     title: &["title"],
     dated_by: &["done_date", "due_date"],
@@ -106,6 +109,8 @@ const FIELDS: &[Field] = &[
         .headed(&["Erste Anwendung"]),
     Field::new("species", Kind::Text, "The kind of animal that its journal is about.")
         .headed(&["Tierart"]),
+    Field::new("supplier", Kind::Text, "The vet or practice that prescribed or supplied the drug.")
+        .headed(&["Abgegeben von"]),
 ];
 
 const KINDS: &[Choice] = &[

@@ -216,7 +216,7 @@ pub struct RestoreItem {
     #[schemars(with = "Saved")]
     pub item: Value,
     /// The uploads of its files, in their order.
-    #[schemars(length(max = Collection::ALL.len()))]
+    #[schemars(length(max = 2 * Collection::ALL.len()))]
     pub uploads: Vec<ObjectId>,
 }
 

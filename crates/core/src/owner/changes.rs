@@ -10,7 +10,9 @@ use super::ById;
 use crate::Access::Owner;
 use crate::agent::Supplier;
 use crate::page::whole_number;
-use crate::{ChangeId, Collection, DocumentId, Nothing, Operation, Page, RecordId, Time, limits};
+use crate::{
+    ChangeId, Collection, DocumentId, Nothing, Operation, Page, RecordId, Time, TokenId, limits,
+};
 
 /// One step in which records changed.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -21,6 +23,9 @@ pub struct Change {
     pub made_at: Time,
     /// Who made it.
     pub made_by: Supplier,
+    /// The token, if that was an agent.
+    #[serde(default)]
+    pub token_id: Option<TokenId>,
     /// What was done.
     pub action: Action,
     /// The file, record, treatment or change that it was done with.
@@ -47,6 +52,10 @@ pub enum Action {
     Import,
     /// A file was deleted, and its rows with it.
     DeleteFile,
+    /// A record was added.
+    AddRecord,
+    /// A record was changed.
+    UpdateRecord,
     /// A record was deleted.
     DeleteRecord,
     /// A block that was left standing was ended.

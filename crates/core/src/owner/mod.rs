@@ -14,6 +14,7 @@ mod tokens;
 mod uploads;
 mod usage;
 mod workspaces;
+mod writes;
 
 use http::{Method, StatusCode};
 use schemars::JsonSchema;
@@ -42,6 +43,7 @@ pub use self::tokens::{NewToken, Token, TokenWithSecret};
 pub use self::uploads::{DeleteFile, DeletedFile, FinishUpload, NewUpload, Upload, Versions};
 pub use self::usage::{DaySpending, Ledger, Spending, TokenSpending, Usage, UsageQuery};
 pub use self::workspaces::{NewWorkspace, OperatorKey, Workspace, WorkspaceWithKey};
+pub use self::writes::{ADD_RECORD, NewRecord, RecordUpdate, UPDATE_RECORD};
 use crate::Access::{Operator, Owner};
 use crate::agent::{Accepted, Document, PollTraining};
 use crate::console::ConsoleLink;
@@ -94,6 +96,8 @@ pub static OPERATIONS: &[&Row] = &[
     &START_IMPORT.row,
     &GET_IMPORT.row,
     &EXPORT_RECORDS.row,
+    &ADD_RECORD.row,
+    &UPDATE_RECORD.row,
     &DELETE_RECORD.row,
     &LIST_CHANGES.row,
     &GET_CHANGE.row,
@@ -236,8 +240,9 @@ pub static GET_IMPORT: Operation<PollImport, Import> =
         .described("Tells how far an import has come, and where its report is.");
 
 pub static EXPORT_RECORDS: Operation<NewExport, Export> =
-    Operation::new("export_records", Method::GET, "/owner/exports/{collection}", Owner)
-        .described("Gives a URL to fetch a collection from, as CSV.");
+    Operation::new("export_records", Method::GET, "/owner/exports/{collection}", Owner).described(
+        "Gives a URL to fetch a collection from as CSV, or the treatment journal as a workbook.",
+    );
 
 pub static DELETE_RECORD: Operation<ByRecord, DeletedRecord> =
     Operation::new("delete_record", Method::DELETE, "/owner/records/{collection}/{id}", Owner)

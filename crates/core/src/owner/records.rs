@@ -207,9 +207,12 @@ impl std::fmt::Display for Finding {
 pub struct NewExport {
     /// The collection.
     pub collection: Collection,
+    /// For the work items: give the treatment journal as an XLSX workbook.
+    #[serde(default, deserialize_with = "crate::page::flag")]
+    pub journal: bool,
 }
 
-/// A collection as CSV.
+/// A collection as CSV, or the journal.
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Export {
     /// Gives the file for five minutes, without a bearer token.

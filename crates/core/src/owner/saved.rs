@@ -29,8 +29,8 @@ pub enum Saved {
     },
     /// The collections at one moment.
     Records {
-        /// Each has a file, in this order.
-        #[schemars(length(max = Collection::ALL.len()))]
+        /// Each has a file, in this order. One that comes twice is amended by its second.
+        #[schemars(length(max = 2 * Collection::ALL.len()))]
         collections: Vec<Collection>,
         /// The mappings that the owner has corrected.
         #[serde(default)]

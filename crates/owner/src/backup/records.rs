@@ -26,7 +26,7 @@ pub async fn restore(
     corrections: Vec<Correction>,
     uploads: Vec<ObjectId>,
 ) -> Result<(), Problem> {
-    if collections.len() != uploads.len() || !collections.is_sorted_by(|a, b| a < b) {
+    if collections.len() != uploads.len() || !collections.is_sorted_by(|a, b| a <= b) {
         return Err(unusable("its collections do not fit their files"));
     }
     if corrections.len() > limits::CORRECTIONS || !is_item_sized(&corrections) {
@@ -34,10 +34,18 @@ pub async fn restore(
     }
     let head = call.store.records_head(call.workspace()).await?;
     let mut missing = Vec::new();
-    for (collection, upload) in collections.into_iter().zip(uploads) {
-        let file = uploaded(call, FileKind::Records, upload).await?;
-        let bytes = recode(collection, &call.store.read_object(file.key).await?)
-            .map_err(|why| unusable(&format!("{collection} {why}")))?;
+    let saved: Vec<_> = collections.into_iter().zip(uploads).collect();
+    for files in saved.chunk_by(|a, b| a.0 == b.0) {
+        let (collection, mut layers) = (files[0].0, Vec::new());
+        if files.len() > 2 {
+            return Err(unusable("its collections do not fit their files"));
+        }
+        for (_, upload) in files {
+            let file = uploaded(call, FileKind::Records, *upload).await?;
+            layers.push(call.store.read_object(file.key).await?);
+        }
+        let bytes =
+            recode(collection, &layers).map_err(|why| unusable(&format!("{collection} {why}")))?;
         let held = read_table(&call.store, &head, collection).await?;
         if held.records().is_empty() && held.holds().is_empty() {
             missing.push((collection, bytes));
@@ -55,6 +63,7 @@ pub async fn restore(
                 read: head,
                 rests_on,
                 objects: missing,
+                amendments: Vec::new(),
                 corrections,
                 change: None,
                 undoes: None,

@@ -62,7 +62,7 @@ pub fn of<'a>(table: &'a FileTable, mapping: &Mapping, stored: &Table) -> Vec<Co
 
 /// Gives each column a key of its own, spelt as the collection already has it.
 fn settle_extra_keys(columns: &mut [Column], stored: &Table) {
-    let spellings: HashMap<_, _> = stored.extra_keys().into_iter().map(|k| (fold(k), k)).collect();
+    let spellings: HashMap<_, _> = stored.extra_keys().iter().map(|k| (fold(k), k)).collect();
     let mut columns: Vec<_> = columns.iter_mut().collect();
     columns.sort_by_key(|column| column.role != Role::Extra);
     let mut taken = HashSet::new();

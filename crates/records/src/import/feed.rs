@@ -168,7 +168,13 @@ impl Feed {
                     self.tables[..at].iter().filter(|other| other.sheet == table.sheet).count();
                 let (file_name, date) =
                     (Some(self.file_name.clone()), mapping.context.date(table, today));
-                let origin = Arc::new(Origin { file_name, sheet: table.sheet.clone(), nth, date });
+                let origin = Arc::new(Origin {
+                    file_name,
+                    sheet: table.sheet.clone(),
+                    nth,
+                    date,
+                    writer: None,
+                });
                 let reader = RowReader::new(table, mapping, &stored);
                 supplied.push(Supplied { rows: reader.read(findings), reader, origin, findings });
             }

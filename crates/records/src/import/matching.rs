@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use senn_core::Collection;
 use senn_core::collections::Kind;
-use senn_core::text::digits;
+use senn_core::text::{digits, plain};
 
 use crate::links::unordered;
 use crate::{Farm, Record, comparable};
@@ -67,6 +67,29 @@ impl<'a> Matching<'a> {
                     have_fitting_links,
                     true,
                 );
+                self.written_treatments(among);
+            }
+        }
+    }
+
+    /// A journal words its reason in its own way. So a treatment that was written is also known by
+    /// its animal, its drug's name, and the day of its first or last dose.
+    fn written_treatments(&mut self, among: &[usize]) {
+        let (farm, records) = (self.farm, self.records);
+        let is_written = |place: &usize| records[*place].writers().next().is_some();
+        let written: Vec<_> = among.iter().copied().filter(is_written).collect();
+        for days in [["done_date"; 2], ["first_dose_date", "done_date"]] {
+            let key = |record: &Record| {
+                let product = plain(record.text("product").filter(|_| record.is_treatment())?);
+                let drug = product.split(|it: char| !it.is_alphanumeric()).next()?;
+                let animal = match farm.linked(record, "animal") {
+                    Some(animal) => animal.id.to_string(),
+                    None => unordered(record.text("animal")?),
+                };
+                Some(format!("{animal} {drug} {}", days.iter().find_map(|it| record.date(it))?))
+            };
+            if !written.is_empty() {
+                self.pass(&written, key, |_, _| true, false);
             }
         }
     }

@@ -10,7 +10,7 @@ use super::findings::Findings;
 use super::matching::Matching;
 use super::outcome::{self, alone};
 use super::reader::{ReadRow, RowReader};
-use crate::source::{Origin, Patch, Source};
+use crate::source::{Origin, Patch};
 use crate::{Edit, Record, Value};
 
 /// Applies `rows` to the collection. Returns each one's number and place among the records.
@@ -61,7 +61,7 @@ pub fn merge(
                 "had departed without a date, and is present again.",
             );
         }
-        overrule(&mut record, &patch, &origin);
+        record.overrule(&patch, &origin);
         if !outcome::check(row.number, &record, reader, findings) {
             continue;
         }
@@ -103,38 +103,12 @@ pub fn find_missing(edit: &mut Edit, placed: &[(u32, usize)], complete: bool) ->
                 Vec::from_iter(complete.then(|| "status".into())),
             ));
             if complete {
-                overrule(animal, &gone, &origin);
+                animal.overrule(&gone, &origin);
                 animal.updated_at = now;
             }
         }
     }
     missing
-}
-
-/// Makes `patch` the newest word on `record`, beside what earlier imports said and still holds.
-fn overrule(record: &mut Record, patch: &Patch, origin: &Arc<Origin>) {
-    if record.sources.is_empty() {
-        return patch.apply(record);
-    }
-    let (mut sources, mut after) = (record.spelt_sources(), record.clone());
-    patch.apply(&mut after);
-    let earlier = sources.iter().position(|source| source.origin.file_name.is_none());
-    let mut own = earlier.and_then(|at| sources.remove(at).patch().cloned()).unwrap_or_default();
-    own.values.retain(|field, value| record.get(field) == value.as_ref());
-    own.extra.retain(|key, text| record.extra.get(key) == text.as_ref());
-    let fields = record.collection.fields().iter().map(|field| field.name);
-    let said = fields
-        .filter(|name| patch.values.contains_key(name) || record.get(name) != after.get(name));
-    own.values.extend(said.map(|name| (name, after.get(name).cloned())));
-    own.extra.extend(
-        patch
-            .extra
-            .iter()
-            .filter(|(key, text)| text.is_some() || record.extra.contains_key(*key))
-            .map(|(key, text)| (key.clone(), text.clone())),
-    );
-    sources.push(Source::new(origin.clone(), None, own));
-    record.resettle(sources);
 }
 
 /// Rows that are about one record must be identical.

@@ -30,16 +30,9 @@ pub fn is_back(record: &Record, patch: &Patch) -> bool {
 /// Says whether `record` can be stored.
 pub fn check(row: u32, record: &Record, reader: &RowReader, findings: &mut Findings) -> bool {
     let errors_before = findings.report.errors.len();
-    for (field, value) in record.collection.fields().iter().zip(&record.values) {
-        let is_needed =
-            field.required || (field.kind == Kind::EarTag && record.get("name").is_none());
-        if is_needed && value.is_none() {
-            findings.error(
-                row,
-                Some(reader.heading_of(field)),
-                "It is empty. Fill it, or remove the row.".into(),
-            );
-        }
+    for field in record.lacking() {
+        let message = "It is empty. Fill it, or remove the row.";
+        findings.error(row, Some(reader.heading_of(field)), message.into());
     }
     if record.text_bytes() > limits::RECORD_BYTES {
         let most = limits::RECORD_BYTES >> 10;

@@ -155,6 +155,10 @@ impl Version<'_> {
                 .filter_map(|(at, row)| Some((at, *by_row.get(&row.number)?)))
                 .for_each(|(at, place)| matching.assign(at, place));
         }
+        let mut written = as_supplied(records, own, &table.origin);
+        for (at, row) in alone.iter().enumerate().filter(|_| !self.is_remapped) {
+            written.remove(&row.key()).into_iter().for_each(|place| matching.assign(at, place));
+        }
         matching.same(own);
         matching.same(&Vec::from_iter(0..records.len()));
         let is_current = |place: &usize| {
@@ -235,10 +239,10 @@ impl Version<'_> {
         }
         let earlier = sources.iter().position(|source| source.origin.is_table(origin));
         let earlier = earlier.and_then(|at| sources.remove(at).patch().cloned());
-        if let Some(imported) =
-            sources.iter_mut().find(|it| it.origin.file_name.is_none()).and_then(Source::patch)
+        for imported in
+            sources.iter_mut().filter(|it| it.origin.file_name.is_none()).filter_map(Source::patch)
         {
-            // A cell that the owner has changed in the file is newer than any import.
+            // A cell that the owner has changed in the file is newer than any import or write.
             if let Some(earlier) = &earlier {
                 imported.values.retain(|field, _| earlier.get(field) == patch.get(field));
                 imported.extra.retain(|key, _| earlier.extra.get(key) == patch.extra.get(key));
@@ -288,6 +292,17 @@ impl Version<'_> {
         }
         distinct
     }
+}
+
+/// The places of those of `own` that have been written to, by the key that their row in `table` has.
+/// A write may have given the record another.
+fn as_supplied(records: &[Record], own: &[usize], table: &Origin) -> HashMap<String, usize> {
+    let key = |record: &Record| {
+        record.writers().next()?;
+        let mut source = record.spelt_sources().into_iter().find(|it| it.origin.is_table(table))?;
+        Some(alone(record.collection, source.patch()?, record.updated_at).key())
+    };
+    own.iter().filter_map(|&place| Some((key(&records[place])?, place))).collect()
 }
 
 /// Namesakes in two villages are two people.

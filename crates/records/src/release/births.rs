@@ -19,7 +19,7 @@ const SAYS_DRY: [&str; 6] =
     ["trocken", "galt", "galtkuh", "galtkuehe", "trockenstehend", "trockengestellt"];
 
 /// By the rows of the animals. Each list is sorted.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Births {
     calved: HashMap<usize, Vec<Date>>,
     dried: HashMap<usize, Vec<Dried>>,
@@ -78,6 +78,11 @@ impl Births {
     pub fn sort(&mut self) {
         self.calved.values_mut().for_each(|days| days.sort());
         self.dried.values_mut().for_each(|days| days.sort());
+    }
+
+    /// The rows of those that have calved or were dried off, some twice.
+    pub fn animals(&self) -> impl Iterator<Item = usize> {
+        self.calved.keys().chain(self.dried.keys()).copied()
     }
 
     pub fn calvings(&self, row: usize) -> &[Date] {

@@ -30,6 +30,8 @@ pub struct Entries {
     pub all: Vec<Entry>,
     /// For each row of the animals, the entries that name her.
     pub by_animal: HashMap<usize, Vec<usize>>,
+    /// For each row of the animals, the work items of any kind that name her.
+    pub naming: HashMap<usize, Vec<Place>>,
     /// The entries that name a group, or an animal that is in no list.
     pub loose: Vec<usize>,
     pub births: Births,
@@ -68,8 +70,17 @@ struct Headings<'a>(HashMap<&'a str, Option<Heading>>);
 
 impl Entries {
     pub fn of(work: &Table, animals: &Table) -> Self {
+        Self::read(work, animals, animals.births().clone())
+    }
+
+    /// The same without what the animals' own records tell, to learn only whom they name.
+    pub fn without_herd(work: &Table, animals: &Table) -> Self {
+        Self::read(work, animals, Births::default())
+    }
+
+    fn read(work: &Table, animals: &Table, births: Births) -> Self {
         let (herd, herd_records) = (animals.herd(), animals.records());
-        let mut entries = Self { births: Births::of_animals(animals), ..Self::default() };
+        let mut entries = Self { births, ..Self::default() };
         let (mut phrases, mut headings) = (HashMap::new(), Headings::default());
         let rows =
             work.records().iter().enumerate().map(|(row, record)| (Place::Row(row), record, None));
@@ -91,6 +102,9 @@ impl Entries {
                     phrase.on(herd, herd_records, record.day()).of_species(species, herd)
                 }
             };
+            for animal in whom.sure.iter().chain(&whom.maybe) {
+                entries.naming.entry(*animal).or_default().push(place);
+            }
             if hold.is_none() {
                 entries.births.note_work(record, &whom.sure);
             }

@@ -95,8 +95,8 @@ pub fn holds_after(
         ids,
     };
     let (running_before, running_after) = (old.running().0, new.running().0);
-    for (row, animal) in old.animals.records().iter().enumerate() {
-        let subject = Subject::Animal(row);
+    for row in old.concerned(&running_before) {
+        let (subject, animal) = (Subject::Animal(row), &old.animals.records()[row]);
         let now_at = new.animals.row(animal.id).map(Subject::Animal);
         for produce in old.produce_of(&subject) {
             let was = old.verdict_among(&subject, produce, &running_before);
@@ -241,7 +241,7 @@ impl Keeper<'_> {
 }
 
 /// Whether `verdict` blocks for at least as long as `block`. A calving may end a dry period.
-fn covers(verdict: &Verdict, block: &Block, calvings: &[Date]) -> bool {
+pub(super) fn covers(verdict: &Verdict, block: &Block, calvings: &[Date]) -> bool {
     let lasts = |other: &Block| match (block.sum, other.sum) {
         (Sum::Dry(_, days), Sum::Dry(_, other_days)) => other_days >= days,
         (Sum::Dry(..), _) => false,

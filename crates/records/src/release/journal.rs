@@ -1,7 +1,6 @@
 //! The one function that decides.
 
 use std::collections::HashSet;
-use std::sync::Arc;
 
 use jiff::ToSpan;
 use jiff::civil::Date;
@@ -76,8 +75,7 @@ impl Farm {
     pub fn journal(&self, on: Date, today: Date) -> Result<Journal<'_>, Problem> {
         let work = self.require(Collection::WorkItems)?;
         let animals = self.require(Collection::Animals)?;
-        let read = || work.entries.against(animals, || Arc::new(Entries::of(work, animals)));
-        let entries = self.entries.get_or_init(read);
+        let entries = self.entries.get_or_init(|| work.entries(animals));
         let mut journal =
             Journal { animals, work, entries, papers: &self.papers, recent: Vec::new(), on, today };
         let mut recent = entries.loose.clone();

@@ -1,6 +1,6 @@
 //! All who are not free: each animal by itself, and a group as one.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use senn_core::RecordId;
 use senn_core::withdrawal::Produce;
@@ -103,6 +103,21 @@ impl<'a> Journal<'a> {
             subjects.len() > known
         });
         (running, subjects)
+    }
+
+    /// The rows of all animals that the records may withhold anything of, while these entries about
+    /// groups are `running`.
+    pub(super) fn concerned(&self, running: &[usize]) -> BTreeSet<usize> {
+        match running {
+            [] => self
+                .entries
+                .by_animal
+                .keys()
+                .copied()
+                .chain(self.entries.births.animals())
+                .collect(),
+            _ => (0..self.animals.records().len()).collect(),
+        }
     }
 
     /// Whether the entry `at` blocks its own group or leaves it uncertain.

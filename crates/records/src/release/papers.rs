@@ -366,8 +366,16 @@ impl<'a> Reading<'a> {
                 ..=end.max(entry.day.saturating_add(slack)))
                 .contains(&day)
         };
+        // An agent may turn a note's doubt into a block, and not into a release.
+        let is_vouched_for = |entry: &&Entry| {
+            let record = journal.treatment(entry).record;
+            let mut releases = entry.terms.iter().flatten().filter_map(|it| entry.release_by(*it));
+            !record.is_only_by(|writer| writer.token.is_some())
+                || releases.all(|release| release > record.updated_at.date_in_zurich())
+        };
         let hers: Vec<_> = entries
             .filter(is_then)
+            .filter(is_vouched_for)
             .filter(|it| journal.fit(&it.whom, it.day, subject) == Fit::Yes)
             .collect();
         let has_drug = |drug: &String| {

@@ -1,4 +1,4 @@
-//! Idempotency keys. A request claims its key until its deadline; the charge then turns the claim
+//! Idempotency keys. A request claims its key until its deadline; the charge or the write then turns the claim
 //! into the stored response, which holds the key for a day.
 
 use aws_sdk_dynamodb::operation::put_item::PutItemError;
@@ -50,7 +50,7 @@ pub struct Claim(Stored<Replay>);
 
 impl Claim {
     /// Fails the transaction if another request has taken the key over.
-    pub(super) fn complete(
+    pub(crate) fn complete(
         &self,
         transaction: &mut Transaction,
         response: &str,

@@ -127,8 +127,9 @@ impl Found {
             }
             Some(Saved::Records { collections, unread_journals, .. }) => {
                 let mut whole = whole.iter();
-                let lost: Vec<_> =
+                let mut lost: Vec<_> =
                     collections.extract_if(.., |_| whole.next() == Some(&false)).collect();
+                lost.dedup();
                 unread_journals.extend(crate::records::doubt_after_losing(&lost));
                 lost.into_iter().map(Flaw::Records).collect()
             }

@@ -6,13 +6,15 @@ use bytes::Bytes;
 use futures_util::future::try_join_all;
 use senn_core::owner::{Change, Correction};
 use senn_core::{ChangeId, Collection, Time};
+use serde::Serialize;
 
 use super::RecordsHead;
 use super::head::TableRef;
 use crate::aws::{Folder, Item};
 use crate::backoff::until_fresh;
 use crate::jobs::Reservation;
-use crate::{ObjectKey, Result, Store, StoreError, Transaction};
+use crate::key::Kind;
+use crate::{Claim, ObjectKey, Result, Store, StoreError, Transaction};
 
 /// The records' next state. Committing it fails as [`StoreError::Outdated`] if what it rests on
 /// has changed.
@@ -23,6 +25,8 @@ pub struct Alteration {
     pub rests_on: Vec<Collection>,
     /// Those that change, each whole.
     pub objects: Vec<(Collection, Bytes)>,
+    /// Those of which only the amendment is replaced.
+    pub amendments: Vec<(Collection, Bytes)>,
     /// The owner's corrections, if they change.
     pub corrections: Option<Vec<Correction>>,
     /// What is shown of it, and what it takes to undo it. Its id and time are set when it is made.
@@ -34,7 +38,7 @@ pub struct Alteration {
 /// An alteration whose objects are in the bucket, and that no head names yet.
 pub(crate) struct Staged<'a> {
     alteration: &'a Alteration,
-    /// Those of the collections, then that of the change.
+    /// Those of the whole collections, of the amendments, then that of the change.
     keys: Vec<ObjectKey>,
     reservation: Option<Reservation>,
     /// When the import that makes it was started.
@@ -44,18 +48,48 @@ pub(crate) struct Staged<'a> {
 impl Store {
     /// Makes an alteration by itself, and returns its change.
     pub async fn alter(&self, alteration: &Alteration) -> Result<Option<Change>> {
+        Box::pin(self.alter_answering(alteration, None, |_| ())).await
+    }
+
+    /// The same, and in that transaction `claim` gets its `reply`.
+    pub async fn alter_answering<Reply: Serialize>(
+        &self,
+        alteration: &Alteration,
+        claim: Option<&Claim>,
+        reply: impl Fn(Option<&Change>) -> Reply,
+    ) -> Result<Option<Change>> {
         let staged = self.stage(alteration).await?;
+        let changes_nothing = staged.keys.is_empty() && alteration.corrections.is_none();
+        if changes_nothing && claim.is_none() {
+            return Ok(None);
+        }
         until_fresh(|| async {
-            let mut transaction = self.transaction();
-            let change = self.switch_to(&mut transaction, &staged).await?;
-            self.commit(&transaction).await.map(|()| change)
+            let (mut transaction, mut change) = (self.transaction(), None);
+            if !changes_nothing {
+                change = self.switch_to(&mut transaction, &staged).await?;
+            }
+            if let Some(claim) = claim {
+                let body = serde_json::to_string(&reply(change.as_ref()))
+                    .map_err(|_| StoreError::Broken("a reply cannot be encoded".into()))?;
+                claim.complete(&mut transaction, &body, self.now())?;
+            }
+            match self.commit(&transaction).await {
+                // Nobody else knows the change's id, so if it is there, an earlier try wrote it.
+                Err(StoreError::Stale(Kind::Change)) if alteration.undoes.is_none() => Ok(change),
+                Err(StoreError::Stale(Kind::Replay)) => Err(StoreError::Stopped),
+                outcome => outcome.map(|()| change),
+            }
         })
         .await
     }
 
     pub(crate) async fn stage<'a>(&self, alteration: &'a Alteration) -> Result<Staged<'a>> {
         let workspace = alteration.read.workspace();
-        let tables = alteration.objects.iter().map(|(of, bytes)| (Folder::Records(*of), bytes));
+        let tables = alteration
+            .objects
+            .iter()
+            .chain(&alteration.amendments)
+            .map(|(of, bytes)| (Folder::Records(*of), bytes));
         let all = tables.chain(alteration.change.iter().map(|(_, bytes)| (Folder::Changes, bytes)));
         let (keys, contents): (Vec<_>, Vec<_>) = all
             .map(|(folder, bytes)| (folder.key(workspace, self.new_id()), bytes.clone()))
@@ -84,7 +118,8 @@ impl Store {
         transaction: &mut Transaction,
         staged: &Staged<'_>,
     ) -> Result<Option<Change>> {
-        let Alteration { read, rests_on, objects, corrections, change, undoes } = staged.alteration;
+        let Alteration { read, rests_on, objects, amendments, corrections, change, undoes } =
+            staged.alteration;
         let (workspace, stored) = (read.workspace(), self.get::<RecordsHead>(&read.key()).await?);
         let mut head = stored.as_deref().cloned().unwrap_or(RecordsHead::empty(workspace));
         if head.corrections != read.corrections
@@ -93,13 +128,23 @@ impl Store {
             return Err(StoreError::Outdated);
         }
         let mut replaced = Vec::new();
+        for ((collection, bytes), key) in amendments.iter().zip(&staged.keys[objects.len()..]) {
+            replaced.extend(head.objects(*collection).get(1).map(|(key, _)| *key));
+            let table = head.tables.get_mut(collection).ok_or(StoreError::Outdated)?;
+            table.amendment = Some((key.id, bytes.len() as u64));
+        }
         for ((collection, bytes), key) in objects.iter().zip(&staged.keys) {
-            replaced.extend(head.object(*collection).map(|(key, _)| key));
+            replaced.extend(head.objects(*collection).into_iter().map(|(key, _)| key));
             let import_started_at =
                 staged.import_started_at.max(head.import_started_at(*collection));
             head.tables.insert(
                 *collection,
-                TableRef { object: key.id, bytes: bytes.len() as u64, import_started_at },
+                TableRef {
+                    object: key.id,
+                    bytes: bytes.len() as u64,
+                    amendment: None,
+                    import_started_at,
+                },
             );
         }
         head.corrections = corrections.clone().unwrap_or(head.corrections);

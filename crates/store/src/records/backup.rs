@@ -18,9 +18,9 @@ impl Store {
 }
 
 fn found(Heads { index, records: head, .. }: Heads) -> Found {
-    let held = Collection::ALL.into_iter().filter_map(|collection| {
-        let (key, bytes) = head.object(collection)?;
-        Some((collection, FoundFile { kind: FileKind::Records, key, bytes, sha256: None }))
+    let held = Collection::ALL.into_iter().flat_map(|collection| {
+        let file = |(key, bytes)| FoundFile { kind: FileKind::Records, key, bytes, sha256: None };
+        head.objects(collection).into_iter().map(move |object| (collection, file(object)))
     });
     let (collections, files) = held.unzip();
     let saved = Saved::Records {

@@ -12,6 +12,9 @@ use crate::{ObjectKey, Result, Store};
 pub(super) struct TableRef {
     pub object: ObjectId,
     pub bytes: u64,
+    /// The object with what single writes have changed since, and its bytes.
+    #[serde(default)]
+    pub amendment: Option<(ObjectId, u64)>,
     /// When the latest of the imports that made it was started.
     pub import_started_at: Option<Time>,
 }
@@ -45,10 +48,18 @@ impl RecordsHead {
         self.workspace
     }
 
-    /// Where a collection is and its size, unless it has never been imported.
+    /// Where a collection is, with sizes: its base, unless it was never filled, and any amendment.
+    pub fn objects(&self, collection: Collection) -> Vec<(ObjectKey, u64)> {
+        let table = self.tables.get(&collection).into_iter();
+        let layers = table.flat_map(|it| [(it.object, it.bytes)].into_iter().chain(it.amendment));
+        layers
+            .map(|(id, bytes)| (Folder::Records(collection).key(self.workspace, id), bytes))
+            .collect()
+    }
+
+    /// The newest of those, which no other state of the collection has.
     pub fn object(&self, collection: Collection) -> Option<(ObjectKey, u64)> {
-        let table = self.tables.get(&collection)?;
-        Some((Folder::Records(collection).key(self.workspace, table.object), table.bytes))
+        self.objects(collection).pop()
     }
 
     /// When the latest import that a collection holds was started.

@@ -35,5 +35,5 @@ pub fn tool(category: Category) -> Report {
 }
 
 fn report(code: &'static str, data: Value) -> Report {
-    Report { code, text: format!("{data:#}"), data, is_file: true }
+    Report { code, text: format!("{data:#}"), data, file: None }.into_file()
 }

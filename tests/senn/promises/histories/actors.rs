@@ -63,6 +63,11 @@ pub fn contacts_of(number: u8) -> [String; 2] {
     ["Eva", "Urs"].map(|name| format!("{name} Muster{}", char::from(b'a' + number)))
 }
 
+/// The contact that a write adds.
+pub fn written_name(number: u8) -> String {
+    format!("Ida Schreiber{}", char::from(b'a' + number))
+}
+
 /// A client, and the instance that answers it.
 pub struct Caller<'a> {
     stage: &'a Stage<'a>,
@@ -96,6 +101,13 @@ impl<'a> Caller<'a> {
                     _ => body["content"] = note(wording).into(),
                 }
                 return self.post(action, "/training", body).await;
+            }
+            Action::Write { key, number } => {
+                let mut contact = json!({"name": written_name(number)});
+                if key.is_none() {
+                    contact["external_id"] = number.to_string().into();
+                }
+                return self.post(action, "/contacts", contact).await;
             }
             Action::Upload { file } => {
                 let named = json!({"file_name": format!("{file}.md")});

@@ -37,7 +37,7 @@ const OUTCOMES: &str = "200, 202, 401, 402, 409, 429, 503, 504, no reply, replay
     document ready, document failed, document deleted, version overtaken, report succeeded, \
     report failed, import succeeded, list fed, list withdrawn, undo, \
     merge, reindex, fifth attempt, litter erased, inbox ready, inbox skipped, restore succeeded, \
-    workspace erased";
+    workspace erased, record written";
 
 #[derive(Default)]
 struct Findings {

@@ -21,6 +21,11 @@ pub enum Action {
     Research {
         key: Option<u8>,
     },
+    /// Adds the contact of this `number`: with a key, or else with an `external_id`.
+    Write {
+        key: Option<u8>,
+        number: u8,
+    },
     /// By the owner, as are those below.
     Upload {
         file: u8,
@@ -68,6 +73,7 @@ impl Action {
             Self::Ask { key, .. } => Some(("ask", key?)),
             Self::Train { key, .. } => Some(("train", key?)),
             Self::Research { key } => Some(("research", key?)),
+            Self::Write { key, .. } => Some(("write", key?)),
             _ => None,
         }
     }
@@ -110,7 +116,8 @@ impl Script {
             script.faults.extend([Fault::Stalled; 8]);
         }
         match random.u8(..100) {
-            0..22 => script.race_for_keys(random),
+            0..16 => script.race_for_keys(random),
+            16..22 => script.write_records(random),
             22..28 => script.fill_the_inbox(random),
             28..31 => script.restore_twice_at_once(random),
             31..34 => script.delete_a_busy_workspace(random),
@@ -172,6 +179,19 @@ impl Script {
         let mut clients = vec![vec![Action::Import { number: 0 }]];
         clients.push(vec![later(200), Action::Import { number: 1 }]);
         clients.push(vec![later(700), Action::ListContacts, Action::DeleteContact]);
+        self.add(true, clients);
+        self.sweeps_litter = random.u8(..5) == 0;
+        self.look(Action::ListContacts);
+    }
+
+    fn write_records(&mut self, random: &mut Rng) {
+        let write =
+            |number: u8| Action::Write { key: number.is_multiple_of(2).then_some(number), number };
+        let rival = [Action::Import { number: 1 }, Action::Feed { file: 0, number: 10 }, write(3)];
+        let mut clients = vec![vec![Action::Wait(random.u64(..200)), rival[random.usize(..3)]]];
+        clients.extend(
+            (0..3).map(|_| vec![start(random), write(random.u8(..3)), Action::ListContacts]),
+        );
         self.add(true, clients);
         self.sweeps_litter = random.u8(..5) == 0;
         self.look(Action::ListContacts);

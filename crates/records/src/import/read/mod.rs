@@ -179,7 +179,7 @@ impl Source<'_> {
                 ),
             })?;
         let number = number::bounded(number * factor).ok_or_else(no_number)?;
-        if number < Decimal::ZERO && field.name != "amount_chf" {
+        if number < Decimal::ZERO && !field.may_be_negative() {
             return Err(self.fault("is below zero"));
         }
         if field.kind == Kind::Decimal {

@@ -130,8 +130,7 @@ impl History {
             8 => {
                 let collection = [WorkItems, Animals][nth];
                 let id = self.random.choice(self.bench.records(collection)).map(|it| it.id);
-                self.bench
-                    .edit(|edit| id.into_iter().for_each(|id| drop(edit.remove(collection, id))));
+                self.bench.edit(|edit| edit.records(collection).retain(|it| Some(it.id) != id));
             }
             9 => {
                 self.bench.now =

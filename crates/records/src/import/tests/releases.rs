@@ -135,7 +135,7 @@ fn only_the_owners_confirmation_by_name_ends_a_block() {
         |bench| bench.undo(0).unwrap(),
         |bench| {
             let id = bench.records(WorkItems)[2].id;
-            bench.edit(|edit| drop(edit.remove(WorkItems, id)))
+            bench.edit(|edit| edit.records(WorkItems).retain(|it| it.id != id))
         },
     ];
     for (at, change) in changes.into_iter().enumerate() {

@@ -69,7 +69,10 @@ pub fn only_for_results(history: &History) -> Verdict {
             history.requests.iter().filter(|other| other.action.key() == request.action.key());
         let is_paid = request.action.key().is_some()
             && same_key.any(|other| !charges(history, other).is_empty());
-        require(!request.is_replay() || is_paid, || format!("step {step} replays no charge"))?;
+        let is_free = matches!(request.action, Action::Write { .. });
+        require(!request.is_replay() || is_paid || is_free, || {
+            format!("step {step} replays no charge")
+        })?;
     }
     Ok(())
 }

@@ -7,6 +7,7 @@ mod jobs;
 mod rate;
 mod records;
 mod workspaces;
+mod writes;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -18,7 +19,7 @@ use super::history::History;
 type Verdict = Result<(), String>;
 type Check = fn(&History) -> Verdict;
 
-const CHECKS: [(&str, Check); 21] = [
+const CHECKS: [(&str, Check); 22] = [
     ("1. a key is charged once", charges::once_for_a_key),
     ("1. a key has one answer", charges::one_answer_for_a_key),
     ("2. only results are charged", charges::only_for_results),
@@ -33,6 +34,7 @@ const CHECKS: [(&str, Check); 21] = [
     ("4. an import is whole", records::imports_are_whole),
     ("4. the changes tell all", records::changes_tell_all),
     ("4. a change goes with its cause", records::changes_go_with_their_cause),
+    ("4. a write is made once, and stays", writes::each_is_made_once_and_stays),
     ("4. what is referred to stays", documents::nothing_in_use_is_erased),
     ("5. versions keep their order", documents::versions_keep_their_order),
     ("5. the last put in the inbox wins", inbox::the_last_put_wins),
@@ -94,6 +96,7 @@ pub fn reached(history: &History) -> BTreeSet<String> {
         ),
         ("restore succeeded", has("RESTORE", "/restore/status", "succeeded")),
         ("workspace erased", history.writes_of("WORKSPACE").any(|write| write.item.is_null())),
+        ("record written", has("CHANGE", "/change/action", "add_record")),
         ("litter erased", !history.erasures.is_empty()),
     ];
     reached.extend(outcomes.into_iter().filter(|(_, is)| *is).map(|(name, _)| name.into()));

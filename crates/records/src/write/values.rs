@@ -1,0 +1,144 @@
+//! What a write says: an agent's JSON, or the owner's text.
+
+use std::collections::BTreeMap;
+
+use rust_decimal::Decimal;
+use senn_core::agent::Record as Json;
+use senn_core::collections::{Field, Kind};
+use senn_core::text::shorten;
+use senn_core::{Collection, Problem, limits};
+use senn_tables::EXTRA_PREFIX;
+use senn_tables::values::date::{self, Orders};
+use senn_tables::values::{boolean, number};
+use serde_json::Value as Given;
+
+use crate::Value;
+use crate::source::Patch;
+
+/// A day outside these years is a slip, and could end a block or never let it end.
+const YEARS: std::ops::Range<i16> = 1900..2200;
+
+/// Each value must have its field's type. Null clears a field.
+pub fn of_json(collection: Collection, fields: &Json) -> Result<Patch, Problem> {
+    let mut patch = Patch::default();
+    for (name, given) in fields {
+        if let ("extra", Given::Object(columns)) = (name.as_str(), given) {
+            for (heading, cell) in columns {
+                let text = if cell.is_null() { Some("") } else { cell.as_str() };
+                let text =
+                    text.ok_or_else(|| Problem::invalid("Give each value of extra as text."));
+                add_extra(&mut patch, heading, text?)?;
+            }
+            continue;
+        }
+        let field = field(collection, name)?;
+        let value = match (field.kind, given) {
+            (_, Given::Null) => None,
+            (Kind::Decimal | Kind::Integer, Given::Number(number)) => {
+                let digits = number.as_f64().filter(|_| number.is_f64()).map(|it| it.to_string());
+                Some(read(field, &digits.unwrap_or_else(|| number.to_string()))?)
+            }
+            (Kind::Boolean, Given::Bool(flag)) => Some(Value::Boolean(*flag)),
+            (Kind::Choice(_) | Kind::Date, Given::String(text)) => Some(read(field, text)?),
+            (Kind::Text | Kind::EarTag | Kind::Link(_) | Kind::Document, Given::String(text)) => {
+                filled(name, text)?.map(Value::Text)
+            }
+            _ => return Err(unfit(field)),
+        };
+        patch.values.insert(field.name, value);
+    }
+    Ok(patch)
+}
+
+/// Days, numbers and yes or no may be written as in a Swiss list. Empty text clears a field.
+pub fn of_texts(
+    collection: Collection,
+    texts: &BTreeMap<String, String>,
+) -> Result<Patch, Problem> {
+    let mut patch = Patch::default();
+    for (name, text) in texts {
+        if let Some(heading) = name.strip_prefix(EXTRA_PREFIX) {
+            add_extra(&mut patch, heading, text)?;
+            continue;
+        }
+        let field = field(collection, name)?;
+        let read = |text: String| {
+            let usual = match field.kind {
+                Kind::Date => date::parse(&text)
+                    .filter(|it| !matches!(it, date::Written::Serial(_)))
+                    .and_then(|it| Orders::default().settle(it))
+                    .map(|day| day.to_string()),
+                Kind::Boolean => boolean(&text).map(|flag| flag.to_string()),
+                Kind::Decimal | Kind::Integer => Some(text.replace(['\'', '’'], "")),
+                _ => None,
+            };
+            read(field, &usual.unwrap_or(text))
+        };
+        patch.values.insert(field.name, filled(name, text)?.map(read).transpose()?);
+    }
+    Ok(patch)
+}
+
+fn field(collection: Collection, name: &str) -> Result<&'static Field, Problem> {
+    collection.field(name).ok_or_else(|| {
+        let known: Vec<_> = collection.fields().iter().map(|field| field.name).collect();
+        Problem::invalid(format!(
+            "This field cannot be written to {collection}: {}. Use {}, or put text under a heading in extra.",
+            shorten(name, 60),
+            known.join(", ")
+        ))
+    })
+}
+
+fn add_extra(patch: &mut Patch, heading: &str, text: &str) -> Result<(), Problem> {
+    let heading = Problem::unless_filled("A heading in extra", heading, limits::NAME_CHARS)?;
+    patch.extra.insert(heading.trim().into(), filled("A value in extra", text)?);
+    if patch.extra.len() > limits::WRITTEN_EXTRAS {
+        let most = limits::WRITTEN_EXTRAS;
+        return Err(Problem::invalid(format!("A write takes {most} headings in extra at most.")));
+    }
+    Ok(())
+}
+
+fn filled(name: &str, text: &str) -> Result<Option<String>, Problem> {
+    if text.chars().count() > limits::WRITTEN_CHARS {
+        let most = limits::WRITTEN_CHARS;
+        let detail = format!("{name} has over {most} characters. Add long text as a document.");
+        return Err(Problem::invalid(detail));
+    }
+    Ok(Some(text.trim()).filter(|text| !text.is_empty()).map(String::from))
+}
+
+fn read(field: &Field, text: &str) -> Result<Value, Problem> {
+    let is_possible = |value: &Value| match *value {
+        Value::Integer(number) => (0..=limits::WRITTEN_INTEGER).contains(&number),
+        Value::Decimal(number) => {
+            number::bounded(number).is_some()
+                && (number >= Decimal::ZERO || field.may_be_negative())
+        }
+        _ => true,
+    };
+    match Value::parse(field, text).filter(is_possible).ok_or_else(|| unfit(field))? {
+        Value::Date(day) if !YEARS.contains(&day.year()) => Err(Problem::invalid(format!(
+            "This day is too far off: {} {day}. Check its year.",
+            field.name
+        ))),
+        value => Ok(value),
+    }
+}
+
+fn unfit(field: &Field) -> Problem {
+    let wanted = match field.kind {
+        Kind::Text | Kind::EarTag | Kind::Document => "text".into(),
+        Kind::Link(_) => "text, such as a name".into(),
+        Kind::Choice(choices) => {
+            format!("one of {}", Vec::from_iter(choices.iter().map(|it| it.name)).join(", "))
+        }
+        Kind::Decimal if field.may_be_negative() => "a number like 1250.50".into(),
+        Kind::Decimal => "a number like 1250.50, and not below zero".into(),
+        Kind::Integer => format!("a whole number from 0 to {}", limits::WRITTEN_INTEGER),
+        Kind::Date => "a day like 2027-03-31".into(),
+        Kind::Boolean => "true or false".into(),
+    };
+    Problem::invalid(format!("Give {} as {wanted}.", field.name))
+}
