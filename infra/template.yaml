@@ -1131,12 +1131,12 @@ Resources:
               - {Effect: Allow, Action: dynamodb:GetItem, Resource: !GetAtt Table.Arn,
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [
                    SESSION#*, WORKSPACE#*, TOKEN#*, BALANCE#*, REPLAY#*, MESSAGE#*, UPLOAD#*, DOCUMENT#*,
-                   FILE#*, IMPORT#*, REPORT#*, HEAD#*, GATEWAY#*, JOB#*]}}}
+                   FILE#*, IMPORT#*, CHANGE#*, REPORT#*, HEAD#*, GATEWAY#*, JOB#*]}}}
               - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: !GetAtt Table.Arn,
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [HEAD#*]}}}
               - {Effect: Allow, Action: dynamodb:Query, Resource: !GetAtt Table.Arn,
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [
-                   TOKEN#*, LEDGER#*, DOCUMENT#*, FILE#*, REPORT#*, GATEWAY#*, CALL#*]}}}
+                   TOKEN#*, LEDGER#*, MESSAGE#*, DOCUMENT#*, FILE#*, CHANGE#*, REPORT#*, GATEWAY#*, CALL#*]}}}
               - {Effect: Allow, Action: dynamodb:PutItem, Resource: !GetAtt Table.Arn,
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [
                    SESSION#*, CREDENTIAL#*, TOKEN#*, BALANCE#*, LEDGER#*, REPLAY#*, MESSAGE#*, UPLOAD#*, DOCUMENT#*,
@@ -1152,7 +1152,8 @@ Resources:
               - {Effect: Allow, Action: s3:GetObject,
                  Resource: [!Sub "${Bucket.Arn}/originals/*", !Sub "${Bucket.Arn}/texts/*",
                             !Sub "${Bucket.Arn}/segments/*", !Sub "${Bucket.Arn}/records/*",
-                            !Sub "${Bucket.Arn}/reports/*", !Sub "${Bucket.Arn}/downloads/*"]}
+                            !Sub "${Bucket.Arn}/changes/*", !Sub "${Bucket.Arn}/reports/*",
+                            !Sub "${Bucket.Arn}/downloads/*"]}
               - {Effect: Allow, Action: sqs:SendMessage,
                  Resource: [!GetAtt TrainingQueue.Arn, !GetAtt ResearchQueue.Arn]}
 

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import type { Page } from "playwright-core";
-import { look, signIn, withPage } from "./chromium.ts";
+import { ask, choose, follow, look, press, see, signIn, withPage } from "./chromium.ts";
 
 const SENTENCE = "Der Milchtank wird jeden Montag mit Essigreiniger gereinigt.";
 
@@ -27,34 +27,17 @@ function pdf(lines: string[]): Buffer {
   return Buffer.from(`${file}${table}trailer<</Size 6/Root 1 0 R>>\nstartxref\n${file.length}\n%%EOF`, "latin1");
 }
 
-const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click();
-const follow = (page: Page, name: string) => page.getByRole("link", { name, exact: true }).first().click();
-const choose = (page: Page, name: string, buffer: Buffer) =>
-  page.locator("#files").setInputFiles({ name, mimeType: "application/octet-stream", buffer });
-
-/** Waits for `text`, and looks at the page that shows it. */
-async function see(page: Page, text: string | RegExp, name: string): Promise<void> {
-  await page.getByRole("main").getByText(text).first().waitFor();
-  await look(page, name);
-}
-
-async function ask(page: Page, question: string): Promise<void> {
-  await page.locator("#question").fill(question);
-  await page.keyboard.press("Enter");
-  await page.getByRole("heading", { name: question }).waitFor();
-}
-
 async function importAnimals(page: Page): Promise<void> {
   await follow(page, "Aufzeichnungen");
   await see(page, "Keine Tiere gefunden", "records-empty");
-  await follow(page, "Importieren");
+  await follow(page, "importieren eine mit Vorschau");
   await choose(page, "falsch.csv", Buffer.from("Ohrmarke;Geburtsdatum\nCH 120.0000.1101.0;gestern\n"));
   await press(page, "Vorschau anzeigen");
-  await see(page, "Zeile 2", "import-failed");
+  await see(page, "ist kein Datum", "import-failed");
 
   await choose(page, "tiere.csv", readFileSync(new URL("../../../src/serve/demo/animals.csv", import.meta.url)));
   await press(page, "Vorschau anzeigen");
-  await see(page, "Neu (9)", "import-preview");
+  await see(page, "Jetzt importieren", "import-preview");
   const meanwhile = await page.request.get(`${link.origin}/console/records`);
   assert.match(await meanwhile.text(), /Keine Tiere gefunden/);
   await press(page, "Jetzt importieren");
@@ -73,7 +56,7 @@ async function uploadAndAsk(page: Page): Promise<void> {
     await press(page, "Hochladen");
     await see(page, outcome, "documents");
   }
-  await follow(page, "Fragen");
+  await follow(page, "Heute");
   await ask(page, "Wann wird der Milchtank gereinigt?");
   await page.reload();
   await follow(page, "Melken & Kühlen.pdf");
@@ -100,7 +83,7 @@ async function revokeAndDelete(page: Page): Promise<void> {
 }
 
 async function tourTheDemo(page: Page): Promise<void> {
-  await see(page, "Was möchten Sie wissen?", "ask");
+  await see(page, "Was möchten Sie wissen?", "start");
   await ask(page, "Wie oft Klauenpflege beim Milchvieh?");
   await see(page, "zweimal pro Jahr", "answer");
   await follow(page, "klauenpflege.md");
@@ -113,12 +96,10 @@ async function tourTheDemo(page: Page): Promise<void> {
   await follow(page, "[1]");
   await page.locator("mark#quote").waitFor();
 
-  await page.emulateMedia({ colorScheme: "dark" });
   await follow(page, "Berichte");
-  await see(page, "Fertig", "reports-dark");
+  await see(page, "Fertig", "reports");
   await follow(page, "Verbrauch");
-  await see(page, "Melkhelfer", "usage-dark");
-  await page.emulateMedia({ colorScheme: "light" });
+  await see(page, "Melkhelfer", "usage");
   await follow(page, "Apps");
   await see(page, "Melkhelfer", "apps");
   await follow(page, "Aufzeichnungen");

@@ -34,8 +34,8 @@ impl Caller {
                 return deny(Code::InvalidToken, "The token is unknown or revoked.");
             }
             Admission::Expired => return deny(Code::InvalidToken, "The token has expired."),
-            Admission::Limited(allowance) => {
-                self.allowance = Some(allowance);
+            Admission::Limited(principal, allowance) => {
+                (self.principal, self.allowance) = (Some(principal), Some(allowance));
                 return Err(rate_limited(store, allowance));
             }
             Admission::Admitted(Principal::Agent { resource: Some(bound), .. }, _)

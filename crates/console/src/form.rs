@@ -22,6 +22,12 @@ impl Form {
         self.0.iter().filter(move |(key, _)| key == name).map(|(_, value)| value.as_str())
     }
 
+    /// The fields that are not empty and whose names start with `prefix`, by the rest of their names.
+    pub fn after<'a>(&'a self, prefix: &str) -> impl Iterator<Item = (&'a str, &'a str)> {
+        let filled = self.0.iter().filter(|(_, value)| !value.is_empty());
+        filled.filter_map(move |(name, value)| Some((name.strip_prefix(prefix)?, value.as_str())))
+    }
+
     /// OAuth forbids it, since two readers could each take another value.
     pub fn repeats_a_field(&self) -> bool {
         let mut seen = HashSet::new();
@@ -34,4 +40,9 @@ pub fn link(path: &str, fields: &[(&str, &str)]) -> String {
     let filled = fields.iter().filter(|(_, value)| !value.is_empty());
     let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(filled).finish();
     format!("{path}?{query}")
+}
+
+/// A whole number as people write it, such as `1'000`.
+pub fn whole_number(text: &str) -> Option<u32> {
+    text.replace(|it: char| it.is_whitespace() || "'’`´".contains(it), "").parse().ok()
 }

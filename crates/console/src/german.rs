@@ -2,35 +2,65 @@
 
 use senn_answer::number;
 use senn_core::agent::{JobStatus, Origin, Passage, Step};
-use senn_core::gateway::{Outcome, ServerType};
-use senn_core::{Access, Code, Collection, Credits, Prices, Scope, Time, agent};
+use senn_core::collections::{Field, Kind};
+use senn_core::gateway::{LoggedCall, Outcome, ServerType};
+use senn_core::{Access, Code, Collection, Credits, Prices, Problem, Scope, Time, agent, messages};
+pub use senn_records::german::day as date;
 
-/// A headline, and what to do.
-pub fn failure(code: Code) -> (&'static str, &'static str) {
+pub fn headline(code: Code) -> &'static str {
     match code {
-        Code::NotFound => (
-            "Nicht gefunden",
-            "Die Adresse ist falsch, oder der Inhalt ist gelöscht oder abgelaufen.",
-        ),
-        Code::ForeignOrigin => (
-            "Formular abgelaufen",
-            "Gehen Sie zurück, laden Sie die Seite neu und versuchen Sie es nochmals.",
-        ),
-        Code::NeedsConfirmation => (
-            "Bitte bestätigen",
-            "Das würde mehr als ein Fünftel der Aufzeichnungen entfernen. Es wurde nichts geändert. Gehen Sie zurück, und setzen Sie das Häkchen, wenn das so gemeint ist.",
-        ),
-        Code::DiskFull => (
-            "Kein Speicherplatz",
-            "Die Festplatte des Servers ist voll, darum wurde nichts gespeichert. Schaffen Sie dort Platz, und versuchen Sie es nochmals.",
-        ),
-        Code::TooLarge => ("Zu gross", "Teilen Sie die Datei auf, oder kürzen Sie den Text."),
-        _ if code.status().is_client_error() => ("Das geht so nicht", "Prüfen Sie Ihre Angaben."),
-        _ => (
-            "Das hat nicht geklappt",
-            "Laden Sie die Seite gleich nochmals. Dabei wird nichts doppelt verrechnet.",
-        ),
+        Code::NotFound => "Nicht gefunden",
+        Code::ForeignOrigin => "Formular abgelaufen",
+        Code::TooLarge => "Zu gross",
+        _ if code.status().is_client_error() => "Das geht so nicht",
+        _ => "Das hat nicht geklappt",
     }
+}
+
+pub fn problem(problem: &Problem) -> String {
+    messages::german(&problem.detail).unwrap_or_else(|| messages::german_of(problem.code).into())
+}
+
+/// A stored message. One in an earlier release's words is still better than none.
+pub fn message(english: &str) -> String {
+    messages::german(english).unwrap_or_else(|| english.into())
+}
+
+/// What a field is called, or a column that has none.
+pub fn field(collection: Collection, name: &str) -> &str {
+    match (collection.field(name), name) {
+        (Some(field), _) => field.label(),
+        (None, "extra") => "Eigene Spalte",
+        (None, "id") => "Kennung",
+        (None, "withdrawal") => "Absetzfristen",
+        (None, "ignored") => "Wird berechnet",
+        (None, _) => name.strip_prefix("extra.").unwrap_or(name),
+    }
+}
+
+/// A field's value, from the text that the API has for it.
+pub fn value(field: &Field, raw: &str) -> String {
+    let text = match field.kind {
+        Kind::Choice(_) => field.choice(raw).map(|choice| choice.label().into()),
+        Kind::Decimal => raw.parse().ok().map(|amount| senn_answer::measure(field, amount)),
+        Kind::Date => raw.parse().ok().map(date),
+        Kind::Boolean => raw.parse().ok().map(|flag| yes_or_no(flag).into()),
+        Kind::Text | Kind::EarTag | Kind::Integer | Kind::Link(_) | Kind::Document => None,
+    };
+    text.unwrap_or_else(|| raw.into())
+}
+
+pub fn yes_or_no(flag: bool) -> &'static str {
+    if flag { "ja" } else { "nein" }
+}
+
+/// Those of the counts that are not zero, each with its word.
+pub fn counted<const N: usize>(counts: [(usize, &str); N]) -> String {
+    let filled = counts.iter().filter(|(count, _)| *count > 0);
+    filled
+        .map(|(count, word)| format!("{} {word}", number(*count as u64)))
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 pub fn scope(scope: Scope) -> String {
@@ -72,7 +102,7 @@ pub fn credits(Credits(count): Credits) -> String {
 }
 
 pub fn day(time: Time) -> String {
-    senn_records::german::day(time.date_in_zurich())
+    date(time.date_in_zurich())
 }
 
 pub fn size(bytes: u64) -> String {
@@ -85,7 +115,7 @@ pub fn size(bytes: u64) -> String {
 /// Where in its document a passage is.
 pub fn place(passage: &Passage) -> String {
     let page = passage.page.map(|page| format!("Seite {page}"));
-    let date = passage.about.date.map(|date| format!("vom {}", senn_records::german::day(date)));
+    let date = passage.about.date.map(|date| format!("vom {}", self::date(date)));
     let recognised = passage.about.recognised.then(|| "im Bild erkannt".into());
     let shared = (passage.origin == Origin::KnowledgeBase).then(|| "Wissensbasis".into());
     [passage.heading.clone(), page, date, recognised, shared]
@@ -124,8 +154,10 @@ pub fn status(status: JobStatus) -> Badge {
     }
 }
 
-pub fn outcome(outcome: Outcome) -> Badge {
-    match outcome {
+pub fn outcome(call: &LoggedCall) -> Badge {
+    match call.outcome {
+        _ if call.refusal == Some(Code::RateLimited) => badge("Zu viele Anfragen", "bad"),
+        _ if call.refusal == Some(Code::NotGranted) => badge("Nicht freigegeben", "bad"),
         Outcome::Ok => badge("Erfolgreich", "good"),
         Outcome::Running => badge("Läuft weiter", "busy"),
         Outcome::Refused => badge("Abgelehnt", "bad"),

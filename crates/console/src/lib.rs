@@ -8,6 +8,7 @@ mod form;
 mod german;
 mod markdown;
 mod oauth;
+mod once;
 mod pages;
 mod reply;
 mod routes;

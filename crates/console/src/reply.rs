@@ -3,7 +3,7 @@
 use askama::Template;
 use bytes::Bytes;
 use http::{HeaderName, HeaderValue, Response, StatusCode, header};
-use senn_core::Problem;
+use senn_core::{Code, Problem};
 use serde_json::Value;
 
 use crate::german;
@@ -67,13 +67,15 @@ pub fn redirect(location: &str) -> Reply {
 struct Failure<'a> {
     headline: &'a str,
     advice: &'a str,
-    detail: &'a str,
+    /// What another server has said, in its own language.
+    detail: Option<&'a str>,
     request_id: &'a str,
 }
 
 pub fn failure(problem: &Problem, request_id: &str) -> Response<Bytes> {
-    let (headline, advice) = german::failure(problem.code);
-    let page = Failure { headline, advice, detail: &problem.detail, request_id };
+    let (headline, advice) = (german::headline(problem.code), &german::problem(problem));
+    let detail = Some(problem.detail.as_str()).filter(|_| problem.code == Code::UpstreamFailed);
+    let page = Failure { headline, advice, detail, request_id };
     with_body(problem.code.status(), HTML, page.render().unwrap_or_default())
 }
 

@@ -7,10 +7,13 @@ use senn_core::{Code, Problem};
 use senn_store::Principal;
 
 use crate::oauth::{clients, consent, exchange, metadata};
-use crate::pages::{apps, ask, documents, imports, records, reports, servers, upstream, usage};
-use crate::reply::Reply;
+use crate::pages::{
+    apps, ask, changes, documents, imports, mapping, records, reports, servers, start, tables,
+    uploads, upstream, usage,
+};
+use crate::reply::{self, Reply};
 use crate::visit::{Owner, Visit};
-use crate::{assets, session};
+use crate::{assets, once, session};
 
 /// Answers, and notes in `principal` who was signed in.
 pub async fn answer(visit: &Visit<'_>, principal: &mut Option<Principal>) -> Reply {
@@ -30,13 +33,16 @@ pub async fn answer(visit: &Visit<'_>, principal: &mut Option<Principal>) -> Rep
         ("GET", ["console", "assets", name]) => assets::serve(name),
         ("GET", ["console", "sign-in"]) => session::show(visit).boxed().await,
         ("POST", ["console", "sign-in"]) => session::sign_in(visit).boxed().await,
+        ("POST", ["console", "sign-out"]) => session::sign_out(visit).boxed().await,
         (method, ["console", rest @ ..]) => {
             let Some(owner) = session::owner(visit).boxed().await? else {
                 return session::demand(visit);
             };
             *principal = Some(owner.principal());
-            if method != "GET" {
-                session::require_csrf(&owner)?;
+            if let Some(Err(foreign)) = (method != "GET").then(|| session::require_csrf(&owner)) {
+                // The owner has signed in anew since the question was shown, and is asked again.
+                return session::consent_page(visit)
+                    .map_or(Err(foreign), |it| reply::redirect(&it));
             }
             for_owner(&owner, method, rest).ok_or_else(unknown)?.await
         }
@@ -50,11 +56,11 @@ fn for_owner<'a>(
     path: &'a [&'a str],
 ) -> Option<BoxFuture<'a, Reply>> {
     Some(match (method, path) {
-        ("POST", ["sign-out"]) => session::sign_out(owner).boxed(),
         // It is here, and not under /oauth, since the session's cookie is sent only here.
         ("GET", ["authorize"]) => consent::show(owner).boxed(),
         ("POST", ["authorize"]) => consent::decide(owner).boxed(),
-        ("GET", []) => ask::start(owner).boxed(),
+        ("GET", []) => start::show(owner).boxed(),
+        ("GET", ["answers"]) => ask::list(owner).boxed(),
         ("POST", ["answers"]) => ask::ask(owner).boxed(),
         ("GET", ["answers", key]) => ask::show(owner, key).boxed(),
         ("GET", ["answers", key, number]) => ask::source(owner, key, number).boxed(),
@@ -63,19 +69,39 @@ fn for_owner<'a>(
         ("GET", ["reports", id]) => reports::show(owner, id).boxed(),
         ("GET", ["reports", id, number]) => reports::source(owner, id, number).boxed(),
         ("GET", ["documents"]) => documents::list(owner).boxed(),
-        ("POST", ["uploads"]) => documents::start_upload(owner).boxed(),
-        ("POST", ["documents"]) => documents::finish_upload(owner).boxed(),
+        ("POST", ["uploads"]) => uploads::start(owner).boxed(),
+        ("POST", ["documents"]) => uploads::finish(owner).boxed(),
         ("GET", ["documents", id]) => documents::show(owner, id).boxed(),
-        ("POST", ["documents", id, "delete"]) => documents::delete(owner, id).boxed(),
+        ("POST", ["documents", id, "delete"]) => {
+            once::form(owner, documents::delete(owner, id)).boxed()
+        }
+        ("POST", ["documents", id, "confirm"]) => {
+            once::form(owner, uploads::confirm(owner, id)).boxed()
+        }
+        ("GET", ["documents", id, "tables", place]) => mapping::show(owner, id, place).boxed(),
+        ("POST", ["documents", id, "tables", place]) => mapping::preview(owner, id, place).boxed(),
+        ("POST", ["documents", id, "mapping"]) => {
+            once::form(owner, mapping::apply(owner, id)).boxed()
+        }
+        ("GET", ["tables"]) => tables::list(owner).boxed(),
+        ("GET", ["tables", "rows"]) => tables::show(owner).boxed(),
+        ("GET", ["changes"]) => changes::list(owner).boxed(),
+        ("GET", ["changes", id]) => changes::show(owner, id).boxed(),
+        ("POST", ["changes", id, "undo"]) => once::form(owner, changes::undo(owner, id)).boxed(),
+        ("POST", ["holds"]) => once::form(owner, changes::end_hold(owner)).boxed(),
         ("GET", ["records"]) => records::list(owner, "animals").boxed(),
         ("GET", ["records", collection]) => records::list(owner, collection).boxed(),
         ("GET", ["records", collection, "import"]) => imports::choose(owner, collection).boxed(),
         ("GET", ["records", collection, id]) => records::show(owner, collection, id).boxed(),
+        ("POST", ["records", collection, id, "delete"]) => {
+            once::form(owner, records::delete(owner, collection, id)).boxed()
+        }
         ("POST", ["import-files"]) => imports::upload(owner).boxed(),
         ("POST", ["imports"]) => imports::start(owner).boxed(),
         ("GET", ["imports", id]) => imports::show(owner, id).boxed(),
         ("GET", ["apps"]) => apps::list(owner).boxed(),
         ("POST", ["apps", id, "revoke"]) => apps::revoke(owner, id).boxed(),
+        ("POST", ["apps", id, "cap"]) => apps::raise_cap(owner, id).boxed(),
         ("GET", ["usage"]) => usage::show(owner).boxed(),
         ("GET", ["servers"]) => servers::list(owner).boxed(),
         ("GET", ["servers", folder, slug]) => servers::show(owner, folder, slug).boxed(),

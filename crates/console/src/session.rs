@@ -1,15 +1,19 @@
 //! Signing in and out, and the two checks against other sites' requests.
 
+use std::time::Duration;
+
 use askama::Template;
+use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use http::{Method, StatusCode, header};
 use senn_core::console::{HOME, SIGN_IN};
 use senn_core::owner::Workspace;
-use senn_core::{Code, Digest, Problem, Secret, limits};
+use senn_core::{Code, Digest, Problem, Secret, SecretKind, limits};
 
 use crate::form;
 use crate::reply::{self, Reply};
 use crate::visit::{Owner, Visit};
 
+const CONSENT: &str = "/console/authorize";
 const LINK_IS_OVER: &str = "Dieser Link ist abgelaufen oder wurde schon benutzt.";
 const WRONG_KEY: &str = "Das ist kein gültiger Besitzerschlüssel.";
 const SESSION_IS_OVER: &str = "Sie sind nicht mehr angemeldet. Es wurde nichts geändert.";
@@ -23,38 +27,64 @@ struct SignIn<'a> {
     notice: Option<&'a str>,
 }
 
-/// The cookie's name and attributes. Ports share their cookies, so on loopback the path keeps it
+const SESSION: &str = "senn";
+/// The app's request that waits for a sign-in, which may come by a link in another tab.
+const WAITING: &str = "senn-consent";
+
+/// A cookie's name and attributes. Ports share their cookies, so on loopback the path keeps it
 /// from an app's own listener. On HTTPS the prefix keeps neighbouring hosts from setting it.
-fn cookie(visit: &Visit) -> (&'static str, &'static str) {
+fn cookie(visit: &Visit, name: &str) -> (String, &'static str) {
     match visit.origin.starts_with("https:") {
-        true => ("__Host-senn", "Path=/; Secure"),
-        false => ("senn", "Path=/console"),
+        true => (format!("__Host-{name}"), "Path=/; Secure"),
+        false => (name.into(), "Path=/console"),
     }
 }
 
 /// `Lax`, since an app's site sends the owner to the consent page.
-fn redirect_with_cookie(visit: &Visit, location: &str, value: &str, seconds: u64) -> Reply {
-    let (name, attributes) = cookie(visit);
+fn with_cookie(visit: &Visit, reply: Reply, name: &str, value: &str, life: Duration) -> Reply {
+    let ((name, attributes), seconds) = (cookie(visit, name), life.as_secs());
     let cookie = format!("{name}={value}; {attributes}; Max-Age={seconds}; HttpOnly; SameSite=Lax");
-    let mut response = reply::redirect(location)?;
-    reply::set(&mut response, header::SET_COOKIE, &cookie);
+    let mut response = reply?;
+    response.headers_mut().append(header::SET_COOKIE, cookie.parse().map_err(Problem::internal)?);
     Ok(response)
+}
+
+fn cookie_value<'a>(visit: &'a Visit, name: &str) -> Option<&'a str> {
+    let (name, headers) = (cookie(visit, name).0, visit.request.headers().get_all(header::COOKIE));
+    let mut pairs = headers.iter().flat_map(|header| header.as_bytes().split(|byte| *byte == b';'));
+    pairs.find_map(|pair| str::from_utf8(pair).ok()?.trim().strip_prefix(&name)?.strip_prefix('='))
 }
 
 /// Whoever is signed in. Only the cookie counts, and never a bearer token.
 pub async fn owner<'a>(visit: &'a Visit<'a>) -> Result<Option<Owner<'a>>, Problem> {
-    let headers = visit.request.headers().get_all(header::COOKIE).iter();
-    let mut cookies = headers.flat_map(|header| header.as_bytes().split(|byte| *byte == b';'));
-    let value = cookies.find_map(|pair| {
-        str::from_utf8(pair).ok()?.trim().strip_prefix(cookie(visit).0)?.strip_prefix('=')
-    });
-    let Some(session) = value.map(secret) else { return Ok(None) };
+    let Some(session) = cookie_value(visit, SESSION).map(secret) else { return Ok(None) };
     let workspace = visit.store().workspace_of_session(&session).await?;
     Ok(workspace.map(|workspace| Owner { visit, workspace, session }))
 }
 
+/// The page of the consent that a visit asks for or answers.
+pub fn consent_page(visit: &Visit) -> Option<String> {
+    let query = match *visit.request.method() {
+        Method::GET => visit.request.uri().query(),
+        _ => visit.form.get("request"),
+    };
+    query
+        .filter(|_| visit.request.uri().path() == CONSENT)
+        .map(|it| format!("{CONSENT}?{it}"))
+        .filter(|it| is_own(it))
+}
+
+fn is_own(path: &str) -> bool {
+    path.starts_with("/console/") && path.bytes().all(|it| it.is_ascii_graphic())
+}
+
 /// Sends a stranger to sign in, and then back.
 pub fn demand(visit: &Visit) -> Reply {
+    if let Some(page) = consent_page(visit) {
+        let sign_in = reply::redirect(&form::link(SIGN_IN, &[("next", &page)]));
+        let value = BASE64_URL_SAFE_NO_PAD.encode(page);
+        return with_cookie(visit, sign_in, WAITING, &value, limits::LINK_LIFE);
+    }
     if visit.request.method() != Method::GET {
         return refuse("", SESSION_IS_OVER);
     }
@@ -78,20 +108,36 @@ pub async fn show(visit: &Visit<'_>) -> Reply {
 
 pub async fn sign_in(visit: &Visit<'_>) -> Reply {
     let (store, form) = (visit.store(), &visit.form);
+    let salt = form.get("salt").map_or_else(new_salt, Digest::of);
     let (session, notice) = match form.get("link") {
-        Some(link) => (store.sign_in_with_link(&secret(link)).await?, LINK_IS_OVER),
+        Some(link) => (store.sign_in_with_link(&secret(link), salt).await?, LINK_IS_OVER),
         None => (store.sign_in_with_key(&secret(form.text("key"))).await?, WRONG_KEY),
     };
     let Some(session) = session else { return refuse(form.text("next"), notice) };
-    let is_own =
-        |next: &&str| next.starts_with("/console/") && next.bytes().all(|it| it.is_ascii_graphic());
-    let next = form.get("next").filter(is_own).unwrap_or(HOME);
-    redirect_with_cookie(visit, next, session.expose(), limits::SESSION_LIFE.as_secs())
+    // Its cookie is replaced, so nobody could sign it out any more.
+    if let Some(earlier) = cookie_value(visit, SESSION).map(secret).filter(|it| *it != session) {
+        store.sign_out(&earlier).await?;
+    }
+    let waiting = cookie_value(visit, WAITING)
+        .and_then(|value| String::from_utf8(BASE64_URL_SAFE_NO_PAD.decode(value).ok()?).ok());
+    let next = form.get("next").or(waiting.as_deref()).filter(|it| is_own(it)).unwrap_or(HOME);
+    let reply =
+        with_cookie(visit, reply::redirect(next), SESSION, session.expose(), limits::SESSION_LIFE);
+    if waiting.is_some() { with_cookie(visit, reply, WAITING, "", Duration::ZERO) } else { reply }
 }
 
-pub async fn sign_out(owner: &Owner<'_>) -> Reply {
-    owner.store().sign_out(&owner.session).await?;
-    redirect_with_cookie(owner.visit, SIGN_IN, "", 0)
+/// Known only to one showing of a link's page.
+fn new_salt() -> Digest {
+    Secret::generate(SecretKind::Session).digest()
+}
+
+/// Whoever is not signed in any more has what they wanted.
+pub async fn sign_out(visit: &Visit<'_>) -> Reply {
+    if let Some(owner) = owner(visit).await? {
+        require_csrf(&owner)?;
+        visit.store().sign_out(&owner.session).await?;
+    }
+    with_cookie(visit, reply::redirect(SIGN_IN), SESSION, "", Duration::ZERO)
 }
 
 /// Browsers name the page that sent a form. This also covers signing in, which has no session yet.

@@ -77,7 +77,7 @@ impl Owner<'_> {
         Digest::of(format!("csrf {}", self.session.expose())).to_string()
     }
 
-    /// Tells one showing of a form that charges from the next.
+    /// Tells one showing of a form from the next.
     pub fn nonce(&self) -> Stamp {
         self.store().new_id()
     }
@@ -90,16 +90,32 @@ impl Owner<'_> {
         self.visit.api.perform(self.principal(), operation, input, None).await
     }
 
-    /// Runs an operation that charges, and returns its idempotency key too. The key is the same for
-    /// a form that is sent twice, and another for one that was gone back to and changed.
+    /// The same for a form that is sent twice, and another for one that was gone back to and changed.
+    pub fn idempotency_key(&self, input: &Value) -> Digest {
+        Digest::of_json(&json!([self.form().text("nonce"), input]))
+    }
+
+    /// Runs an operation that charges.
     pub async fn buy<Input, Output: DeserializeOwned>(
         &self,
         operation: &'static Operation<Input, Output>,
         input: Value,
-    ) -> Result<(String, Output), Problem> {
-        let key = Digest::of_json(&json!([self.form().text("nonce"), input])).to_string();
-        let bought = self.visit.api.perform(self.principal(), operation, input, Some(key.clone()));
-        Ok((key, bought.await?))
+    ) -> Result<Output, Problem> {
+        let key = self.idempotency_key(&input).to_string();
+        self.visit.api.perform(self.principal(), operation, input, Some(key)).await
+    }
+
+    /// Runs an operation that reads, whose refusal with `code` is an answer too.
+    pub async fn run_unless<Input, Output: DeserializeOwned>(
+        &self,
+        code: Code,
+        operation: &'static Operation<Input, Output>,
+        input: Value,
+    ) -> Result<Option<Output>, Problem> {
+        match self.run(operation, input).await {
+            Err(problem) if problem.code == code => Ok(None),
+            outcome => outcome.map(Some),
+        }
     }
 
     /// All pages of a list, newest first.

@@ -14,6 +14,7 @@ pub mod gateway;
 mod guid;
 mod id;
 pub mod limits;
+pub mod messages;
 mod operation;
 pub mod owner;
 mod page;

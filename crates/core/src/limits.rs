@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::{Code, Problem};
+use crate::{Code, Problem, messages};
 
 const MB: usize = 1024 * 1024;
 
@@ -152,11 +152,11 @@ pub const REFRESH_LIFE: Duration = Duration::from_secs(90 * 24 * 60 * 60);
 /// Refuses a file that is empty, or has more than `most` bytes.
 pub fn check_size(size: u64, most: u64) -> Result<(), Problem> {
     if size == 0 {
-        return Err(Problem::invalid("The file is empty. Check that it is the right one."));
+        return Err(Problem::invalid(messages::EMPTY_FILE));
     }
     if size > most {
         let most = most >> 20;
-        return Err(Problem::new(Code::TooLarge, format!("The file is over {most} MB. Split it.")));
+        return Err(Problem::new(Code::TooLarge, messages::large_file(most)));
     }
     Ok(())
 }

@@ -2,6 +2,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use crate::messages;
 use http::StatusCode;
 use serde::{Deserialize, Serialize};
 
@@ -189,19 +190,17 @@ impl Problem {
             return Ok(value);
         }
         let (least, most) = range.into_inner();
-        Err(Self::invalid(format!("{name} is {value}. Use a number from {least} to {most}.")))
+        Err(Self::invalid(messages::out_of_range(name, value, least, most)))
     }
 
     /// Passes `text` through, trimmed, if the argument `name` is neither blank nor too long.
     pub fn unless_filled<'a>(name: &str, text: &'a str, most: usize) -> Result<&'a str, Self> {
         // A schema's maxLength counts the white space at the ends too.
         match text.chars().count() {
-            _ if text.trim().is_empty() => {
-                Err(Self::invalid(format!("{name} is empty. Send some text in it.")))
+            _ if text.trim().is_empty() => Err(Self::invalid(messages::blank_argument(name))),
+            length if length > most => {
+                Err(Self::invalid(messages::long_argument(name, length, most)))
             }
-            length if length > most => Err(Self::invalid(format!(
-                "{name} has {length} characters. Shorten it to {most} at most."
-            ))),
             _ => Ok(text.trim()),
         }
     }

@@ -7,6 +7,7 @@
 mod import;
 mod manage;
 mod names;
+mod needs;
 mod oauth;
 mod offers;
 mod platform;
@@ -23,6 +24,7 @@ use senn_store::{KeySource, ObjectCache, Store};
 use senn_upstream::{Failure, Upstreams};
 
 pub use crate::manage::{follow_up, grant_servers, has_settings, mount_overview, restore_entry};
+pub use crate::needs::Needs;
 pub use crate::oauth::Callback;
 use crate::offers::Offers;
 

@@ -38,3 +38,9 @@ fn is_of_collection(row: &Row) -> bool {
         .chain([&agent::LIST_TABLES.row, &agent::QUERY.row, &agent::GET_RELEASES.row])
         .any(|it| it.name == row.name)
 }
+
+/// The scopes that an agent with these tools uses.
+pub fn scopes_of_agent(tools: &[String]) -> std::collections::BTreeSet<senn_core::Scope> {
+    let rows = read_rows().filter(|row| tools.iter().any(|it| it == row.name));
+    rows.flat_map(|row| row.access.scopes()).copied().chain([senn_core::Scope::Ask]).collect()
+}

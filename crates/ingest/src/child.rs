@@ -13,6 +13,7 @@ use std::time::Duration;
 
 use rustix::process::{Resource, Rlimit, Signal, setrlimit};
 use senn_core::limits;
+use senn_core::messages;
 use senn_model::Model;
 use senn_records::import::ImportFile;
 use senn_store::{Result, StoreError};
@@ -20,14 +21,13 @@ use serde::{Deserialize, Serialize};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::process::{Child, Command};
 
-use crate::markdown::{self, DAMAGED, Format};
+use crate::markdown::{self, Format};
 
 const FLAG: &str = "--parse-file";
 const REFUSED: i32 = 3;
 const PANICKED: i32 = 101;
 /// All that another program gets of the environment: where it and its data are.
 const PROGRAM_SETTINGS: [&str; 2] = ["PATH", "TESSDATA_PREFIX"];
-const ADVICE: &str = "Split it into smaller files.";
 
 /// Runs parsers in child processes.
 #[derive(Clone, Debug)]
@@ -87,21 +87,21 @@ impl Parser {
         else {
             child.kill().await.map_err(broken)?;
             let seconds = self.deadline.as_secs();
-            return Ok(Err(format!("Reading this file takes more than {seconds} s. {ADVICE}")));
+            return Ok(Err(messages::slow_to_read(seconds)));
         };
         let (status, output) = ended.map_err(broken)?;
         if output.len() as u64 > limits::FILE_BYTES {
             let most = limits::FILE_BYTES >> 20;
-            return Ok(Err(format!("This file holds more than {most} MB of text. {ADVICE}")));
+            return Ok(Err(messages::too_much_text(most)));
         }
         let text = || String::from_utf8(output).map_err(|error| broken(io::Error::other(error)));
         match (status.code(), status.signal().and_then(Signal::from_named_raw)) {
             (Some(0), _) => Ok(Ok(text()?)),
             (Some(REFUSED), _) => Ok(Err(text()?)),
-            (Some(PANICKED), _) => Ok(Err(DAMAGED.into())),
+            (Some(PANICKED), _) => Ok(Err(messages::DAMAGED.into())),
             // How Rust ends when it is refused memory, on the heap or the stack.
             (_, Some(Signal::ABORT | Signal::SEGV | Signal::BUS)) => {
-                Ok(Err(format!("Reading this file takes too much memory. {ADVICE}")))
+                Ok(Err(messages::TOO_MUCH_MEMORY.into()))
             }
             // Ctrl-C and service managers signal the children together with their parent.
             (_, Some(Signal::INT | Signal::TERM)) => Err(StoreError::Stopped),
@@ -163,14 +163,16 @@ fn obey(order: &[u8]) -> io::Result<i32> {
     }
     let outcome = match order.parse {
         Parse::Markdown(format, name) => markdown::convert(format, &name, file)
-            .and_then(|draft| serde_json::to_string(&draft).map_err(|_| DAMAGED.into())),
+            .and_then(|draft| serde_json::to_string(&draft).map_err(|_| messages::DAMAGED.into())),
         Parse::Program { program, arguments } => {
             // Threads that wait for each other cost tesseract more time than they save.
             let mut command = std::process::Command::new(program);
             return Err(command.args(arguments).env("OMP_THREAD_LIMIT", "1").exec());
         }
         Parse::Sheets { file_name, sheet } => ImportFile::read(&file, &file_name, sheet.as_deref())
-            .and_then(|sheets| serde_json::to_string(&sheets).map_err(|_| DAMAGED.into())),
+            .and_then(|sheets| {
+                serde_json::to_string(&sheets).map_err(|_| messages::DAMAGED.into())
+            }),
     };
     let (code, text) = outcome.map_or_else(|reason| (REFUSED, reason), |text| (0, text));
     io::stdout().write_all(text.as_bytes())?;

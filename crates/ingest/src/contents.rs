@@ -2,7 +2,7 @@
 
 use bytes::Bytes;
 use senn_core::agent::{About, Supplier};
-use senn_core::{Digest, limits};
+use senn_core::{Digest, limits, messages};
 use senn_records::import::JOURNAL_ATTACHMENT;
 use senn_records::mapping::{KNOWN, looks_like_journal};
 use senn_search::{ABOUT_ATTACHMENT, NewSegment, SearchError};
@@ -10,8 +10,6 @@ use senn_store::{DocumentRecord, Readable, Result};
 
 use crate::compute;
 use crate::markdown::Reading;
-
-const NO_WORDS: &str = "The file has no words to search. Check that it is the right one.";
 
 #[derive(Clone)]
 pub struct Contents {
@@ -73,7 +71,7 @@ impl Contents {
                 .extend((!tables.is_empty()).then(|| (senn_tables::ATTACHMENT, tables.into())));
             attachments.extend(has_journal.then(|| (JOURNAL_ATTACHMENT, Vec::new())));
             let segment = senn_search::index_with(id, file_name.as_str(), words, attachments)?;
-            Ok(segment.ok_or_else(|| NO_WORDS.into()))
+            Ok(segment.ok_or_else(|| messages::NO_WORDS.into()))
         })
         .await
     }
@@ -88,5 +86,5 @@ pub async fn is_intact(record: &DocumentRecord, original: &Bytes) -> Result<bool
 /// Why the index takes no more.
 pub fn index_full() -> String {
     let most = limits::INDEX_BYTES >> 20;
-    format!("The workspace's index would pass {most} MB. Delete some documents.")
+    messages::index_full(most)
 }

@@ -3,19 +3,14 @@
 use futures_util::try_join;
 use senn_core::agent::Supplier;
 use senn_core::owner::{Action, Correction, Supply};
-use senn_core::{Collection, DocumentId, limits};
+use senn_core::{Collection, DocumentId, limits, messages};
 use senn_records::import::{self, Feed};
 use senn_records::storage::read_farm;
-use senn_store::{Alteration, DocumentRecord, Fed, Lease, ORIGINAL_LOST, Result, Store};
+use senn_store::{Alteration, DocumentRecord, Fed, Lease, Result, Store};
 use senn_tables::FileTable;
 
 use crate::contents::{Contents, Form};
 use crate::{Parser, compute, reading, until_current};
-
-const NOT_WANTED: &str = "It was uploaded with --no-records, or to the demo workspace.";
-const IN_A_MAIL: &str = "A mail and its attachments feed nothing. Upload the list by itself.";
-const RECOGNISED: &str = "Its text was recognised in a picture, and may be misread.";
-const AMONG_TEXT: &str = "It is a small part of a longer text.";
 
 /// A document whose tables are to feed the collections.
 pub struct Feeder<'a> {
@@ -59,7 +54,7 @@ pub async fn read_again(
 ) -> Result<Result<Contents, String>> {
     let original = store.read_object_if_any(record.original()).await?;
     let Some(original) = original.filter(|_| !record.has_no_original) else {
-        return Ok(Err(ORIGINAL_LOST.into()));
+        return Ok(Err(messages::ORIGINAL_LOST.into()));
     };
     reading::contents(store, parser, lease, record, original).await
 }
@@ -95,10 +90,7 @@ impl<'a> Feeder<'a> {
         let feed = self.propose(corrections.clone(), &earlier).await?;
         let (sheets, has_unread_treatments) = (feed.sheets(), feed.has_unread_treatments());
         if !heads.index.has_room_for(&sheets, live_id) {
-            let reason = format!(
-                "Over {} sheets would feed the collections. Delete some files.",
-                limits::FEEDING_SHEETS
-            );
+            let reason = messages::too_many_sheets(limits::FEEDING_SHEETS);
             return Ok(Some((Fed { sheets: Vec::new(), ..refused(&feed, &reason) }, None)));
         }
 
@@ -150,7 +142,7 @@ impl<'a> Feeder<'a> {
         compute(move || {
             let (tables, file_name) = (senn_tables::unpack(&tables)?, file_name.as_str());
             if !feeds {
-                return Ok(Feed { yes, ..Feed::nothing(file_name, tables, NOT_WANTED) });
+                return Ok(Feed { yes, ..Feed::nothing(file_name, tables, messages::NOT_WANTED) });
             }
             let is_mostly_tables = 2 * tables.iter().map(text_bytes).sum::<usize>()
                 >= readable.text.iter().filter(|it| it.is_ascii_alphanumeric()).count();
@@ -162,9 +154,9 @@ impl<'a> Feeder<'a> {
                     && !is_mostly_tables
                     && mapping.as_ref().is_ok_and(|it| !it.is_journal());
                 let objections = [
-                    (form == Form::Mail, IN_A_MAIL),
-                    (readable.about.recognised, RECOGNISED),
-                    (is_aside, AMONG_TEXT),
+                    (form == Form::Mail, messages::IN_A_MAIL),
+                    (readable.about.recognised, messages::RECOGNISED),
+                    (is_aside, messages::AMONG_TEXT),
                 ];
                 if let Some((_, reason)) =
                     objections.into_iter().find(|(holds, _)| *holds && !matches!(mapping, Err("")))

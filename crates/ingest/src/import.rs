@@ -9,7 +9,8 @@ use futures_util::TryStreamExt;
 use senn_core::agent::{Document, Supplier};
 use senn_core::collections::Kind;
 use senn_core::owner::{Action, Counts, Finding, Report};
-use senn_core::{Digest, ObjectId};
+use senn_core::{Digest, ObjectId, messages};
+use senn_records::Difference;
 use senn_records::import::{self, ImportFile, Importer, Plan};
 use senn_records::mapping::layout;
 use senn_records::storage::read_farm;
@@ -21,6 +22,8 @@ use crate::{Parser, compute, until_current};
 
 /// Imports that end this soon after their start are simultaneous, and may end in any order.
 const PROMPT: Duration = Duration::from_secs(60);
+/// Records whose old and new values a report has.
+const PREVIEWED: usize = 50;
 
 pub async fn import(store: &Store, parser: &Parser, lease: &Lease, id: ObjectId) -> Result<()> {
     let record = store.begin_import(lease, id).await?;
@@ -33,9 +36,11 @@ pub async fn import(store: &Store, parser: &Parser, lease: &Lease, id: ObjectId)
     until_current(|| async {
         let head = store.records_head(lease.workspace()).await?;
         if is_overtaken(store, &record, &head) {
-            let reason = "This import was held up, and a later one has changed the collection \
-                          since. Import the file again if it is still wanted.";
+            let reason = messages::OVERTAKEN;
             return store.fail(lease, reason).await;
+        }
+        if record.request.basis.is_some_and(|basis| basis != head.last_change()) {
+            return store.fail(lease, messages::STALE_PREVIEW).await;
         }
         let importer = importer(store, &record, &head).await?;
         let outcome = match remap(store, parser, lease, &record, &importer, &sheets).await? {
@@ -54,7 +59,7 @@ async fn read_sheets(
 ) -> Result<Result<ImportFile, String>> {
     let (digest, file) = compute(move || Ok((Digest::of(&file), file))).await?;
     if digest != record.sha256 {
-        return Ok(Err("The file changed while it was uploaded. Import it again.".into()));
+        return Ok(Err(messages::CHANGED_IN_IMPORT.into()));
     }
     let (file_name, sheet) =
         (record.request.file_name.clone().unwrap_or_default(), record.request.sheet.clone());
@@ -100,7 +105,11 @@ async fn work_out(
     file: Arc<ImportFile>,
 ) -> Result<ImportOutcome> {
     let work = move || {
-        let (Plan { report, result }, request) = (importer.plan(&file), &importer.request);
+        let (Plan { mut report, result }, request) = (importer.plan(&file), &importer.request);
+        report.basis = Some(head.last_change());
+        if let Ok((edited, _)) = &result {
+            report.values = edited.difference.records(PREVIEWED);
+        }
         let mut outcome =
             outcome(result.as_ref().map(|(_, counts)| *counts).map_err(Clone::clone), &report)?;
         if let Some((edited, _)) = result.ok().filter(|_| !request.dry_run) {
@@ -155,7 +164,10 @@ async fn remap(
         .map(|message| Finding { row: None, column: None, message })
         .collect();
     let (needs_confirmation, held) = (feeding.needs_confirmation, feeding.held);
+    let difference = alteration.change.as_ref().and_then(|(_, bytes)| Difference::decode(bytes));
     let report = Report {
+        basis: Some(alteration.read.last_change()),
+        values: difference.map(|it| it.records(PREVIEWED)).unwrap_or_default(),
         sheet: table.sheet,
         columns: table.columns,
         needs_confirmation,

@@ -1,7 +1,8 @@
 use bytes::Bytes;
 use senn_core::DocumentId;
 use senn_core::agent::Step;
-use senn_store::{DocumentRecord, Lease, ORIGINAL_LOST, Publication, Result, Store, Ticket};
+use senn_core::messages;
+use senn_store::{DocumentRecord, Lease, Publication, Result, Store, Ticket};
 
 use crate::contents::{index_full, is_intact};
 use crate::feed::Feeder;
@@ -30,10 +31,10 @@ async fn ingest(
 
     let id = record.document.id;
     let Some(original) = store.read_object_if_any(record.original()).await? else {
-        return fail(ORIGINAL_LOST).await;
+        return fail(messages::ORIGINAL_LOST).await;
     };
     if !is_intact(record, &original).await? {
-        return fail("The file changed while it was uploaded. Upload it again.").await;
+        return fail(messages::CHANGED_IN_UPLOAD).await;
     }
     let contents = match reading::contents(store, parser, lease, record, original).await? {
         Ok(contents) => contents,

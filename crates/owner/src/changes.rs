@@ -3,7 +3,7 @@
 use futures_util::{StreamExt, TryStreamExt};
 use senn_api::{Api, Call};
 use senn_core::owner::{self, Action, ById, Change, Confirm, Hold, Holds, ListChanges, Undo};
-use senn_core::{Code, Collection, ListQuery, Nothing, Page, Problem, limits};
+use senn_core::{Code, Collection, ListQuery, Nothing, Page, Problem, limits, messages};
 use senn_records::{Difference, import};
 use senn_store::Alteration;
 
@@ -38,10 +38,7 @@ async fn undo(call: Call, input: Undo) -> Result<Change, Problem> {
     until_current(|| async {
         let (change, difference) = find(&call, &input.id).await?;
         if let Some(later) = change.undone_by {
-            return Err(Problem::new(
-                Code::ChangedSince,
-                format!("This change has been undone already, by {later}."),
-            ));
+            return Err(Problem::new(Code::ChangedSince, messages::undone_already(later)));
         }
         let (head, mut edit) = begin(&call, |_| true).await?;
         difference.undo(&mut edit, &head.corrections)?;
@@ -72,22 +69,28 @@ async fn holds(call: Call, _: Nothing) -> Result<Holds, Problem> {
 async fn confirm(call: Call, input: Confirm) -> Result<Change, Problem> {
     let name = Problem::unless_filled("name", &input.name, limits::QUESTION_CHARS)?;
     until_current(|| async {
-        let (head, mut edit) = begin(&call, |other| import::needs(Collection::WorkItems, other)).await?;
+        let (head, mut edit) =
+            begin(&call, |other| import::needs(Collection::WorkItems, other)).await?;
         if !edit.lift(name) {
-            return Err(Problem::new(Code::NotFound, "No block that was left standing has this name. `senn confirm` lists them. A treatment that is still in the journal is corrected there first."));
+            return Err(Problem::new(Code::NotFound, messages::NO_SUCH_HOLD));
         }
-        commit(&call, &confirmed(edit.finish().map_err(Problem::invalid)?, head, Action::Confirm, name, true)?).await
+        commit(
+            &call,
+            &confirmed(
+                edit.finish().map_err(Problem::invalid)?,
+                head,
+                Action::Confirm,
+                name,
+                true,
+            )?,
+        )
+        .await
     })
     .await
 }
 
 async fn find(call: &Call, id: &str) -> Result<(Change, Difference), Problem> {
-    let missing = || {
-        Problem::new(
-            Code::NotFound,
-            "There is no such change in the last 30 days. `senn changes` lists them.",
-        )
-    };
+    let missing = || Problem::new(Code::NotFound, messages::NO_SUCH_CHANGE);
     let (change, bytes) = call
         .store
         .change(call.workspace(), id.parse().map_err(|_| missing())?)

@@ -8,7 +8,7 @@ use senn_core::owner::{
     self, Action, DeleteFile, DeletedFile, FinishUpload, NewUpload, Reindex, Upload, Uploading,
     Versions,
 };
-use senn_core::{Code, FileName, Nothing, ObjectId, Problem, WorkspaceId, limits};
+use senn_core::{Code, FileName, Nothing, ObjectId, Problem, WorkspaceId, limits, messages};
 use senn_records::import::Feed;
 use senn_records::storage::read_farm;
 use senn_store::{Alteration, Intent, Original};
@@ -56,13 +56,11 @@ async fn finish_upload(
 /// The file of an open upload, if all of it is in the bucket.
 pub async fn arrived(call: &Call, upload: ObjectId) -> Result<Original, Problem> {
     let Some(original) = call.store.open_upload(call.workspace(), upload).await? else {
-        let detail = "This upload is unknown, finished or expired. Start another.";
+        let detail = messages::UPLOAD_OVER;
         return Err(Problem::new(Code::NotFound, detail));
     };
     if !call.store.has_arrived(&original).await? {
-        return Err(Problem::invalid(
-            "The file has not arrived. PUT it at the upload's url first.",
-        ));
+        return Err(Problem::invalid(messages::NOT_ARRIVED));
     }
     Ok(original)
 }

@@ -3,7 +3,7 @@
 use senn_api::Call;
 use senn_core::agent::Supplier;
 use senn_core::owner::{Action, Change};
-use senn_core::{Code, Collection, Problem};
+use senn_core::{Code, Collection, Problem, messages};
 use senn_records::storage::read_farm;
 use senn_records::{Edit, Edited, import};
 use senn_store::{Alteration, Backoff, RecordsHead, StoreError};
@@ -56,8 +56,7 @@ pub fn confirmed(
 
 /// Makes an alteration that is known to change something.
 pub async fn commit(call: &Call, alteration: &Alteration) -> Result<Option<Change>, Problem> {
-    let unchanged =
-        || Problem::new(Code::ChangedSince, "The records are already as this would leave them.");
+    let unchanged = || Problem::new(Code::ChangedSince, messages::ALREADY_SO);
     alteration.change.as_ref().ok_or_else(unchanged)?;
     Ok(if_current(call.store.alter(alteration).await)?.flatten())
 }

@@ -1,6 +1,6 @@
 use senn_api::{Api, Call};
 use senn_core::owner::{self, Import, ImportFile, NewImport, NewImportFile, PollImport};
-use senn_core::{Code, Collection, FileName, Problem, limits};
+use senn_core::{Code, Collection, FileName, Problem, limits, messages};
 
 use crate::documents::arrived;
 
@@ -32,7 +32,7 @@ async fn start(call: Call, input: NewImport) -> Result<Import, Problem> {
     if input.map.iter().map(|(heading, field)| heading.len() + field.len() + 8).sum::<usize>()
         > limits::CORRECTION_BYTES / 2
     {
-        return Err(Problem::invalid("map is too long. Name only the columns that were mistaken."));
+        return Err(Problem::invalid(messages::LONG_MAP));
     }
     refuse_demo(&call).await?;
     let started = match arrived(&call, input.upload_id).await {
@@ -63,10 +63,7 @@ async fn poll(call: Call, input: PollImport) -> Result<Import, Problem> {
 /// Real cows never join invented ones.
 async fn refuse_demo(call: &Call) -> Result<(), Problem> {
     if call.store.is_demo(call.workspace()).await? {
-        return Err(Problem::invalid(
-            "This is the demo workspace, whose farm is invented. Make your own with \
-             `senn workspace create NAME`, then import with `--workspace NAME`.",
-        ));
+        return Err(Problem::invalid(messages::DEMO_WORKSPACE));
     }
     Ok(())
 }

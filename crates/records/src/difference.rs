@@ -6,7 +6,7 @@ use bytes::Bytes;
 use senn_core::agent::Supplier;
 use senn_core::owner::{Action, Change, ChangedRecord, Correction, Tally};
 use senn_core::text::shorten;
-use senn_core::{ChangeId, Code, Collection, Problem, RecordId, Time};
+use senn_core::{ChangeId, Code, Collection, Problem, RecordId, Time, messages};
 use senn_store::StoreError;
 use serde::{Deserialize, Serialize};
 
@@ -187,9 +187,7 @@ impl Difference {
             });
             if let Some(record) = changed.or(twin) {
                 let (title, collection) = (shorten(record.title(), SHOWN_CHARS), record.collection);
-                let detail = format!(
-                    "\"{title}\" in {collection} has changed since, so nothing was undone. Undo the later changes first."
-                );
+                let detail = messages::changed_since(title, collection);
                 return Err(Problem::new(Code::ChangedSince, detail));
             }
             let (now, records) = (edit.now, edit.records(before.collection()));
@@ -217,9 +215,10 @@ impl Difference {
             .filter(|(of, before, _)| *of == collection && before.is_some_and(is_there));
         let lost = own.filter(|(.., after)| after.is_none_or(|after| !is_there(after))).count();
         let all = stored.records().iter().filter(|record| is_there(record)).count();
-        let verb = if is_herd { "remove or depart" } else { "remove" };
-        (lost > 1 && 5 * lost > all)
-            .then(|| format!("This would {verb} {lost} of {all} {collection}."))
+        (lost > 1 && 5 * lost > all).then(|| match is_herd {
+            true => messages::would_depart(lost, all),
+            false => messages::would_remove(lost, all, collection),
+        })
     }
 
     /// A record that only has other sources reads as before.

@@ -7,7 +7,7 @@ use futures_util::future::try_join_all;
 use futures_util::try_join;
 use senn_core::agent::Supplier;
 use senn_core::owner::Action;
-use senn_core::{Collection, Problem, WorkspaceId, limits};
+use senn_core::{Collection, Problem, WorkspaceId, limits, messages};
 use senn_store::{Alteration, ObjectCache, RecordsHead, Store, StoreError};
 
 use crate::import::needs;
@@ -159,18 +159,16 @@ impl Edited {
 
 /// Within these limits a function can hold a collection, and its export can be imported.
 pub(crate) fn encode_within_limits(table: &Table) -> Result<Bytes, String> {
-    let over = |what: String| {
-        Err(format!("{} would hold over {what}, so nothing was changed.", table.collection()))
-    };
+    let over = |what: String| Err(messages::collection_full(table.collection(), what));
     if table.records().len() > limits::RECORDS {
-        return over(format!("{} records", limits::RECORDS));
+        return over(messages::record_count(limits::RECORDS));
     }
     if table.extra_keys().len() > limits::EXTRA_COLUMNS {
-        return over(format!("{} columns in extra", limits::EXTRA_COLUMNS));
+        return over(messages::extra_count(limits::EXTRA_COLUMNS));
     }
     let bytes = encode(table).map_err(|error| error.to_string())?;
     if bytes.len() > limits::COLLECTION_BYTES {
-        return over(format!("{} MB", limits::COLLECTION_BYTES >> 20));
+        return over(messages::megabytes(limits::COLLECTION_BYTES >> 20));
     }
     Ok(bytes)
 }

@@ -20,6 +20,7 @@ mod integrity;
 mod jobs;
 mod key;
 mod messages;
+mod questions;
 mod records;
 mod reports;
 
@@ -37,8 +38,8 @@ pub use crate::backup::{Restoring, Uploaded};
 pub use crate::billing::{Charge, Claim, Claimed, Entry, EntryKind, Payer, ReplayKey, Settlement};
 pub use crate::cache::ObjectCache;
 pub use crate::documents::{
-    Acceptance, DocumentRecord, Fed, Gate, Head, Intent, MergeResult, ORIGINAL_LOST, Original,
-    Publication, Readable, Rebuilt, ReindexStep, SegmentRef,
+    Acceptance, DocumentRecord, Fed, Gate, Head, Intent, MergeResult, Original, Publication,
+    Readable, Rebuilt, ReindexStep, SegmentRef,
 };
 pub use crate::error::{Result, StoreError};
 pub use crate::heads::Heads;
@@ -46,6 +47,7 @@ pub use crate::inbox::{INBOX_DAYS, INBOX_PREFIX, InboxObject};
 pub use crate::integrity::{Flaw, Inspection, IsSound};
 pub use crate::jobs::{Lease, Task, Ticket};
 pub use crate::messages::{Exchange, History};
+pub use crate::questions::AskedQuestion;
 pub use crate::records::{Alteration, ImportOutcome, ImportRecord, RecordsHead};
 pub use crate::reports::{Checkpoint, Report, ReportRecord, ResearchPlan};
 

@@ -131,9 +131,11 @@ async fn upload_and_ask(browser: &Browser<'_>) {
     browser.read("/console/documents").await;
 
     let answer = browser.submit("/console/answers", &[("question", QUESTION)]).await;
-    browser.read(&answer).await;
     assert!(browser.read(&format!("{answer}/1")).await.contains("<mark"));
-    assert_eq!(browser.send("POST /console/answers", &[]).await["statusCode"], 400);
+    let previous =
+        between(&browser.read(&answer).await, r#"name="previous" value=""#, '"').to_owned();
+    browser.submit("/console/answers", &[("question", QUESTION), ("previous", &previous)]).await;
+    assert_eq!(browser.send("POST /console/reports", &[]).await["statusCode"], 400);
     let report = browser.submit("/console/reports", &[("question", QUESTION)]).await;
     while browser.read(&report).await.contains("data-busy") {
         farm.deployment.work_on(Queue::Research).await;
@@ -148,8 +150,36 @@ async fn upload_and_ask(browser: &Browser<'_>) {
     }
     for (name, list) in feeding::LISTS {
         let id = text(&feeding::upload(farm, name, list).await, "document_id");
-        browser.submit(&format!("/console/documents/{id}/delete"), &[("yes", "yes")]).await;
+        if name == "tiere.csv" {
+            mend(browser, &id).await;
+        }
+        let path = format!("/console/documents/{id}/delete");
+        let asked = text(&browser.send(&format!("POST {path}"), &[]).await, "body");
+        if asked.contains(r#"name="yes""#) {
+            browser.submit(&path, &[("yes", between(&asked, r#"name="yes" value=""#, '"'))]).await;
+        }
     }
+    let holds = browser.read("/console/changes").await;
+    browser
+        .submit("/console/holds", &[("name", between(&holds, r#"name="name" value=""#, '"'))])
+        .await;
+}
+
+/// Looks at an uploaded list of animals, and changes and restores what it has supplied.
+async fn mend(browser: &Browser<'_>, document: &str) {
+    let document = format!("/console/documents/{document}");
+    let form = [("collection", "animals"), ("column:Rasse", "extra")];
+    browser.read(&format!("{document}/tables/1")).await;
+    let preview = browser.submit(&format!("{document}/tables/1"), &form).await;
+    while browser.read(&preview).await.contains("data-busy") {
+        browser.farm.deployment.work().await;
+    }
+    let page = browser.read("/console/records/animals").await;
+    let animal = format!("/console/records/animals/rec_{}", between(&page, "/animals/rec_", '"'));
+    browser.read(&animal).await;
+    let change = browser.submit(&format!("{animal}/delete"), &[("nonce", "n")]).await;
+    browser.read(&change).await;
+    browser.submit(&format!("{change}/undo"), &[("nonce", "n")]).await;
 }
 
 async fn connect(browser: &Browser<'_>) {
@@ -162,6 +192,10 @@ async fn connect(browser: &Browser<'_>) {
     let request = encode(&[&app[..], &proof, &[("response_type", "code")]].concat());
     let yes = [("request", &*request), ("decision", "allow"), ("scope", "ask"), ("credits", "5")];
     let back = browser.submit("/console/authorize", &yes).await;
+
+    let apps = browser.read("/console/apps").await;
+    let cap = format!("/console/apps/{}/cap", between(&apps, r#"action="/console/apps/"#, '/'));
+    assert_eq!(browser.submit(&cap, &[("credits", "9")]).await, "/console/apps");
 
     let code = between(&back, "code=", '&');
     let grant = [("grant_type", "authorization_code"), ("code", code), ("code_verifier", VERIFIER)];

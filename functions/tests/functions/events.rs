@@ -54,7 +54,6 @@ async fn every_operation_is_routed_to_a_function_that_serves_it() {
 async fn an_unknown_path_or_method_gets_a_problem() {
     let deployment = Deployment::new().await;
     let cases = [
-        ("GET /", 404, None),
         ("GET /cows", 404, None),
         ("GET /owner/cows", 404, None),
         ("GET /chat/ask", 405, Some("POST")),

@@ -117,6 +117,7 @@ impl Import {
             .map(|name| name.as_str().into());
         let map = self.map.iter().cloned().collect();
         let request = NewImport {
+            basis: None,
             upload_id,
             collection,
             dry_run,

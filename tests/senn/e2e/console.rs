@@ -51,6 +51,22 @@ async fn a_source_opens_at_its_passage_even_far_into_a_long_document() {
 }
 
 #[tokio::test]
+async fn a_sentence_is_marked_under_its_own_heading_and_beside_a_table() {
+    let farm = Deployment::open().farm().await;
+    let sentence = "Der Service findet jeden Frühling statt.";
+    let table = "| Teil | Firma |\n|---|---|\n| Pumpe | Meier |\n| Schlauch | Huber |";
+    let note = format!(
+        "# Traktor\n\nNicht die Melkmaschine.\n\n{sentence}\n\n# Melkmaschine\n\n{table}\n\n{sentence}\n"
+    );
+    farm.agent.ingest("service.md", &note).await;
+    let browser = farm.owner.browser().await;
+    let answer = ask(&browser, "Wann findet der Service der Melkmaschine mit Pumpe statt?").await;
+    let source = browser.read(&format!("{answer}/1")).await;
+    let (tractor, machine) = source.split_once("<h2>Melkmaschine").unwrap();
+    assert!(!tractor.contains("<mark") && marked(machine).contains(sentence), "{source}");
+}
+
+#[tokio::test]
 async fn a_quoted_table_is_marked_in_its_document() {
     let farm = Deployment::open().farm().await;
     let table = "| Alter | Milch pro Tag |\n|---|---|\n| erste Woche | 6 Liter |\n| zweite Woche | 8 Liter |";
@@ -122,4 +138,39 @@ async fn another_workspaces_answers_documents_and_tokens_are_not_found() {
         stranger.submit(&path, &[]).await.page(404);
     }
     assert_eq!(agent.found("Klauenpflege").await.len(), 1);
+}
+
+#[tokio::test]
+async fn a_report_is_not_bought_twice_from_two_showings_of_its_form_unless_that_is_meant() {
+    let farm = Deployment::open().farm().await;
+    farm.agent.ingest("klauen.md", NOTE).await;
+    let browser = farm.owner.browser().await;
+    let start = async |nonce, anew| {
+        let form = [("nonce", nonce), ("question", QUESTION), ("anew", anew)];
+        browser.submit("/console/reports", &form).await.location()
+    };
+    assert_eq!(start("a", "").await, start("b", "").await);
+    assert_eq!(farm.spent().await, 11);
+    assert_eq!(start("c", "on").await, start("c", "on").await);
+    assert_eq!(farm.spent().await, 21);
+}
+
+#[tokio::test]
+async fn a_used_up_cap_shows_and_can_be_raised_but_not_lowered() {
+    let farm = Deployment::open().farm().await;
+    let (id, agent) = farm.owner.create_token(json!({"credits": 1})).await;
+    agent.ingest("klauen.md", NOTE).await;
+    let (browser, cap) = (farm.owner.browser().await, format!("/console/apps/{id}/cap"));
+    assert!(browser.read("/console/apps").await.contains("Guthaben aufgebraucht"));
+    for _ in 0..2 {
+        browser.submit(&cap, &[("credits", "2")]).await.location();
+    }
+    assert!(browser.submit(&cap, &[("credits", "1")]).await.page(400).contains("nur erhöhen"));
+    agent.ask(QUESTION).await.ok();
+    agent.ask(QUESTION).await.problem(402, "credits_exhausted");
+}
+
+#[tokio::test]
+async fn the_root_leads_to_the_console() {
+    assert_eq!(Deployment::open().operator.anonymous().get("/").await.location(), "/console");
 }

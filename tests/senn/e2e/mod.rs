@@ -10,6 +10,7 @@ mod doctor;
 mod german;
 mod imports;
 mod isolation;
+mod languages;
 mod limits;
 mod lists;
 mod oauth;

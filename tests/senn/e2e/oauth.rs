@@ -185,3 +185,54 @@ async fn an_owner_cannot_consent_to_another_workspaces_server() {
     assert!(browser.open(&app.consent_path(&[])).await.page(400).contains("invalid_target"));
     app.decide(&browser, &[], &[]).await.page(400);
 }
+
+#[tokio::test]
+async fn one_request_gets_one_token_whose_cap_no_second_yes_lifts() {
+    let (farm, browser, app) = setup().await;
+    let (same, capped) = ([("attempt", "same")], [("credits", "1'000")]);
+    let replies = futures_util::future::join_all(
+        [0; 3].map(|_| app.decide(&browser, &same, &capped).spawn()),
+    )
+    .await;
+    assert!(replies.iter().all(|reply| reply.location() == replies[0].location()));
+    assert!(app.decide(&browser, &same, &[]).await.page(200).contains("Schon erlaubt"));
+    let tokens = app.redeem(&parameter(&replies[2].location(), "code").unwrap(), &[]).await.ok();
+    assert!(app.decide(&browser, &same, &capped).await.page(200).contains("Schon erlaubt"));
+    assert!(browser.read(&app.consent_path(&same)).await.contains("Schon erlaubt"));
+    assert_eq!(listed(&farm).await["credits"], 1000);
+    assert_eq!(app.status_at(&tokens, "/mcp").await, 200);
+    assert!(browser.read(&app.consent_path(&[])).await.contains("schon verbunden"));
+}
+
+#[tokio::test]
+async fn a_consent_outlasts_its_session_and_a_stale_form_only_asks_again() {
+    let (farm, browser, app) = setup().await;
+    let same = [("attempt", "same")];
+    let stale = Browser { csrf: "earlier".into(), ..farm.owner.browser().await };
+    assert_eq!(app.decide(&stale, &same, &[]).await.location(), app.consent_path(&same));
+
+    browser.submit("/console/sign-out", &[]).await.location();
+    let sent_off = app.decide(&browser, &same, &[]).await;
+    let waiting = sent_off.header("set-cookie").split(';').next().unwrap();
+    let (_, link) = farm.owner.console_link().await;
+    let signed_in = farm.owner.sign_in_with(&[("link", &link)]).header("cookie", waiting).await;
+    assert_eq!(signed_in.location(), app.consent_path(&same));
+    assert_eq!(
+        farm.owner.get("/owner/tokens").query("q", "Melkhelfer").await.ok()["items"],
+        json!([])
+    );
+}
+
+#[tokio::test]
+async fn a_server_is_offered_only_the_scopes_of_its_tools_and_needs_one() {
+    let (farm, browser, mut app) = setup().await;
+    let herd = json!({"slug": "herde", "service": "records", "tools": ["list_animals"]});
+    farm.owner.create_server("platform", herd).await.ok();
+    let bundle = farm.owner.create_server("bundle", json!({"members": ["herde"]})).await.ok();
+    app.resource = farm.owner.origin() + &text(&bundle["mcp_url"]);
+    let page = browser.read(&app.consent_path(&[])).await;
+    assert!(page.matches(r#"name="scope""#).count() == 1 && page.contains("Tiere lesen"));
+    assert!(app.decide(&browser, &[], &[]).await.page(200).contains("mindestens eine"));
+    app.decide(&browser, &[], &[("scope", "animals.read")]).await.location();
+    assert!(browser.read("/console/apps").await.contains("Server: stall"));
+}

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::harness::{Browser, Deployment};
 
-const PAGES: [&str; 12] = [
+const PAGES: [&str; 18] = [
     "",
     "/authorize",
     "/answers/a",
@@ -15,11 +15,17 @@ const PAGES: [&str; 12] = [
     "/records",
     "/records/animals/import",
     "/imports/a",
+    "/answers",
+    "/documents/a/tables/1",
+    "/tables",
+    "/tables/rows",
+    "/changes",
+    "/changes/a",
     "/apps",
     "/usage",
     "/servers",
 ];
-const FORMS: [&str; 10] = [
+const FORMS: [&str; 16] = [
     "/authorize",
     "/answers",
     "/reports",
@@ -29,7 +35,13 @@ const FORMS: [&str; 10] = [
     "/import-files",
     "/imports",
     "/apps/a/revoke",
-    "/sign-out",
+    "/apps/a/cap",
+    "/documents/a/confirm",
+    "/documents/a/tables/1",
+    "/documents/a/mapping",
+    "/records/animals/a/delete",
+    "/changes/a/undo",
+    "/holds",
 ];
 
 #[tokio::test]
@@ -78,7 +90,7 @@ async fn every_form_is_refused_from_another_site_or_another_session() {
     let farm = Deployment::open().farm().await;
     let (browser, other) = (farm.owner.browser().await, farm.owner.browser().await);
     let (origin, foreign) = (farm.owner.origin(), "https://other.example");
-    for form in FORMS {
+    for form in FORMS.into_iter().chain(["/sign-out"]) {
         for (csrf, origin) in [(&*browser.csrf, foreign), (&other.csrf, &origin), ("", &origin)] {
             let call = browser.client.post_form(&format!("/console{form}"), &[("csrf", csrf)]);
             let reply = call.header("cookie", &browser.cookie).header("origin", origin).await;
@@ -112,7 +124,9 @@ async fn signing_out_ends_one_session_and_a_new_key_or_a_deletion_ends_all() {
     let deployment = Deployment::open();
     let farm = deployment.farm().await;
     let (first, second) = (farm.owner.browser().await, farm.owner.browser().await);
-    first.submit("/console/sign-out", &[]).await.location();
+    for _ in 0..2 {
+        assert_eq!(first.submit("/console/sign-out", &[]).await.location(), "/console/sign-in");
+    }
     assert!(!first.is_signed_in().await && second.is_signed_in().await);
 
     let (_, link) = farm.owner.console_link().await;
@@ -123,4 +137,40 @@ async fn signing_out_ends_one_session_and_a_new_key_or_a_deletion_ends_all() {
     let third = farm.owner.with(rotated["owner_key"].as_str().unwrap()).browser().await;
     deployment.operator.delete(&format!("/owner/workspaces/{}", farm.id)).await.ok();
     assert!(!third.is_signed_in().await);
+}
+
+#[tokio::test]
+async fn a_links_form_that_is_sent_again_gives_the_same_session_and_no_other_form_does() {
+    let farm = Deployment::open().farm().await;
+    let (_, link) = farm.owner.console_link().await;
+    let send = |salt| farm.owner.sign_in_with(&[("link", &link), ("salt", salt)]).spawn();
+    let replies = join_all(["a"; 3].map(send)).await;
+    assert!(replies.iter().all(|it| it.header("set-cookie") == replies[0].header("set-cookie")));
+    send("b").await.page(403);
+    Browser::after(&farm.owner, &replies[2])
+        .await
+        .submit("/console/sign-out", &[])
+        .await
+        .location();
+    send("a").await.page(403);
+}
+
+#[tokio::test]
+async fn signing_in_to_another_farm_ends_the_first_session() {
+    let deployment = Deployment::open();
+    let (first, other) = (deployment.farm().await.owner.browser().await, deployment.farm().await);
+    other
+        .owner
+        .sign_in_with(&[("key", "senn_owner_0")])
+        .header("cookie", &first.cookie)
+        .await
+        .page(403);
+    assert!(first.is_signed_in().await);
+    other
+        .owner
+        .sign_in_with(&[("key", other.owner.secret())])
+        .header("cookie", &first.cookie)
+        .await
+        .location();
+    assert!(!first.is_signed_in().await);
 }

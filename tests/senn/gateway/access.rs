@@ -143,3 +143,22 @@ async fn the_log_pages_from_the_newest_call_and_holds_no_arguments() {
     world.advance(30 * 24 * 60 * 60);
     assert!(hosted.outcomes().await.is_empty());
 }
+
+#[tokio::test]
+async fn the_log_has_each_request_without_a_grant_and_one_a_minute_past_the_rate_limit() {
+    let (world, farm) = World::with_farm().await;
+    let limited = all_tools(&farm).await.for_token(json!({"rate_limit": 1})).await;
+    assert_eq!(farm.agent.mcp_at(&limited.url, "tools/list", json!({})).await.status, 403);
+    for _ in 0..2 {
+        world.advance(60);
+        for status in [200, 429, 429] {
+            assert_eq!(limited.request("tools/list", json!({})).await.status, status);
+        }
+    }
+    let logged = limited.inspect("/calls").await.ok()["items"].take();
+    assert_eq!(column(&logged, "refusal"), ["rate_limited", "rate_limited", "not_granted"]);
+    assert_eq!(logged[0]["token"], limited.token_id);
+    let page =
+        farm.owner.browser().await.read(&limited.url.replace("/mcp", "/console/servers")).await;
+    assert!(page.contains("Zu viele Anfragen") && page.contains("Nicht freigegeben"));
+}

@@ -1,5 +1,7 @@
 //! An OAuth client. A `changes` argument replaces fields of a good request, or with "" drops them.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use reqwest::Url;
 use serde_json::{Value, json};
 
@@ -46,7 +48,11 @@ impl App {
     }
 
     fn query(&self, changes: &Fields) -> String {
+        // A real app's requests differ by their challenges.
+        static ATTEMPTS: AtomicUsize = AtomicUsize::new(0);
+        let attempt = ATTEMPTS.fetch_add(1, Ordering::Relaxed).to_string();
         let usual = [
+            ("attempt", &*attempt),
             ("response_type", "code"),
             ("client_id", &self.id),
             ("redirect_uri", REDIRECT_URI),

@@ -60,6 +60,11 @@ pub trait Host: Send + Sync + 'static {
         visitor: Visitor,
         path: Vec<String>,
     ) -> impl Future<Output = Result<Box<dyn Toolbox>, Problem>> + Send;
+
+    /// Learns of a request that was refused for its rate limit or a missing grant.
+    fn note_refusal(&self, _: Visitor, _: Vec<String>, _: Code) -> impl Future<Output = ()> + Send {
+        async {}
+    }
 }
 
 /// One server, for one request.
@@ -184,12 +189,13 @@ impl<H: Host> Served<H> {
         let is_poll = agent::OPERATIONS.iter().any(|row| row.name == params.name);
         let wait = params.arguments.filter(|_| is_poll).unwrap_or_default().wait;
         let admitted = visit.caller.admit(&self.store, secret, weight_of_wait(&wait), access).await;
+        let (request_id, path) = (visit.request_id.clone(), parameters.into_iter());
+        let visitor = |principal| Visitor { principal, arrival, request_id: request_id.clone() };
+        let path: Vec<_> = path.map(|(_, value)| value).collect();
         let opened = match admitted {
             Ok(principal) => {
                 request::check_size(request.body())?;
-                let visitor = Visitor { principal, arrival, request_id: visit.request_id.clone() };
-                let path = parameters.into_iter().map(|(_, value)| value).collect();
-                self.host.open(visitor, path).await
+                self.host.open(visitor(principal), path.clone()).await
             }
             Err(problem) => Err(problem),
         };
@@ -202,6 +208,9 @@ impl<H: Host> Served<H> {
                 if matches!(problem.code, Code::RateLimited | Code::NotGranted)
                     && !id.is_null() =>
             {
+                if let Some(principal) = visit.caller.principal.clone() {
+                    self.host.note_refusal(visitor(principal), path, problem.code).await;
+                }
                 let problem = visit.problem.insert(problem);
                 return Ok(transport::refusal(&id, problem, &visit.request_id));
             }

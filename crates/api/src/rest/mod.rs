@@ -1,5 +1,6 @@
 //! The operations over HTTP.
 
+mod language;
 pub(crate) mod request;
 pub(crate) mod response;
 mod routes;
@@ -8,7 +9,7 @@ use std::time::Instant;
 
 use bytes::Bytes;
 use futures_util::future::BoxFuture;
-use http::{Request, Response};
+use http::{Method, Request, Response};
 use senn_core::{Problem, Row, console};
 use senn_store::Principal;
 use tracing::Instrument;
@@ -37,19 +38,25 @@ pub(crate) struct Visit {
     pub operation: Option<&'static str>,
     pub problem: Option<Problem>,
     page: Option<Admitted>,
+    wants_german: bool,
 }
 
 impl Api {
     /// Answers a request. `request_id` goes into the response and into each line that is logged.
     pub async fn handle(&self, request: Request<Bytes>, request_id: &str) -> Response<Bytes> {
         let (started, uri) = (Instant::now(), request.uri().clone());
-        let mut visit = Visit { request_id: request_id.into(), ..Visit::default() };
+        let wants_german = language::prefers_german(request.headers());
+        let mut visit = Visit { request_id: request_id.into(), wants_german, ..Visit::default() };
         let outcome = self
             .route(request, &mut visit)
             .instrument(tracing::info_span!("request", request_id))
             .await;
-        let mut response = outcome
-            .unwrap_or_else(|problem| response::failure(visit.problem.insert(problem), request_id));
+        let mut response = outcome.unwrap_or_else(|mut problem| {
+            if wants_german {
+                language::translate_problem(&mut problem);
+            }
+            response::failure(visit.problem.insert(problem), request_id)
+        });
         response::add_common_headers(
             &mut response,
             request_id,
@@ -90,6 +97,9 @@ impl Api {
         if let Some(response) = visit.page.as_ref().and_then(|page| page.preflight(&request)) {
             return Ok(response);
         }
+        if request.method() == Method::GET && request.uri().path() == "/" {
+            return Ok(response::redirect(console::HOME));
+        }
         if let Some(site) = self.site.as_ref().filter(|_| console::serves(request.uri().path())) {
             let shown = site.answer(self, request, &visit.request_id).await;
             (visit.operation, visit.problem) = (Some("console"), shown.problem);
@@ -123,8 +133,11 @@ impl Api {
         let (secret, requests) = (request::bearer(request), request::weight(request));
         let principal = visit.caller.admit(&self.store, secret, requests, Some(row.access)).await?;
         let arguments = request::arguments(request, parameters)?;
-        let reply =
+        let mut reply =
             handler(Call::new(self.store.clone(), row, principal, arrival), arguments).await?;
+        if visit.wants_german {
+            reply.body = language::translate_reply(row, reply.body);
+        }
         let mut response = response::json(row.status, reply.body.into());
         response::mark_replay(&mut response, reply.replayed);
         Ok(response)

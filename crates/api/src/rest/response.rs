@@ -12,6 +12,12 @@ pub fn json(status: StatusCode, body: Bytes) -> Response<Bytes> {
     respond(status, "application/json", body)
 }
 
+pub fn redirect(location: &str) -> Response<Bytes> {
+    let mut response = respond(StatusCode::SEE_OTHER, "text/plain", Bytes::new());
+    set(&mut response, header::LOCATION, location);
+    response
+}
+
 pub fn mark_replay(response: &mut Response<Bytes>, replayed: bool) {
     if replayed {
         set(response, HeaderName::from_static("idempotent-replayed"), "true");

@@ -5,14 +5,14 @@ mod quote;
 
 use pulldown_cmark::{BrokenLink, Event, HeadingLevel, LinkType, Options, Parser, Tag};
 
-pub use self::quote::mark;
+pub use self::quote::Found;
 
 const PAGE_START: char = '\u{c}';
 
 pub enum Piece {
     Tag(&'static str),
     Text(String),
-    /// Text of the quoted passage, and whether it is the first.
+    /// Text of the quoted passage, and whether the page opens at it.
     Quoted(String, bool),
     /// Opens a list's item with this number, which may be the day of a date.
     Numbered(u64),
@@ -35,6 +35,26 @@ pub fn pieces(markdown: &str, citations: usize) -> Vec<Piece> {
 /// Text whose `-`, `>` and `*` are signs, and no markup.
 pub fn plain(text: &str) -> Vec<Piece> {
     vec![Piece::Tag("<pre>"), Piece::Text(text.into()), Piece::Tag("</pre>")]
+}
+
+/// An answer, whose only markup is `[1]` up to `[citations]`. A number stays on its sentence's line.
+pub fn cited(answer: &str, citations: usize) -> Vec<Piece> {
+    let answer = answer.replace(" [", "\u{a0}[");
+    let mut parts = answer.split('[');
+    let mut pieces = Vec::from_iter(parts.next().map(|first| Piece::Text(first.into())));
+    for part in parts {
+        let number = part.split_once(']').and_then(|(it, rest)| Some((it.parse().ok()?, rest)));
+        match number.filter(|(number, _)| (1..=citations).contains(number)) {
+            Some((number, rest)) => pieces.extend([
+                Piece::Citation(number),
+                Piece::Text(number.to_string()),
+                Piece::Tag("]</a>"),
+                Piece::Text(rest.into()),
+            ]),
+            None => pieces.push(Piece::Text(format!("[{part}"))),
+        }
+    }
+    pieces
 }
 
 fn add_page(pieces: &mut Vec<Piece>, markdown: &str, citations: usize) {

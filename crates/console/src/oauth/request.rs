@@ -1,7 +1,8 @@
 //! Checks what an app asks for, both before the owner is asked and after.
 
-use senn_core::gateway::{GET_SERVER, Server, ServerType};
+use senn_core::gateway::{GET_SERVER, Server};
 use senn_core::{Code, Digest, Problem, Scope, agent};
+use senn_gateway::Needs;
 use senn_store::Consent;
 use serde_json::json;
 use url::Url;
@@ -26,6 +27,8 @@ pub struct Authorization {
     pub scopes: Vec<Scope>,
     /// What the owner may give. After a 401 an app asks only for the scope of that one call.
     pub offered: Vec<Scope>,
+    /// Whether the app could do nothing without one.
+    pub needs_a_scope: bool,
 }
 
 /// A redirect URI that is the client's, with `state` and `iss`.
@@ -94,11 +97,16 @@ impl Authorization {
             redirect_uri: query.get("redirect_uri").map(Digest::of),
             challenge: challenge.into(),
         };
-        let mut offered = scopes("", server.as_ref());
-        // They are never ticked beforehand, whatever the app asks for.
-        offered.extend(if offered.is_empty() { &[][..] } else { &Scope::WRITING });
-        let scopes = scopes(query.text("scope"), server.as_ref());
-        Ok(Ok(Self { client, way_back, consent, resource, server, scopes, offered }))
+        let (mut offered, mut needs_a_scope) = (Scope::with_writing(), true);
+        if let Some(server) = &server {
+            let needs = Needs::of(owner.store(), owner.workspace.id, server).await?;
+            offered.retain(|scope| needs.scopes.contains(scope));
+            needs_a_scope = !needs.has_open_tools && !offered.is_empty();
+        }
+        // Those that write are never ticked beforehand, whatever the app asks for.
+        let mut scopes = scopes(query.text("scope"), &offered);
+        scopes.retain(|scope| !Scope::WRITING.contains(scope));
+        Ok(Ok(Self { client, way_back, consent, resource, server, scopes, offered, needs_a_scope }))
     }
 }
 
@@ -129,13 +137,7 @@ async fn server_at(owner: &Owner<'_>, resource: &str) -> Result<Option<Server>, 
 }
 
 /// Those that are meant. Clients add scopes of their own, such as `offline_access`, which mean nothing here.
-fn scopes(requested: &str, server: Option<&Server>) -> Vec<Scope> {
-    let reaches_the_farm = |it: &Server| {
-        matches!(it.type_name, ServerType::Platform | ServerType::Uipath | ServerType::Bundle)
-    };
-    if !server.is_none_or(reaches_the_farm) {
-        return Vec::new();
-    }
+fn scopes(requested: &str, offered: &[Scope]) -> Vec<Scope> {
     let known: Vec<Scope> = requested.split(' ').filter_map(|name| name.parse().ok()).collect();
-    Scope::ALL.into_iter().filter(|scope| known.is_empty() || known.contains(scope)).collect()
+    offered.iter().copied().filter(|scope| known.is_empty() || known.contains(scope)).collect()
 }

@@ -1,70 +1,126 @@
 //! Questions. An answer is shown from its idempotency key, so going back to it costs nothing.
 
 use askama::Template;
+use futures_util::future::try_join_all;
 use senn_core::agent::{ASK, Answer, Source};
-use senn_core::{Code, Problem, Scope};
-use senn_store::ReplayKey;
+use senn_core::{Code, Problem, Scope, limits, messages};
+use senn_store::{AskedQuestion, ReplayKey};
 use serde_json::json;
 
-use super::sources;
-use crate::german;
+use super::{ask, sources};
+use crate::markdown::{self, Piece};
 use crate::reply::{self, Reply};
 use crate::visit::Owner;
+use crate::{german, once};
+
+const NEWEST: usize = 5;
+const LISTED: usize = 50;
 
 #[derive(Template)]
 #[template(path = "ask.html")]
-struct Ask<'a> {
+struct Answered<'a> {
     owner: &'a Owner<'a>,
-    answered: Option<Answered>,
-}
-
-struct Answered {
     path: String,
     question: String,
     answer: Answer,
+    pieces: Vec<Piece>,
+    earlier: Earlier,
 }
 
-impl Ask<'_> {
-    fn cost(&self) -> Option<String> {
-        german::cost(Scope::Ask, self.owner.visit.api.prices())
+#[derive(Template)]
+#[template(path = "answers.html")]
+struct Answers<'a> {
+    owner: &'a Owner<'a>,
+    earlier: Earlier,
+}
+
+/// Some of the owner's questions, newest first.
+pub struct Earlier {
+    /// Each is answered, or is being answered.
+    pub entries: Vec<(AskedQuestion, bool)>,
+    pub next: Option<String>,
+}
+
+impl Earlier {
+    pub async fn newest(owner: &Owner<'_>) -> Result<Self, Problem> {
+        Self::among(owner, owner.store().questions(owner.workspace.id).await?, 0, NEWEST).await
+    }
+
+    async fn among(
+        owner: &Owner<'_>,
+        all: Vec<AskedQuestion>,
+        from: usize,
+        count: usize,
+    ) -> Result<Self, Problem> {
+        let end = from.saturating_add(count);
+        let next = (end < all.len()).then(|| format!("/console/answers?from={end}"));
+        let entry = |asked: AskedQuestion| async move {
+            let is_answered = response(owner, &asked.key.to_string()).await?.is_some();
+            let may_run = owner.store().now().since(asked.asked_at) < once::WORK_TIME;
+            Ok::<_, Problem>((is_answered || may_run).then_some((asked, is_answered)))
+        };
+        let entries = try_join_all(all.into_iter().skip(from).take(count).map(entry)).await?;
+        Ok(Self { entries: entries.into_iter().flatten().collect(), next })
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.entries.iter().any(|(_, is_answered)| !is_answered)
     }
 }
 
-/// The text, in which a source's number stays on the line of its sentence.
-fn unbroken(answer: &Answer) -> String {
-    answer.answer.replace(" [", "\u{a0}[")
+pub fn cost(owner: &Owner) -> Option<String> {
+    german::cost(Scope::Ask, owner.visit.api.prices())
 }
 
 fn path(key: &str) -> String {
     format!("/console/answers/{key}")
 }
 
-pub async fn start(owner: &Owner<'_>) -> Reply {
-    reply::page(&Ask { owner, answered: None })
+pub async fn list(owner: &Owner<'_>) -> Reply {
+    let (all, from) =
+        (owner.store().questions(owner.workspace.id).await?, owner.form().text("from"));
+    let earlier = Earlier::among(owner, all, from.parse().unwrap_or(0), LISTED).await?;
+    reply::page(&Answers { owner, earlier })
 }
 
 pub async fn ask(owner: &Owner<'_>) -> Reply {
-    let form = owner.form();
-    let question =
-        json!({"question": form.text("question"), "previous_message_id": form.get("previous")});
-    let (key, _) = owner.buy(&ASK, question).await?;
-    reply::redirect(&path(&key))
+    let (form, store) = (owner.form(), owner.store());
+    let text = Problem::unless_filled("question", form.text("question"), limits::QUESTION_CHARS)?;
+    // On a page that was left open past its answer's day, the question stands alone.
+    let previous = match form.text("previous").parse() {
+        Ok(id) => store.history(owner.principal().payer(), id).await?.map(|_| id),
+        Err(_) => None,
+    };
+    let question = json!({"question": text, "previous_message_id": previous});
+    let (workspace, key) = (owner.workspace.id, owner.idempotency_key(&question));
+    store
+        .keep_question(&AskedQuestion { workspace, key, text: text.into(), asked_at: store.now() })
+        .await?;
+    owner.buy(&ASK, question).await?;
+    reply::redirect(&path(&key.to_string()))
 }
 
 pub async fn show(owner: &Owner<'_>, key: &str) -> Reply {
     let answer = find(owner, key).await?;
-    let history = owner.store().history(owner.principal().payer(), answer.message_id).await?;
-    let last = history.and_then(|mut history| history.exchanges.pop());
-    let question = last.map(|last| last.question).unwrap_or_default();
-    reply::page(&Ask { owner, answered: Some(Answered { path: path(key), question, answer }) })
+    let all = owner.store().questions(owner.workspace.id).await?;
+    let own = all.iter().find(|asked| asked.key.to_string() == key);
+    let question = own.map_or("Antwort".into(), |asked| asked.text.clone());
+    let mut earlier = Earlier::among(owner, all, 0, NEWEST).await?;
+    earlier.entries.retain(|(asked, _)| asked.key.to_string() != key);
+    let pieces = markdown::cited(&answer.answer, answer.sources.len());
+    reply::page(&Answered { owner, path: path(key), question, answer, pieces, earlier })
 }
 
 pub async fn source(owner: &Owner<'_>, key: &str, number: &str) -> Reply {
-    sources::open(owner, &find(owner, key).await?.sources, number, &path(key)).await
+    let Answer { answer, sources, .. } = find(owner, key).await?;
+    sources::open(owner, &sources, number, &answer, &path(key)).await
+}
+
+async fn response(owner: &Owner<'_>, key: &str) -> Result<Option<String>, Problem> {
+    Ok(owner.store().response(ReplayKey::new(owner.principal().payer(), ASK.row.name, key)).await?)
 }
 
 async fn find(owner: &Owner<'_>, key: &str) -> Result<Answer, Problem> {
-    let key = ReplayKey::new(owner.principal().payer(), ASK.row.name, key);
-    let answer = owner.store().response(key).await?.and_then(|it| serde_json::from_str(&it).ok());
-    answer.ok_or_else(|| Problem::new(Code::NotFound, "An answer is kept for a day. Ask again."))
+    let answer = response(owner, key).await?.and_then(|it| serde_json::from_str(&it).ok());
+    answer.ok_or_else(|| Problem::new(Code::NotFound, messages::ANSWER_IS_GONE))
 }

@@ -1,16 +1,16 @@
+//! The farm's files, and what each has become.
+
 use std::collections::HashSet;
 
 use askama::Template;
-use http::StatusCode;
-use senn_core::agent::{Document, DocumentContent, GET_DOCUMENT, Passage};
-use senn_core::agent::{Step, Supplier};
-use senn_core::owner::{
-    DELETE_DOCUMENT, FINISH_UPLOAD, Feeding, GET_UPLOAD, LIST_DOCUMENTS, START_UPLOAD,
-};
-use senn_core::{Problem, Scope};
+use futures_util::future::try_join_all;
+use senn_core::agent::{Document, DocumentContent, GET_DOCUMENT, Passage, Step, Supplier};
+use senn_core::owner::{Counts, DELETE_DOCUMENT, FedTable, Feeding, GET_UPLOAD, LIST_DOCUMENTS};
+use senn_core::{Code, Problem, Scope};
 use serde_json::{Value, json};
 
-use crate::markdown::{self, Piece};
+use super::{confirmation, mapping, uploads};
+use crate::markdown::{self, Found, Piece};
 use crate::reply::{self, Reply};
 use crate::visit::Owner;
 use crate::{form, german};
@@ -24,10 +24,24 @@ const SEARCHED_PARTS: usize = 40;
 #[template(path = "documents.html")]
 struct Documents<'a> {
     owner: &'a Owner<'a>,
-    documents: &'a [Document],
+    files: Vec<File<'a>>,
     is_busy: bool,
     next: Option<String>,
     cost: Option<String>,
+}
+
+struct File<'a> {
+    /// The newest version, or the one that still counts if that has failed.
+    document: &'a Document,
+    failed: Option<&'a Document>,
+    fed: Fed,
+}
+
+/// What a document's tables have become.
+#[derive(Default)]
+struct Fed {
+    feeding: Feeding,
+    is_busy: bool,
 }
 
 #[derive(Template)]
@@ -40,89 +54,135 @@ struct Reading<'a> {
     path: &'a str,
     /// A cited passage that could not be marked in the text.
     unmarked: Option<&'a Passage>,
-    feeding: Feeding,
+    fed: Fed,
+    basis: String,
 }
 
-/// Each file's newest version.
+impl<'a> Reading<'a> {
+    fn of(
+        owner: &'a Owner<'a>,
+        (read, pieces): (DocumentContent, Vec<Piece>),
+        path: &'a str,
+    ) -> Self {
+        Self {
+            owner,
+            read,
+            pieces,
+            path,
+            unmarked: None,
+            fed: Fed::default(),
+            basis: String::new(),
+        }
+    }
+}
+
+impl Fed {
+    async fn of(owner: &Owner<'_>, document: &Document) -> Result<Self, Problem> {
+        if matches!(document.supplied_by, Supplier::Agent | Supplier::Operator) {
+            return Ok(Self { is_busy: !document.processing_step.is_final(), ..Self::default() });
+        }
+        let upload = owner
+            .run_unless(Code::NotFound, &GET_UPLOAD, json!({"document_id": document.id}))
+            .await?;
+        let Some(upload) = upload else { return Ok(Self::default()) };
+        // The list may have been read a moment before the ingest ended.
+        let is_busy = !upload.training.status.has_ended() || !document.processing_step.is_final();
+        Ok(Self { feeding: upload.feeding, is_busy })
+    }
+}
+
+/// What has become of a table.
+fn fate(table: &FedTable) -> String {
+    let name = table
+        .sheet
+        .as_ref()
+        .or(table.title.as_ref())
+        .map_or(String::new(), |it| format!("«{it}», "));
+    let (rows, reason) =
+        (if table.rows == 1 { "Zeile" } else { "Zeilen" }, german::message(&table.reason));
+    let Counts { created, updated, unchanged, .. } = table.counts;
+    let counts =
+        german::counted([(created, "neu"), (updated, "geändert"), (unchanged, "schon bekannt")]);
+    let fate = match table.feeds {
+        Some(_) if counts.is_empty() => format!("als {reason} erkannt."),
+        Some(_) => format!("als {reason} übernommen ({counts})."),
+        None if reason.is_empty() => "eine eigene Tabelle.".into(),
+        None => format!("nicht in die Aufzeichnungen übernommen. {reason}"),
+    };
+    format!("{name}{} {rows}: {fate}", table.rows)
+}
+
 pub async fn list(owner: &Owner<'_>) -> Reply {
-    let (mut all, mut seen) = (owner.newest_first(&LIST_DOCUMENTS).await?, HashSet::new());
-    all.retain(|document| seen.insert(document.file_name.as_str().to_owned()));
-    let start = owner.form().text("from").parse().unwrap_or(0).min(all.len());
-    let end = all.len().min(start + LISTED);
+    let (all, mut seen) = (owner.newest_first(&LIST_DOCUMENTS).await?, HashSet::new());
+    let newest: Vec<_> = all.iter().filter(|it| seen.insert(it.file_name.as_str())).collect();
+    let start = owner.form().text("from").parse().unwrap_or(0).min(newest.len());
+    let end = newest.len().min(start + LISTED);
     let rest = || form::link(PATH, &[("q", owner.form().text("q")), ("from", &end.to_string())]);
-    let documents = &all[start..end];
+    let files = try_join_all(newest[start..end].iter().map(|it| file(owner, it, &all))).await?;
     let page = Documents {
         owner,
-        documents,
-        is_busy: documents.iter().any(|document| !document.processing_step.is_final()),
-        next: (end < all.len()).then(rest),
+        is_busy: files.iter().any(|file| file.fed.is_busy),
+        files,
+        next: (end < newest.len()).then(rest),
         cost: german::cost(Scope::TrainingWrite, owner.visit.api.prices()),
     };
     reply::page_that_uploads(&page, &owner.store().bucket_origin().await?)
 }
 
-/// The size and the hash of the file that the script is about to put.
-pub fn announced(owner: &Owner) -> Value {
-    let size = owner.form().text("size").parse::<u64>().ok();
-    json!({"size": size, "sha256": owner.form().text("sha256")})
-}
-
-pub async fn start_upload(owner: &Owner<'_>) -> Reply {
-    let mut file = announced(owner);
-    file["file_name"] = owner.form().text("file_name").into();
-    reply::json(StatusCode::OK, &json!(owner.run(&START_UPLOAD, file).await?))
-}
-
-pub async fn finish_upload(owner: &Owner<'_>) -> Reply {
-    let upload = json!({"upload_id": owner.form().text("upload_id")});
-    let (_, accepted) = owner.buy(&FINISH_UPLOAD, upload).await?;
-    reply::json(StatusCode::OK, &json!(accepted))
+async fn file<'a>(
+    owner: &Owner<'_>,
+    newest: &'a Document,
+    all: &'a [Document],
+) -> Result<File<'a>, Problem> {
+    let good = all.iter().find(|it| it.searchable && it.file_name == newest.file_name);
+    let (document, failed) = match good.filter(|_| newest.processing_step == Step::Failed) {
+        Some(good) => (good, Some(newest)),
+        None => (newest, None),
+    };
+    Ok(File { document, failed, fed: Fed::of(owner, document).await? })
 }
 
 pub async fn delete(owner: &Owner<'_>, id: &str) -> Reply {
-    let (versions, yes) = (owner.form().get("versions"), owner.form().get("yes").is_some());
-    owner.run(&DELETE_DOCUMENT, json!({"id": id, "versions": versions, "yes": yes})).await?;
-    reply::redirect(PATH)
+    let onward = |deleted: senn_core::owner::DeletedFile| match deleted.change {
+        Some(change) if !change.held.is_empty() => super::changes::path(change.id),
+        _ => PATH.into(),
+    };
+    confirmation::run(
+        owner,
+        (&DELETE_DOCUMENT, json!({"id": id, "versions": owner.form().get("versions")})),
+        PATH,
+        onward,
+    )
+    .await
 }
 
 pub async fn show(owner: &Owner<'_>, id: &str) -> Reply {
-    let (read, pieces) =
-        part(owner, json!({"id": id, "offset": owner.form().get("offset")})).await?;
-    let feeding = match read.document.supplied_by {
-        Supplier::Owner | Supplier::Inbox => {
-            owner.run(&GET_UPLOAD, json!({"document_id": id})).await?.feeding
-        }
-        Supplier::Agent | Supplier::Operator => Feeding::default(),
-    };
-    reply::page(&Reading { owner, read, pieces, path: PATH, unmarked: None, feeding })
+    let part = part(owner, json!({"id": id, "offset": owner.form().get("offset")})).await?;
+    let (fed, basis) = (Fed::of(owner, &part.0.document).await?, uploads::basis(owner).await?);
+    reply::page(&Reading { fed, basis, ..Reading::of(owner, part, PATH) })
 }
 
-/// The part of its document that holds `passage`. `path` is the page that cites it.
-pub async fn show_passage(owner: &Owner<'_>, passage: &Passage, path: &str) -> Reply {
-    let (id, mut offset) = (passage.document_id, 0);
+/// The part of its document that holds `passage`. `path` is the page that cites it, in `answer`.
+pub async fn show_passage(owner: &Owner<'_>, passage: &Passage, answer: &str, path: &str) -> Reply {
+    let (id, mut offset, mut best) = (passage.document_id, Some(0), None);
     for _ in 0..SEARCHED_PARTS {
         let (read, pieces) = part(owner, json!({"id": id, "offset": offset})).await?;
-        if let Some(pieces) = markdown::mark(pieces, passage) {
-            return reply::page(&Reading {
-                owner,
-                read,
-                pieces,
-                path,
-                unmarked: None,
-                feeding: Feeding::default(),
-            });
+        offset = read.next_offset;
+        let found = Found::among(&pieces, passage, answer);
+        if let Some(found) = found.filter(|found| found.is_under_its_heading || best.is_none()) {
+            best = Some((read, found.mark(pieces)));
+            offset.take_if(|_| found.is_under_its_heading);
         }
-        let Some(next) = read.next_offset else { break };
-        offset = next;
+        if offset.is_none() {
+            break;
+        }
     }
-    let (read, pieces) = part(owner, json!({"id": id})).await?;
-    reply::page(&Reading {
-        owner,
-        read,
-        pieces,
-        path,
-        unmarked: Some(passage),
-        feeding: Feeding::default(),
+    reply::page(&match best {
+        Some(marked) => Reading::of(owner, marked, path),
+        None => Reading {
+            unmarked: Some(passage),
+            ..Reading::of(owner, part(owner, json!({"id": id})).await?, path)
+        },
     })
 }
 

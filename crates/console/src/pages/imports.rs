@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use askama::Template;
 use http::StatusCode;
-use senn_core::Collection;
 use senn_core::agent::JobStatus;
 use senn_core::owner::{GET_IMPORT, Import, Report, START_IMPORT, UPLOAD_IMPORT};
+use senn_core::{Collection, DocumentId};
 use serde_json::json;
 
-use super::{documents, records};
+use super::{changes, records, uploads};
+use crate::german;
 use crate::reply::{self, Reply};
 use crate::visit::Owner;
 
@@ -29,21 +30,8 @@ struct Outcome<'a> {
     owner: &'a Owner<'a>,
     import: Import,
     report: Report,
-}
-
-impl Outcome<'_> {
-    /// What a field is called. A column that is none is kept under its own heading.
-    fn label<'a>(&self, field: &'a str) -> &'a str {
-        match self.import.request.collection.field(field) {
-            Some(known) => known.label(),
-            None if field == "extra" => "Zusatzangabe",
-            None => field,
-        }
-    }
-
-    fn labels(&self, fields: &[String]) -> String {
-        fields.iter().map(|field| self.label(field)).collect::<Vec<_>>().join(", ")
-    }
+    /// The uploaded file whose mapping it corrects.
+    document: Option<DocumentId>,
 }
 
 pub async fn choose(owner: &Owner<'_>, collection: &str) -> Reply {
@@ -52,10 +40,7 @@ pub async fn choose(owner: &Owner<'_>, collection: &str) -> Reply {
 }
 
 pub async fn upload(owner: &Owner<'_>) -> Reply {
-    reply::json(
-        StatusCode::OK,
-        &json!(owner.run(&UPLOAD_IMPORT, documents::announced(owner)).await?),
-    )
+    reply::json(StatusCode::OK, &json!(owner.run(&UPLOAD_IMPORT, uploads::announced(owner)).await?))
 }
 
 pub async fn start(owner: &Owner<'_>) -> Reply {
@@ -65,14 +50,22 @@ pub async fn start(owner: &Owner<'_>) -> Reply {
         .lines()
         .filter(|line| !line.trim().is_empty())
         .map(|line| line.rsplit_once('=').unwrap_or((line, "")));
+    let collection: Collection = form.text("collection").parse()?;
+    // A field may be named as the pages call it.
+    let named = |word: &str| {
+        let field =
+            collection.fields().iter().find(|field| field.label().eq_ignore_ascii_case(word));
+        field.map_or(word.to_owned(), |field| field.name.into())
+    };
     let import = json!({
         "upload_id": form.text("upload_id"),
-        "collection": form.text("collection"),
+        "collection": collection,
+        "basis": form.get("confirmed").and(form.get("basis")),
         "dry_run": form.get("confirmed").is_none(),
         "complete": form.get("complete").is_some(),
         "sheet": form.get("sheet"),
         "file_name": form.get("file_name"),
-        "map": pairs.map(|(heading, field)| (heading.trim(), field.trim())).collect::<BTreeMap<_, _>>(),
+        "map": pairs.map(|(heading, field)| (heading.trim(), named(field.trim()))).collect::<BTreeMap<_, _>>(),
         // Only a preview that has said what would go sends this.
         "yes": form.get("confirmed") == Some("drastic"),
     });
@@ -82,5 +75,6 @@ pub async fn start(owner: &Owner<'_>) -> Reply {
 pub async fn show(owner: &Owner<'_>, id: &str) -> Reply {
     let import = owner.run(&GET_IMPORT, json!({"id": id})).await?;
     let report = owner.store().import_report(owner.workspace.id, import.id).await?;
-    reply::page(&Outcome { owner, import, report: report.unwrap_or_default() })
+    let document = owner.form().text("document").parse().ok();
+    reply::page(&Outcome { owner, import, report: report.unwrap_or_default(), document })
 }

@@ -1,31 +1,40 @@
 //! The pages of an owner who is signed in. Each runs operations, and fills a template.
 
+mod animal;
 pub mod apps;
 pub mod ask;
+pub mod changes;
+mod confirmation;
 pub mod documents;
 pub mod imports;
+pub mod mapping;
 pub mod records;
+mod releases;
 pub mod reports;
 pub mod servers;
 mod sources;
+pub mod start;
+pub mod tables;
+pub mod uploads;
 pub mod upstream;
 pub mod usage;
 
 use crate::visit::Owner;
 
 /// Each entry of the menu: its path, its label, and the folders whose pages belong to it.
-const SECTIONS: [(&str, &str, &[&str]); 7] = [
-    ("/console", "Fragen", &["", "answers"]),
-    ("/console/reports", "Berichte", &["reports"]),
+const SECTIONS: [(&str, &str, &[&str]); 8] = [
+    ("/console", "Heute", &["", "answers"]),
     ("/console/documents", "Dokumente", &["documents"]),
-    ("/console/records", "Aufzeichnungen", &["records", "imports"]),
+    ("/console/records", "Aufzeichnungen", &["records", "imports", "tables"]),
+    ("/console/changes", "Änderungen", &["changes", "holds"]),
+    ("/console/reports", "Berichte", &["reports"]),
     ("/console/apps", "Apps", &["apps"]),
     ("/console/usage", "Verbrauch", &["usage"]),
     ("/console/servers", "Gateway", &["servers"]),
 ];
 
 /// The menu's paths and labels, and whether each is where the owner is.
-pub fn sections(owner: &Owner) -> [(&'static str, &'static str, bool); 7] {
+pub fn sections(owner: &Owner) -> [(&'static str, &'static str, bool); 8] {
     let folder = owner.visit.request.uri().path().split('/').nth(2).unwrap_or_default();
     SECTIONS.map(|(path, label, folders)| (path, label, folders.contains(&folder)))
 }

@@ -1,15 +1,19 @@
 //! Lists and single records, laid out from their collection's declaration.
 
+use std::collections::BTreeSet;
+
 use askama::Template;
 use senn_core::agent::{RECORDS, Record, RecordOperations};
 use senn_core::collections::{Field, Kind};
+use senn_core::owner::DELETE_RECORD;
 use senn_core::{Collection, Problem};
-use senn_records::german::day;
 use serde_json::{Value, json};
 
+use super::animal::Life;
+use super::{changes, releases};
 use crate::reply::{self, Reply};
 use crate::visit::Owner;
-use crate::{form, routes};
+use crate::{form, german, routes};
 
 /// Beside the title.
 const COLUMNS: usize = 5;
@@ -30,18 +34,23 @@ struct OneRecord<'a> {
     owner: &'a Owner<'a>,
     collection: Collection,
     record: Shown,
+    /// The page that cites it.
+    back: Option<&'a str>,
+    /// The files that it comes from.
+    files: String,
+    life: Option<Life>,
 }
 
-struct Shown {
-    path: String,
-    title: String,
-    cells: Vec<Cell>,
+pub struct Shown {
+    pub path: String,
+    pub title: String,
+    pub cells: Vec<Cell>,
 }
 
-struct Cell {
-    label: String,
-    text: String,
-    link: Option<String>,
+pub struct Cell {
+    pub label: String,
+    pub text: String,
+    pub link: Option<String>,
 }
 
 pub fn operations(collection: &str) -> Result<&'static RecordOperations, Problem> {
@@ -68,7 +77,16 @@ pub async fn list(owner: &Owner<'_>, collection: &str) -> Reply {
     })
 }
 
+pub async fn delete(owner: &Owner<'_>, collection: &str, id: &str) -> Reply {
+    let deleted = owner.run(&DELETE_RECORD, json!({"collection": collection, "id": id})).await?;
+    reply::redirect(&changes::path(deleted.change.id))
+}
+
 pub async fn show(owner: &Owner<'_>, collection: &str, id: &str) -> Reply {
+    show_from(owner, collection, id, None).await
+}
+
+pub async fn show_from(owner: &Owner<'_>, collection: &str, id: &str, back: Option<&str>) -> Reply {
     let RecordOperations { collection, get, .. } = operations(collection)?;
     let (collection, found) = (*collection, owner.run(get, json!({"id": id})).await?);
     let mut record = shown(collection, &found, &Vec::from_iter(collection.fields()));
@@ -79,7 +97,20 @@ pub async fn show(owner: &Owner<'_>, collection: &str, id: &str) -> Reply {
         link: None,
     }));
     record.cells.retain(|cell| !cell.text.is_empty());
-    reply::page(&OneRecord { owner, collection, record })
+    let sources = found.get("sources").and_then(Value::as_array).into_iter().flatten();
+    let files: BTreeSet<_> = sources.filter_map(|source| source["file_name"].as_str()).collect();
+    let life = match collection {
+        Collection::Animals => Some(Life::of(owner, id, &found).await?),
+        _ => None,
+    };
+    reply::page(&OneRecord {
+        owner,
+        collection,
+        record,
+        back,
+        files: Vec::from_iter(files).join(", "),
+        life,
+    })
 }
 
 /// The fields that say most of a record, in their declared order.
@@ -95,7 +126,7 @@ fn columns(collection: Collection) -> Vec<&'static Field> {
     fields
 }
 
-fn shown(collection: Collection, record: &Record, fields: &[&Field]) -> Shown {
+pub fn shown(collection: Collection, record: &Record, fields: &[&Field]) -> Shown {
     let value = |name: &str| record.get(name).unwrap_or(&Value::Null);
     let title = collection.declaration().title.iter().find_map(|name| value(name).as_str());
     Shown {
@@ -106,23 +137,15 @@ fn shown(collection: Collection, record: &Record, fields: &[&Field]) -> Shown {
 }
 
 fn cell(field: &Field, value: &Value) -> Cell {
-    let raw = plain(value);
-    let text = match field.kind {
-        Kind::Link(_) | Kind::Document => Some(plain(&value["text"])),
-        Kind::Choice(_) => field.choice(&raw).map(|choice| choice.label().into()),
-        Kind::Decimal => raw.parse().ok().map(|amount| senn_answer::measure(field, amount)),
-        Kind::Date => raw.parse().ok().map(day),
-        Kind::Boolean => value.as_bool().map(|flag| if flag { "ja" } else { "nein" }.into()),
-        Kind::Text | Kind::EarTag | Kind::Integer => None,
-    };
+    let text = german::value(field, &plain(value.get("text").unwrap_or(value)));
     let link = value["id"].as_str().map(|id| match field.kind {
         Kind::Link(target) => format!("/console/records/{target}/{id}"),
         _ => format!("/console/documents/{id}"),
     });
-    Cell { label: senn_answer::label(field).into(), text: text.unwrap_or(raw), link }
+    Cell { label: senn_answer::label(field).into(), text, link }
 }
 
-fn plain(value: &Value) -> String {
+pub fn plain(value: &Value) -> String {
     match value {
         Value::Null => String::new(),
         Value::String(text) => text.clone(),

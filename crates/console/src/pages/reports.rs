@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use askama::Template;
 use senn_core::agent::{GET_RESEARCH, JobStatus, Research, START_RESEARCH};
 use senn_core::{Problem, Scope};
@@ -11,6 +13,7 @@ use crate::reply::{self, Reply};
 use crate::visit::Owner;
 
 const LISTED: u16 = 100;
+const SAME_REPORT_TIME: Duration = Duration::from_secs(60 * 60);
 
 #[derive(Template)]
 #[template(path = "reports.html")]
@@ -42,9 +45,21 @@ pub async fn list(owner: &Owner<'_>) -> Reply {
     reply::page(&Reports { owner, reports, is_busy, cost })
 }
 
+/// Going back shows the form anew, so its nonce cannot tell that the report has been paid for.
 pub async fn start(owner: &Owner<'_>) -> Reply {
-    let question = json!({"question": owner.form().text("question")});
-    let (_, started) = owner.buy(&START_RESEARCH, question).await?;
+    let (question, now) = (owner.form().text("question"), owner.store().now());
+    let is_same = |report: &ReportRecord| {
+        report.question.trim() == question.trim()
+            && report.status != JobStatus::Failed
+            && now.since(report.job.made_at()) < SAME_REPORT_TIME
+    };
+    let last = owner.store().last_reports(owner.workspace.id, LISTED).await?;
+    if let Some(same) =
+        last.into_iter().find(is_same).filter(|_| owner.form().get("anew").is_none())
+    {
+        return reply::redirect(&path(same.job));
+    }
+    let started = owner.buy(&START_RESEARCH, json!({"question": question})).await?;
     reply::redirect(&path(started.job_id))
 }
 
@@ -56,7 +71,7 @@ pub async fn show(owner: &Owner<'_>, id: &str) -> Reply {
 }
 
 pub async fn source(owner: &Owner<'_>, id: &str, number: &str) -> Reply {
-    sources::open(owner, &find(owner, id).await?.citations, number, &path(id)).await
+    sources::open(owner, &find(owner, id).await?.citations, number, "", &path(id)).await
 }
 
 async fn find(owner: &Owner<'_>, id: &str) -> Result<Research, Problem> {

@@ -348,6 +348,10 @@ pub struct LoggedCall {
     pub token: TokenId,
     /// How it ended.
     pub outcome: Outcome,
+    /// `rate_limited` or `not_granted`, if the whole request was refused for that.
+    #[serde(default)]
+    #[schemars(with = "Option<String>")]
+    pub refusal: Option<crate::Code>,
     /// How long it took.
     pub duration_ms: u64,
     /// Its `X-Request-Id`.

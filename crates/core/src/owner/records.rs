@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::agent::JobStatus;
 use crate::page::whole_number;
-use crate::{Collection, Digest, ObjectId, Time};
+use crate::{Collection, Digest, ObjectId, Time, messages};
 
 /// A file of records that the owner is about to upload.
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
@@ -64,6 +64,9 @@ pub struct NewImport {
     /// Go on even if that removes or departs more than a fifth of a collection.
     #[serde(default)]
     pub yes: bool,
+    /// The `basis` in a dry run's report. The import fails if the records have changed since.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub basis: Option<Time>,
 }
 
 impl NewImport {
@@ -79,6 +82,7 @@ impl NewImport {
             file_name: None,
             map: BTreeMap::new(),
             yes: false,
+            basis: None,
         }
     }
 }
@@ -142,6 +146,12 @@ pub struct Report {
     /// The names of the blocks that it would end, and leaves standing.
     #[serde(default)]
     pub held: Vec<String>,
+    /// Names the state of the records that it was worked out on.
+    #[serde(default)]
+    pub basis: Option<Time>,
+    /// The old and new values of the first 50 records that it changes.
+    #[serde(default)]
+    pub values: Vec<super::ChangedRecord>,
     /// Where each column went.
     pub columns: Vec<MappedColumn>,
     /// What stopped the import.
@@ -191,13 +201,12 @@ pub struct Finding {
 
 impl std::fmt::Display for Finding {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        match (self.row, &self.column) {
-            (Some(row), Some(column)) => write!(f, "Row {row}, column {column}: ")?,
-            (Some(row), None) => write!(f, "Row {row}: ")?,
-            (None, Some(column)) => write!(f, "Column {column}: ")?,
-            (None, None) => {}
-        }
-        f.write_str(&self.message)
+        f.write_str(&match (self.row, &self.column) {
+            (Some(row), Some(column)) => messages::at_cell(row, column, &self.message),
+            (Some(row), None) => messages::at_row(row, &self.message),
+            (None, Some(column)) => messages::at_column(column, &self.message),
+            (None, None) => self.message.clone(),
+        })
     }
 }
 

@@ -19,9 +19,10 @@ pub async fn list(call: Call, query: CallQuery) -> Result<Page<LoggedCall>, Prob
     let has_more = calls.len() > limit;
     calls.truncate(limit);
     let next_cursor = calls.last().filter(|_| has_more).map(|last| last.id.to_string());
-    let shown = |CallRecord { id, tool, token, outcome, duration_ms, request_id, .. }| {
-        let (time, server) = (id.made_at(), server.slug.clone());
-        LoggedCall { time, server, tool, token, outcome, duration_ms, request_id }
-    };
+    let shown =
+        |CallRecord { id, tool, token, outcome, refusal, duration_ms, request_id, .. }| {
+            let (time, server) = (id.made_at(), server.slug.clone());
+            LoggedCall { time, server, tool, token, outcome, refusal, duration_ms, request_id }
+        };
     Ok(Page { items: calls.into_iter().map(shown).collect(), next_cursor })
 }

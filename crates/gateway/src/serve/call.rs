@@ -11,7 +11,6 @@ use senn_api::mcp::{Called, KEY_ARGUMENT, ToolResult, Visitor};
 use senn_core::gateway::{ListKind, Outcome};
 use senn_core::{Code, Problem, Scope, agent, limits};
 use senn_store::Principal;
-use senn_store::gateway::CallRecord;
 use senn_upstream::Failure;
 use serde_json::{Map, Value};
 
@@ -19,9 +18,6 @@ use super::bundle::Location;
 use super::reply::{self, Reply};
 use super::route::{Callable, Route};
 use super::{RUN_TOOL, Visit};
-
-/// The result is not held up longer for the log's sake.
-const LOGGING_TIME: Duration = Duration::from_secs(2);
 
 impl Visit {
     pub(super) async fn call_and_log(&self, name: &str, arguments: Map<String, Value>) -> Called {
@@ -51,21 +47,7 @@ impl Visit {
 
     /// Writes a line in the log of the server that was called, and in no member's.
     pub(super) async fn log(&self, tool: Option<String>, outcome: Outcome) {
-        let store = &self.server.gateway.store;
-        let record = CallRecord {
-            workspace: self.server.registry.workspace(),
-            server: self.server.entry.id,
-            id: store.new_id(),
-            tool,
-            token: self.token,
-            outcome,
-            duration_ms: store.now().since(self.visitor.arrival).as_millis() as u64,
-            request_id: self.visitor.request_id.clone(),
-        };
-        // The call may have had an effect, so its result goes out whatever becomes of this.
-        if !matches!(tokio::time::timeout(LOGGING_TIME, store.log_call(record)).await, Ok(Ok(()))) {
-            tracing::error!(server = %self.server.entry.id, "a call is missing from the log");
-        }
+        self.server.log(&self.visitor, self.token, tool, (outcome, None)).await;
     }
 
     pub(super) fn failed(&self, problem: Problem) -> ToolResult {

@@ -112,10 +112,7 @@ impl Callable {
             Target::Function { function } => Route::Function(function.clone()),
             Target::StateMachine { state_machine } => Route::StateMachine(state_machine.clone()),
             Target::Agent { instructions, tools, .. } => {
-                let rows =
-                    platform::read_rows().filter(|row| tools.iter().any(|it| it == row.name));
-                let scopes =
-                    rows.flat_map(|row| row.access.scopes()).copied().chain([Scope::Ask]).collect();
+                let scopes = platform::scopes_of_agent(tools);
                 Route::Agent {
                     persona: Persona { id: resource.id, instructions: instructions.clone() },
                     scopes,

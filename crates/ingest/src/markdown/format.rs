@@ -1,6 +1,7 @@
 //! Telling a file's format: by its content, and by its name only where that cannot tell.
 
 use memchr::memmem;
+use senn_core::messages;
 use senn_core::text::is_one_of;
 use serde::{Deserialize, Serialize};
 
@@ -14,9 +15,6 @@ const IMAGES: [&[u8]; 4] = [b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*"];
 /// These stand within a file's first bytes.
 const HEIC: [&[u8]; 3] = [b"ftyphei", b"ftyphev", b"ftypmif1"];
 const OTHER_IMAGES: [&[u8]; 4] = [b"GIF87a", b"GIF89a", b"ftypavif", b"WEBPVP8"];
-const SEND_A_JPEG: &str = "This file is a HEIC photo. Send it as a JPEG: on an iPhone, choose \
-    Settings > Camera > Formats > Most Compatible and take it again, or on a Mac, open it in \
-    Preview and choose File > Export.";
 
 /// A format that needs a parser.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -56,13 +54,13 @@ pub fn recognise(name: &str, file: &[u8]) -> Result<Option<Format>, String> {
     }
     let has_brand = |brand: &&[u8]| memmem::find(&start[..start.len().min(16)], brand).is_some();
     if HEIC.iter().any(has_brand) {
-        return Err(SEND_A_JPEG.into());
+        return Err(messages::HEIC.into());
     }
     if OTHER_IMAGES.iter().any(has_brand) {
-        return Err("This file is a GIF, WebP or AVIF image. Save it as a JPEG or PNG.".into());
+        return Err(messages::OTHER_IMAGE.into());
     }
     if start.starts_with(b"{\\rtf") {
-        return Err(unsupported("Rich Text (RTF)"));
+        return Err(unsupported(messages::RTF_DOCUMENT));
     }
     let text = senn_core::text::decode(start);
     let is_binary = file.contains(&0) && !reads_as_text(&text);
@@ -70,7 +68,7 @@ pub fn recognise(name: &str, file: &[u8]) -> Result<Option<Format>, String> {
         "pdf" | "docx" | "xlsx" | "xls" | "odt" | "ods" | "jpg" | "jpeg" | "png" if is_binary => {
             Err(DAMAGED.into())
         }
-        _ if is_binary => Err(unsupported("not text")),
+        _ if is_binary => Err(unsupported(messages::NOT_TEXT)),
         "html" | "htm" | "xhtml" => Ok(Some(Format::Html)),
         "csv" | "tsv" if !starts_as_html(&text) => Ok(Some(Format::Csv)),
         _ if starts_as_mail(&text, extension == "eml") => Ok(Some(Format::Mail)),
@@ -101,7 +99,7 @@ fn starts_as_mail(text: &str, is_named_so: bool) -> bool {
 
 /// Why a file of another format is refused.
 pub fn unsupported(what: &str) -> String {
-    format!("This file is {what}. Save it as PDF, DOCX, XLSX, HTML, Markdown or plain text.")
+    messages::unsupported(what)
 }
 
 fn compound_format(file: &[u8]) -> Result<Format, String> {
@@ -112,14 +110,14 @@ fn compound_format(file: &[u8]) -> Result<Format, String> {
     if has_stream("EncryptedPackage") {
         Err(ENCRYPTED.into())
     } else if has_stream("__substg1.0_") {
-        Err("This file is an Outlook message (.msg). Save it as .eml, or print it to a PDF.".into())
+        Err(messages::OUTLOOK.into())
     } else if has_stream("WordDocument") {
-        Err(unsupported("an old Word document (.doc)"))
+        Err(unsupported(messages::OLD_WORD))
     } else if !has_stream("PowerPoint Document") && (has_stream("Workbook") || has_stream("Book\0"))
     {
         Ok(Format::Xls)
     } else {
-        Err(unsupported("in an old Office format, such as .ppt"))
+        Err(unsupported(messages::OLD_OFFICE))
     }
 }
 

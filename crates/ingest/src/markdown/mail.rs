@@ -2,6 +2,7 @@
 
 use jiff::civil::Date;
 use mail_parser::{Address, Message, MessageParser, MessagePart, MimeHeaders, PartType};
+use senn_core::messages;
 use senn_records::german;
 
 use super::blocks::Block;
@@ -12,7 +13,6 @@ use super::{DAMAGED, Format, html, plain_text, recognise};
 const DEEPEST_FORWARD: usize = 8;
 /// A picture within the text that has fewer bytes than this is a logo.
 const LARGEST_LOGO_BYTES: usize = 30_000;
-const ENCRYPTED: &str = "This mail is encrypted. Open it, print it to a PDF, and send that.";
 
 pub fn read(file: &[u8], allowance: &mut Allowance) -> Result<Vec<Block>, String> {
     read_message(&MessageParser::new().parse(file).ok_or(DAMAGED)?, 0, allowance)
@@ -24,7 +24,7 @@ fn read_message(
     allowance: &mut Allowance,
 ) -> Result<Vec<Block>, String> {
     if has_subtype(mail.root_part(), &["encrypted", "pkcs7-mime", "x-pkcs7-mime"]) {
-        return Err(ENCRYPTED.into());
+        return Err(messages::ENCRYPTED_MAIL.into());
     }
     let mut blocks = head(mail);
     let is_text = |part: &&MessagePart| part.is_text();
@@ -36,24 +36,20 @@ fn read_message(
         } else {
             paragraphs(&unwrapped(part, text))
         };
-        blocks.extend(body.into_iter().filter_map(|block| nested(block, "the mail")));
+        blocks.extend(body.into_iter().filter_map(|block| nested(block, messages::THE_MAIL)));
         if part.is_encoding_problem {
-            blocks.push(Block::Unread(
-                "The mail is cut off or damaged, so some of its text may be missing.".into(),
-            ));
+            blocks.push(Block::Unread(messages::DAMAGED_MAIL.into()));
         }
     }
     for (number, part) in (1..).zip(mail.attachments().filter(|part| !is_decoration(part))) {
         let name = part.attachment_name().map_or_else(|| number.to_string(), Into::into);
-        let place = format!("the attachment {name}");
+        let place = messages::the_attachment(&name);
         match read_attachment(part, &name, depth, allowance) {
             Ok(inner) => {
                 blocks.push(Block::Heading { level: 2, text: format!("Anhang {name}") });
                 blocks.extend(inner.into_iter().filter_map(|block| nested(block, &place)));
             }
-            Err(reason) => {
-                blocks.push(Block::Unread(format!("The attachment {name} was not read. {reason}")))
-            }
+            Err(reason) => blocks.push(Block::Unread(messages::unread_attachment(&name, &reason))),
         }
     }
     Ok(blocks)
@@ -92,9 +88,7 @@ fn read_attachment(
     allowance: &mut Allowance,
 ) -> Result<Vec<Block>, String> {
     let mut forwarded = |mail: &Message| match depth {
-        DEEPEST_FORWARD => {
-            Err("It is forwarded too many times. Save it, and send it alone.".into())
-        }
+        DEEPEST_FORWARD => Err(messages::FORWARDED_OFTEN.into()),
         _ => read_message(mail, depth + 1, allowance),
     };
     let file = part.contents();
@@ -152,9 +146,9 @@ fn nested(block: Block, place: &str) -> Option<Block> {
         Block::Page | Block::Title(_) | Block::Date(_) | Block::Workbook(_) => return None,
         Block::Heading { level, text } => Block::Heading { level: level + 2, text },
         Block::Verbatim(text) => Block::Paragraph(text),
-        Block::Unread(warning) => Block::Unread(format!("In {place}: {warning}")),
+        Block::Unread(warning) => Block::Unread(messages::in_part(place, warning)),
         Block::Picture(mut picture) => {
-            picture.place = format!("{} of {place}", picture.place);
+            picture.place = messages::part_of(&picture.place, place);
             Block::Picture(picture)
         }
         other => other,

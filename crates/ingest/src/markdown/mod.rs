@@ -22,6 +22,8 @@ mod tesseract;
 mod vision;
 mod wording;
 
+use senn_core::messages::{DAMAGED, ENCRYPTED};
+
 use bytes::Bytes;
 use jiff::civil::Date;
 use senn_store::{Result, StoreError};
@@ -36,10 +38,6 @@ use picture::Allowance;
 pub use recognition::Recogniser;
 pub use tesseract::{INSTALL_TESSERACT, tesseract_languages};
 pub(crate) use vision::Vision;
-
-pub(crate) const DAMAGED: &str =
-    "This file is damaged or incomplete. Save or download it again, and send the new copy.";
-const ENCRYPTED: &str = "This file is encrypted. Save a copy without a password, and send that.";
 
 /// What was read of a file.
 #[derive(Clone, Debug, Default, PartialEq)]

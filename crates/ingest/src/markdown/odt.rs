@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use senn_core::messages;
 use senn_core::text::is_one_of;
 
 use super::blocks::Block;
@@ -60,9 +61,7 @@ impl<'a> Reader<'a> {
                 "p" | "h" => self.read_paragraph(element, blocks),
                 "list" => self.read_list(element, blocks),
                 "object" | "object-ole" => {
-                    self.notes.push(Block::Unread(
-                        "A formula, chart or embedded file was not read.".into(),
-                    ));
+                    self.notes.push(Block::Unread(messages::UNREAD_FORMULA.into()));
                 }
                 "image" if is_large(outer) => self.notes.push(Block::Unread(LARGE_PICTURES.into())),
                 "table" => {

@@ -6,6 +6,7 @@ use quick_xml::XmlVersion;
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 use senn_core::limits;
+use senn_core::messages;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
@@ -30,9 +31,7 @@ pub fn read(name: &str, file: &[u8]) -> Result<Vec<Block>, String> {
     let mut archive = Archive(ZipArchive::new(Cursor::new(file)).map_err(|_| DAMAGED)?);
     if archive.0.decompressed_size().is_some_and(|size| size > limits::UNPACKED_BYTES.into()) {
         let most = limits::UNPACKED_BYTES >> 20;
-        return Err(format!(
-            "This file unpacks to more than {most} MB. Split it into smaller files."
-        ));
+        return Err(messages::unpacks_too_large(most));
     }
     let relationships = archive.part("_rels/.rels")?;
     let is_main = |link: &&Element| link.attribute("Type").ends_with("/officeDocument");
@@ -40,11 +39,11 @@ pub fn read(name: &str, file: &[u8]) -> Result<Vec<Block>, String> {
     match main.unwrap_or_default().trim_start_matches('/') {
         main if main.starts_with("word/") => docx::read(&mut archive, main),
         "xl/workbook.xml" => sheets::read_workbook(name, file),
-        main if main.starts_with("ppt/") => Err(unsupported("a PowerPoint presentation")),
+        main if main.starts_with("ppt/") => Err(unsupported(messages::POWERPOINT)),
         _ if archive.0.index_for_name("META-INF/manifest.xml").is_some() => {
             read_open_document(&mut archive, name, file)
         }
-        _ => Err(unsupported("a ZIP archive, and no document")),
+        _ => Err(unsupported(messages::ZIP_ARCHIVE)),
     }
 }
 
@@ -61,7 +60,7 @@ fn read_open_document(
     match whole.map_or("", |entry| entry.attribute("media-type")) {
         kind if kind.contains(".text") => odt::read(archive),
         kind if kind.contains(".spreadsheet") => sheets::read_workbook(name, file),
-        _ => Err(unsupported("an OpenDocument presentation or drawing")),
+        _ => Err(unsupported(messages::OPEN_PRESENTATION)),
     }
 }
 

@@ -5,6 +5,7 @@ use std::io::Cursor;
 use image::codecs::jpeg::JpegEncoder;
 use image::imageops::FilterType;
 use image::{DynamicImage, GrayImage, ImageDecoder, ImageError, ImageReader};
+use senn_core::messages;
 use serde::{Deserialize, Serialize};
 use tiff::decoder::Decoder;
 use tiff::tags::ByteOrder;
@@ -16,8 +17,7 @@ use super::blocks::{self, Block};
 pub const LONGEST_SIDE: u32 = 3508;
 /// In a text, a smaller picture is a logo or an illustration, and needs no warning.
 pub const LARGE_SQUARE_CM: f64 = 100.0;
-pub const LARGE_PICTURES: &str =
-    "Large pictures were not read. If one is a paper, send it as a file of its own.";
+pub const LARGE_PICTURES: &str = messages::UNREAD_PICTURES;
 pub const JPEG_QUALITY: u8 = 88;
 /// One file gets no more than this recognised.
 const MOST_PICTURES: usize = 100;
@@ -52,11 +52,11 @@ impl Allowance {
         draw: impl FnOnce() -> Option<DynamicImage>,
     ) -> Block {
         if self.pictures == MOST_PICTURES || self.bytes > MOST_BYTES {
-            let reason = "The file has too many scanned pages. Split it into smaller ones.";
-            return Block::Unread(format!("{place} was not read. {reason}"));
+            let reason = messages::TOO_MANY_SCANS;
+            return Block::Unread(messages::unread_part(&place, reason));
         }
         let Some(jpeg) = draw().and_then(prepared) else {
-            return Block::Unread(format!("{place} was not read. It is damaged."));
+            return Block::Unread(messages::damaged_part(&place));
         };
         (self.pictures, self.bytes) = (self.pictures + 1, self.bytes + jpeg.len());
         Block::Picture(Picture { place, jpeg, stamp: blocks::to_markdown(&stamp) })
@@ -71,13 +71,13 @@ pub fn read(mut file: Vec<u8>, allowance: &mut Allowance) -> Result<Vec<Block>, 
     let starts = tiff_pages(&file);
     if starts.len() < 2 {
         let image = decode(&file)?;
-        return Ok(vec![allowance.take("The picture".into(), Vec::new(), || Some(image))]);
+        return Ok(vec![allowance.take(messages::THE_PICTURE.into(), Vec::new(), || Some(image))]);
     }
     let mut blocks = Vec::new();
     for (number, start) in (1..).zip(starts) {
         // The decoder reads only the page to which the header points.
         file[4..8].copy_from_slice(&start);
-        let page = allowance.take(format!("Page {number}"), Vec::new(), || decode(&file).ok());
+        let page = allowance.take(messages::page(number), Vec::new(), || decode(&file).ok());
         blocks.extend([Block::Page, page]);
     }
     Ok(blocks)
@@ -119,10 +119,8 @@ fn decode(file: &[u8]) -> Result<DynamicImage, String> {
         Ok(image)
     };
     decode().map_err(|error| match error {
-        ImageError::Limits(_) => "This picture is too large. Send it with fewer pixels.".into(),
-        ImageError::Unsupported(_) => {
-            "This picture is of a rare kind. Save it as a JPEG or PNG.".into()
-        }
+        ImageError::Limits(_) => messages::TOO_MANY_PIXELS.into(),
+        ImageError::Unsupported(_) => messages::RARE_PICTURE.into(),
         _ => DAMAGED.into(),
     })
 }

@@ -2,6 +2,7 @@
 
 use futures_util::future::BoxFuture;
 use futures_util::{StreamExt, TryStreamExt, stream};
+use senn_core::messages;
 use senn_core::text::shorten;
 use senn_store::Result;
 use tokio::time::{Instant, timeout_at};
@@ -10,8 +11,6 @@ use super::blocks::{Block, to_markdown};
 use super::{Draft, Reading, about, plain_text};
 
 const NOT_READ: Block = Block::Remark("This page is a picture, and was not read.");
-const TOO_LATE: &str = "There was no time left. Split the file into smaller ones.";
-const NO_TEXT: &str = "No text was recognised in it. If it has some, send a sharper picture.";
 /// What a recogniser writes in place of what it cannot make out.
 pub const ILLEGIBLE: &str = "[?]";
 const MOST_WARNINGS: usize = 20;
@@ -45,17 +44,16 @@ pub async fn complete(
                 reading.markdown.extend([plain_text(text.as_bytes()).trim(), "\n\n"]);
                 reading.is_recognised = true;
                 if text.contains(ILLEGIBLE) {
-                    let warning =
-                        format!("{} is illegible where {ILLEGIBLE} stands.", picture.place);
+                    let warning = messages::illegible(&picture.place, ILLEGIBLE);
                     reading.warnings.push(warning);
                 }
                 continue;
             }
-            Ok(_) => NO_TEXT.into(),
+            Ok(_) => messages::NOTHING_RECOGNISED.into(),
             Err(reason) => reason,
         };
         reading.markdown.extend([&to_markdown(&[NOT_READ]), picture.stamp.as_str()]);
-        reading.warnings.push(format!("{} was not read. {reason}", picture.place));
+        reading.warnings.push(messages::unread_part(&picture.place, &reason));
         failures.push(reason);
     }
     reading.markdown += draft.markdown.get(written..).unwrap_or_default();
@@ -65,9 +63,9 @@ pub async fn complete(
         // Photos among pages of text fail no file, but a missing recogniser does.
         let unread = failures.len();
         if unread == pages {
-            return Ok(Err(format!("This file is a scan or a photo. {reason}")));
-        } else if unread * 2 > pages && reason != NO_TEXT {
-            return Ok(Err(format!("{unread} of this file's {pages} pages are scans. {reason}")));
+            return Ok(Err(messages::unread_scan(reason)));
+        } else if unread * 2 > pages && reason != messages::NOTHING_RECOGNISED {
+            return Ok(Err(messages::unread_scans(unread, pages, reason)));
         }
     }
     reading.warnings = abridged(reading.warnings.into_iter().chain(draft.warnings).collect());
@@ -93,9 +91,11 @@ async fn read_all(
     let read = async |jpeg| {
         // A timeout polls once even when it is over, which would start a program or a request.
         if Instant::now() >= deadline {
-            return Ok(Err(TOO_LATE.into()));
+            return Ok(Err(messages::NO_TIME_LEFT.into()));
         }
-        timeout_at(deadline, recogniser.read(jpeg)).await.unwrap_or(Ok(Err(TOO_LATE.into())))
+        timeout_at(deadline, recogniser.read(jpeg))
+            .await
+            .unwrap_or(Ok(Err(messages::NO_TIME_LEFT.into())))
     };
     let readings: Vec<_> = draft.pictures.iter().map(|(_, picture)| read(&picture.jpeg)).collect();
     stream::iter(readings).buffered(recogniser.at_once()).try_collect().await
@@ -106,7 +106,7 @@ fn abridged(mut warnings: Vec<String>) -> Vec<String> {
     warnings.dedup();
     if warnings.len() > MOST_WARNINGS {
         let more = warnings.split_off(MOST_WARNINGS - 1).len();
-        warnings.push(format!("{more} more parts were not read."));
+        warnings.push(messages::more_unread(more));
     }
     let tidy =
         |warning: &String| shorten(&warning.replace(char::is_control, " "), LONGEST_WARNING_CHARS);

@@ -1,6 +1,7 @@
 //! Reading a workbook or a CSV file: a heading for each sheet, its lines, and its tables.
 
 use senn_core::limits;
+use senn_core::messages;
 use senn_core::text::shorten;
 use senn_records::mapping::{KNOWN, looks_like_journal};
 use senn_tables::{AsideKind, Cell, FileTable, Part, Row, Sheet, find};
@@ -25,10 +26,9 @@ pub fn read_csv(name: &str, file: &[u8]) -> Vec<Block> {
     match blocks {
         Ok(blocks) if blocks.iter().any(|block| matches!(block, Block::Table(_))) => blocks,
         Ok(_) => vec![Block::Verbatim(plain_text(file))],
-        Err(reason) => vec![
-            Block::Verbatim(plain_text(file)),
-            Block::Unread(format!("It was read as text, and as no table. {reason}")),
-        ],
+        Err(reason) => {
+            vec![Block::Verbatim(plain_text(file)), Block::Unread(messages::read_as_text(&reason))]
+        }
     }
 }
 
@@ -43,10 +43,9 @@ fn read(file_name: &str, sheets: Vec<Sheet>) -> Vec<Block> {
                 format!("Blatt {number}")
             }
         });
-        let place =
-            sheet.name.as_ref().map_or("the file".into(), |name| format!("the sheet {name}"));
+        let place = sheet.name.as_ref().map_or(messages::THE_FILE.into(), messages::the_sheet);
         let mut warn =
-            |warning: String| blocks.push(Block::Unread(format!("In {place}, {warning}")));
+            |warning: String| blocks.push(Block::Unread(messages::in_sheet(&place, warning)));
         leave_out_hidden(&mut sheet, file_name).into_iter().for_each(&mut warn);
         flaws(&sheet).into_iter().for_each(&mut warn);
         if sheet.rows.is_empty() && sheet.boxes.is_empty() {
@@ -72,7 +71,7 @@ fn read(file_name: &str, sheets: Vec<Sheet>) -> Vec<Block> {
     });
     if tables.len() < count {
         let (columns, cells) = (limits::COLUMNS, limits::CELLS);
-        blocks.push(Block::Unread(format!("A table past {columns} columns or {cells} cells can be searched, but not queried, and feeds nothing.")));
+        blocks.push(Block::Unread(messages::large_table(columns, cells)));
     }
     blocks.push(Block::Workbook(tables));
     blocks
@@ -92,17 +91,20 @@ fn leave_out_hidden(sheet: &mut Sheet, file_name: &str) -> Option<String> {
     }
     if sheet.is_hidden {
         (sheet.rows, sheet.boxes) = Default::default();
-        return Some("nothing was read, as it is hidden.".into());
+        return Some(messages::HIDDEN_SHEET.into());
     }
     sheet.rows.retain(|row| !row.is_hidden);
     for row in &mut sheet.rows {
         row.cells.retain(|(place, _)| !sheet.hidden_columns.contains(place));
     }
-    let counted = [(rows, "row"), (columns, "column")].into_iter().filter(|(count, _)| *count > 0);
-    let counted: Vec<_> = counted
-        .map(|(count, what)| format!("{count} hidden {what}{}", if count == 1 { "" } else { "s" }))
-        .collect();
-    Some(format!("what is hidden was not read: {}.", counted.join(" and ")))
+    let counted = |count, one: &str, several: fn(usize) -> String| match count {
+        0 => None,
+        1 => Some(one.to_owned()),
+        _ => Some(several(count)),
+    };
+    let rows = counted(rows, messages::ONE_HIDDEN_ROW, messages::hidden_rows);
+    let columns = counted(columns, messages::ONE_HIDDEN_COLUMN, messages::hidden_columns);
+    rows.into_iter().chain(columns).reduce(messages::both).map(messages::hidden_parts)
 }
 
 fn flaws(sheet: &Sheet) -> Vec<String> {
@@ -113,11 +115,12 @@ fn flaws(sheet: &Sheet) -> Vec<String> {
         blank.map(|(place, _)| format!("{}{}", column_letters(*place), row.number))
     });
     let mut cells: Vec<_> = cells.take(PLACES_NAMED + 1).collect();
-    cells.iter_mut().skip(PLACES_NAMED).for_each(|last| *last = "and more".into());
-    let formulas = (!cells.is_empty()).then(|| format!("formulas have no saved result: {}. Open the file in a spreadsheet program, and save it again.", cells.join(", ")));
-    let faults = sheet.rows.iter().filter_map(|row| {
-        Some(format!("row {} may be misread. {}", row.number, row.fault.as_ref()?))
-    });
+    cells.iter_mut().skip(PLACES_NAMED).for_each(|last| *last = messages::AND_MORE.into());
+    let formulas = (!cells.is_empty()).then(|| messages::uncalculated(cells.join(", ")));
+    let faults = sheet
+        .rows
+        .iter()
+        .filter_map(|row| Some(messages::misread_row(row.number, row.fault.as_ref()?)));
     formulas.into_iter().chain(faults.take(PLACES_NAMED)).collect()
 }
 

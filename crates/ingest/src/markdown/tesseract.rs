@@ -9,6 +9,7 @@ use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use image::ImageFormat;
 use image::metadata::Orientation;
+use senn_core::messages;
 use senn_store::Result;
 use tokio::process::Command;
 use tokio::sync::OnceCell;
@@ -93,10 +94,7 @@ impl<'a> Tesseract<'a> {
     async fn scan(&self, image: &[u8], layout: &str) -> Result<Result<Sheet, String>> {
         let languages = self.languages().await;
         if languages.is_empty() {
-            return Ok(Err(format!(
-                "Reading pictures needs tesseract with German, French or Italian. \
-                 Install it where Senn runs, and send the file again: {INSTALL_TESSERACT}"
-            )));
+            return Ok(Err(messages::no_tesseract(INSTALL_TESSERACT)));
         }
         let arguments =
             ["-", "-", "-l", languages, "--psm", layout, "-c", "tessedit_create_hocr=1"];

@@ -7,7 +7,7 @@ use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use image::codecs::jpeg::JpegEncoder;
 use image::imageops::FilterType;
-use senn_core::{Code, ModelTokens, Problem};
+use senn_core::{Code, ModelTokens, Problem, messages};
 use senn_model::{Conversation, Message, Model, Stop};
 use senn_store::{Result, Store, StoreError};
 
@@ -74,13 +74,11 @@ impl<'a> Vision<'a> {
             Some(problem) if passes(problem) && self.may_wait => {
                 return Err(StoreError::Unavailable("the model is needed for a picture".into()));
             }
-            Some(problem) if passes(problem) => "is not available. Send the file again later",
-            Some(_) => "refused it. Ask the operator whether it reads images, and has quota left",
-            None => "gave no transcript of it. Send a sharper picture",
+            Some(problem) if passes(problem) => messages::MODEL_IS_DOWN,
+            Some(_) => messages::MODEL_REFUSED,
+            None => messages::MODEL_GAVE_NOTHING,
         };
-        Ok(Err(format!(
-            "The language model {reason}. Or install tesseract where Senn runs: {INSTALL_TESSERACT}"
-        )))
+        Ok(Err(messages::model_read_nothing(reason, INSTALL_TESSERACT)))
     }
 
     async fn transcribe(&self, jpeg: &[u8]) -> Result<Option<String>> {

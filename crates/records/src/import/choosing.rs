@@ -2,7 +2,7 @@
 
 use senn_core::owner::{Correction, NewImport};
 use senn_core::text::fold;
-use senn_core::{Collection, limits};
+use senn_core::{Collection, limits, messages};
 use senn_tables::values::text::{letters, quote};
 use senn_tables::{FileTable, Part, Row, find, read_sheets};
 use serde::{Deserialize, Serialize};
@@ -23,7 +23,7 @@ impl ImportFile {
     pub fn read(bytes: &[u8], file_name: &str, sheet: Option<&str>) -> Result<Self, String> {
         let mut sheets = read_sheets(bytes, KNOWN)?;
         if sheet.is_some() && sheets.iter().all(|it| it.name.is_none()) {
-            return Err("Only a workbook has sheets. Import this file without --sheet.".into());
+            return Err(messages::NO_SHEETS.into());
         }
         let names: Vec<_> =
             sheets.iter().take(20).filter_map(|it| it.name.as_deref().map(quote)).collect();
@@ -32,7 +32,7 @@ impl ImportFile {
             None => !it.is_hidden,
         });
         if sheets.is_empty() {
-            return Err(format!("Choose one of these sheets with --sheet: {}.", names.join(", ")));
+            return Err(messages::choose_a_sheet(names.join(", ")));
         }
         let mut file = Self::default();
         for sheet in sheets {
@@ -92,13 +92,8 @@ impl ImportFile {
                 .filter_map(|(table, _)| table.sheet.as_deref().map(quote))
                 .collect();
             return Err(match found.iter().all(|(table, _)| table.sheet == found[0].0.sheet) {
-                true => format!(
-                    "The sheet has several tables of {collection}. Upload the file, which reads them all."
-                ),
-                false => format!(
-                    "Several sheets could hold {collection}: {}. Choose one with --sheet.",
-                    names.join(", ")
-                ),
+                true => messages::several_tables(collection),
+                false => messages::several_sheets(collection, names.join(", ")),
             });
         }
         let first_line = self
@@ -121,10 +116,10 @@ fn check(
 ) -> Result<(), String> {
     let collection = mapping.collection;
     if table.columns.len() > limits::COLUMNS {
-        return Err(format!("The file has over {} columns. Leave some out.", limits::COLUMNS));
+        return Err(messages::too_many_columns(limits::COLUMNS));
     }
     if table.rows.len() > limits::RECORDS {
-        return Err(format!("The file has over {} rows. Import fewer.", limits::RECORDS));
+        return Err(messages::too_many_rows(limits::RECORDS));
     }
     if let Some(field) = mapping.lack() {
         return Err(lacking(
@@ -136,12 +131,7 @@ fn check(
     let other = Mapping::propose(table, file_name, &[])
         .filter(|other| other.collection != collection && other.known() > mapping.known());
     match other.filter(|_| mapping.shape == Shape::Plain && !is_mapped) {
-        Some(other) => Err(format!(
-            "This is a list of {}, which belongs in {}, so nothing was changed. To import it as \
-             {collection} all the same, name a column with --map 'HEADING=FIELD'.",
-            other.kind(),
-            other.collection
-        )),
+        Some(other) => Err(messages::other_list(other.kind(), other.collection, collection)),
         None => Ok(()),
     }
 }
@@ -149,10 +139,7 @@ fn check(
 fn lacking(collection: Collection, field: &str, headings: Vec<String>) -> String {
     let seen: Vec<_> =
         headings.iter().filter(|it| !it.is_empty()).take(8).map(|it| quote(it)).collect();
-    let seen = if seen.is_empty() { "nothing".into() } else { seen.join(", ") };
+    let seen = if seen.is_empty() { messages::NOTHING.into() } else { seen.join(", ") };
     let declared = collection.field(field).map_or(&[][..], |field| field.headings).join(" or ");
-    format!(
-        "No column is headed {field} or {declared}, which {collection} need. The likeliest row of headings \
-         has {seen}. Check the file and the collection, or name the column with --map 'HEADING={field}'."
-    )
+    messages::lacking_column(field, declared, collection, seen, field)
 }

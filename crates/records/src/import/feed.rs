@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use senn_core::owner::{Correction, FedSheet, FedTable, Feeding};
 use senn_core::text::shorten;
-use senn_core::{Collection, Ids, Time};
+use senn_core::{Collection, Ids, Time, messages};
 use senn_tables::FileTable;
 
 use super::findings::Findings;
@@ -62,10 +62,12 @@ impl Feed {
             };
             let again =
                 || Some(Mapping::of(before()?, table, file_name)).filter(|it| it.lack().is_none());
-            Mapping::propose(table, file_name, corrections).or_else(again).ok_or(match looks_like_journal(table, file_name) {
-                true => "It looks like a treatment journal, but its animals or dates were not found. Nothing counts as free until `senn import work-items FILE --map` names them.",
-                false => "",
-            })
+            Mapping::propose(table, file_name, corrections).or_else(again).ok_or(
+                match looks_like_journal(table, file_name) {
+                    true => messages::UNMAPPED_JOURNAL,
+                    false => "",
+                },
+            )
         };
         let mappings = tables.iter().map(map).collect();
         Self {
@@ -196,12 +198,8 @@ impl Feed {
         let table =
             |((table, mapping), findings): ((&FileTable, &Result<Mapping, &str>), Findings)| {
                 let (counts, mut report) = (findings.counts(), findings.into_report());
-                let skipped =
-                    report.errors.iter().map(|error| format!("{error} The row was left out."));
-                let missing = report
-                    .missing
-                    .iter()
-                    .map(|it| format!("{} is missing from this version, and was kept.", it.title));
+                let skipped = report.errors.iter().map(messages::left_out);
+                let missing = report.missing.iter().map(|it| messages::missing_and_kept(&it.title));
                 // Totals and subheadings are no news.
                 report.warnings.retain(|it| {
                     !it.message.contains("skipped") && !it.message.contains("subheading")
@@ -212,7 +210,7 @@ impl Feed {
                     .collect();
                 if warnings.len() > WARNINGS_REPORTED {
                     let more = warnings.drain(WARNINGS_REPORTED - 1..).count();
-                    warnings.push(format!("And {more} more."));
+                    warnings.push(messages::more_findings(more));
                 }
                 let mut columns = mapping.as_ref().map(|it| it.describe(table)).unwrap_or_default();
                 columns.iter_mut().for_each(|column| column.heading = shorten(&column.heading, 60));

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use senn_core::messages;
 use senn_core::owner::{Counts, Finding, Report};
 
 const WARNINGS_OF_A_KIND: usize = 5;
@@ -28,7 +29,11 @@ impl Findings {
         let count = self.warned.entry((column.map(Into::into), predicate)).or_default();
         *count += 1;
         if *count <= WARNINGS_OF_A_KIND {
-            self.report.warnings.push(finding(Some(row), column, format!("{subject} {predicate}")));
+            self.report.warnings.push(finding(
+                Some(row),
+                column,
+                messages::warning(subject, predicate),
+            ));
         }
     }
 
@@ -42,13 +47,13 @@ impl Findings {
         errors.sort_by_key(|error| error.row);
         let count = match errors.chunk_by(|one, other| one.row == other.row).count() {
             0 => return Ok(()),
-            1 => "1 bad row".into(),
-            rows => format!("{rows} bad rows"),
+            1 => messages::ONE_BAD_ROW.into(),
+            rows => messages::some_bad_rows(rows),
         };
-        let mut lines = vec![format!("The file has {count}, so nothing was changed.")];
+        let mut lines = vec![messages::bad_rows(count)];
         lines.extend(errors.iter().take(ERRORS_IN_SUMMARY).map(Finding::to_string));
         if errors.len() > ERRORS_IN_SUMMARY {
-            lines.push("The report names them all.".into());
+            lines.push(messages::SEE_THE_REPORT.into());
         }
         Err(lines.join("\n"))
     }
@@ -67,7 +72,7 @@ impl Findings {
     pub fn into_report(mut self) -> Report {
         for ((column, predicate), count) in self.warned {
             if let more @ 1.. = count.saturating_sub(WARNINGS_OF_A_KIND) {
-                let message = format!("Each of {more} more {predicate}");
+                let message = messages::each_of_more(more, predicate);
                 self.report.warnings.push(Finding { row: None, column, message });
             }
         }

@@ -2,6 +2,7 @@
 
 use jiff::civil::Date;
 use senn_core::Collection;
+use senn_core::messages;
 use senn_core::withdrawal::Produce;
 
 use crate::source::Patch;
@@ -87,32 +88,24 @@ pub fn oddity(record: &Record, patch: &Patch, today: Date) -> Option<&'static st
     };
     match record.collection {
         Collection::Animals if record.is_present() && record.get("departure_date").is_some() => {
-            Some("has a departure date, and counts as present because its status says so.")
+            Some(messages::PRESENT_BY_STATUS)
         }
         Collection::Animals
             if !record.is_present()
                 && ["status", "departure_date"].iter().all(|f| patch.get(f).is_none()) =>
         {
-            Some(
-                "is stored as having left, and stays so. If it is back, give it the status anwesend.",
-            )
+            Some(messages::STAYS_GONE)
         }
-        Collection::WorkItems if Produce::ALL.iter().any(is_early) => {
-            Some("is released before its last dose. Check the dates.")
-        }
+        Collection::WorkItems if Produce::ALL.iter().any(is_early) => Some(messages::EARLY_RELEASE),
         Collection::WorkItems
             if record.text("kind") == Some("treatment") && record.get("animal").is_none() =>
         {
-            Some("is a treatment of no animal. Name one in a column headed Tier or Ohrmarke.")
+            Some(messages::NO_ANIMAL)
         }
-        Collection::Animals if is_ahead("birth_date") => {
-            Some("is born in the future. Check the date.")
-        }
-        Collection::Animals if is_ahead("departure_date") => Some(
-            "leaves in the future, and already counts as gone. To keep it, give it the status anwesend.",
-        ),
+        Collection::Animals if is_ahead("birth_date") => Some(messages::FUTURE_BIRTH),
+        Collection::Animals if is_ahead("departure_date") => Some(messages::FUTURE_DEPARTURE),
         Collection::WorkItems if is_ahead("done_date") && record.text("status") == Some("done") => {
-            Some("counts as done, on a day in the future. Put planned dates under Termin.")
+            Some(messages::FUTURE_WORK)
         }
         _ => None,
     }

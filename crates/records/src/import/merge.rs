@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use senn_core::Collection;
+use senn_core::messages;
 use senn_core::owner::Touched;
 
 use super::findings::Findings;
@@ -54,12 +55,7 @@ pub fn merge(
         let mut patch = row.patch;
         if outcome::is_back(&record, &patch) {
             patch.fill("status", Value::Choice("present"));
-            findings.warn(
-                row.number,
-                None,
-                &outcome::quoted(&record),
-                "had departed without a date, and is present again.",
-            );
+            findings.warn(row.number, None, &outcome::quoted(&record), messages::BACK_AGAIN);
         }
         record.overrule(&patch, &origin);
         if !outcome::check(row.number, &record, reader, findings) {
@@ -127,14 +123,10 @@ fn drop_repeats(
         is_first.push(first.number == row.number);
         match first.patch == row.patch {
             _ if first.number == row.number => {}
-            true => {
-                findings.warn(row.number, None, "It", "repeats an earlier row, and counts once.")
+            true => findings.warn(row.number, None, "It", messages::REPEATED_ROW),
+            false => {
+                findings.error(row.number, None, clash(collection, &messages::row(first.number)))
             }
-            false => findings.error(
-                row.number,
-                None,
-                clash(collection, &format!("row {}", first.number)),
-            ),
         }
     }
     let mut is_first = is_first.into_iter();
@@ -156,15 +148,12 @@ fn check_keys(records: &[Record], renamed: &[(u32, senn_core::RecordId)], findin
     for (row, id) in renamed {
         let rival = rivals.get(id).and_then(|ids| ids.iter().find(|other| *other != id));
         rival.into_iter().for_each(|it| {
-            findings.error(*row, None, clash(records[0].collection, &format!("the record {it}")))
+            findings.error(*row, None, clash(records[0].collection, &messages::stored_record(it)))
         });
     }
 }
 
 fn clash(collection: Collection, rival: &str) -> String {
     let key: Vec<_> = collection.declaration().key.iter().map(|part| part.join(" or ")).collect();
-    format!(
-        "It differs from {rival}, which has the same key ({}). Keep one, or tell them apart.",
-        key.join(", ")
-    )
+    messages::same_key(rival, key.join(", "))
 }

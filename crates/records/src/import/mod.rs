@@ -25,7 +25,7 @@ use std::collections::HashSet;
 
 use senn_core::collections::Kind;
 use senn_core::owner::{Correction, Counts, NewImport, Report};
-use senn_core::{Collection, Ids, Time, limits};
+use senn_core::{Collection, Ids, Time, limits, messages};
 use senn_tables::FileTable;
 use senn_tables::values::text::quote;
 
@@ -71,7 +71,7 @@ pub fn needs(collection: Collection, other: Collection) -> bool {
 
 /// The refusal of a change that is `drastic`.
 pub fn unconfirmed(drastic: &str) -> String {
-    format!("{drastic} Nothing was changed. To go on, repeat it with --yes.")
+    messages::unconfirmed(drastic)
 }
 
 impl Importer {
@@ -178,45 +178,31 @@ fn describe(file: &ImportFile, table: &FileTable, mapping: &Mapping, findings: &
         .chain(file.lines.iter().map(|(sheet, _)| sheet));
     let unread: std::collections::BTreeSet<_> =
         sheets.filter(|sheet| **sheet != table.sheet).flatten().collect();
-    unread.into_iter().for_each(|name| {
-        findings
-            .warn_of_file(format!("The sheet {} was not read. --sheet chooses it.", quote(name)))
-    });
+    unread.into_iter().for_each(|name| findings.warn_of_file(messages::unread_sheet(quote(name))));
     let beside = file
         .tables
         .iter()
         .filter(|other| other.sheet == table.sheet && !std::ptr::eq(*other, table));
     for row in beside.filter_map(|other| other.rows.first()) {
-        findings.warn(
-            row.number,
-            None,
-            &quote(&row.text()),
-            "starts another table, which was not read.",
-        );
+        findings.warn(row.number, None, &quote(&row.text()), messages::OTHER_TABLE);
     }
     for (_, row) in file.lines.iter().filter(|(sheet, _)| *sheet == table.sheet) {
         match &row.fault {
             Some(fault) => findings.error(row.number, None, fault.clone()),
-            None => findings.warn(
-                row.number,
-                None,
-                &quote(&row.text()),
-                "stands outside the table, and was skipped.",
-            ),
+            None => {
+                findings.warn(row.number, None, &quote(&row.text()), messages::OUTSIDE_THE_TABLE)
+            }
         }
     }
     if table.rows.is_empty() {
-        findings.warn_of_file("The file has no rows below its headings.".into());
+        findings.warn_of_file(messages::NO_ROWS.into());
     }
     let own = table.columns.iter().zip(&mapping.roles).filter(|(it, role)| {
         **role == Role::Extra && !it.heading.starts_with(senn_tables::EXTRA_PREFIX)
     });
     let own: Vec<_> = own.take(30).map(|(column, _)| quote(&column.name())).collect();
     if !own.is_empty() {
-        findings.warn_of_file(format!(
-            "Kept as the farm's own columns, in extra: {}. --map gives one a field.",
-            own.join(", ")
-        ));
+        findings.warn_of_file(messages::own_columns(own.join(", ")));
     }
 }
 
@@ -228,10 +214,7 @@ fn warn_of_key_columns(stored: &crate::Table, mapping: &Mapping, findings: &mut 
     for name in stored.collection().declaration().key.iter().map(|part| part[0]) {
         let having = stored.records().iter().filter(|record| record.get(name).is_some()).count();
         if !mapping.has(name) && !mapping.constants.contains_key(name) && having > 0 {
-            findings.warn_of_file(format!(
-                "The file has no column for {name}, which is part of the key, so it cannot update \
-                 the {having} records that have one."
-            ));
+            findings.warn_of_file(messages::no_key_column(name, having));
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use senn_core::collections::Kind;
 use senn_core::owner::Touched;
-use senn_core::{Collection, RecordId, Time, limits};
+use senn_core::{Collection, RecordId, Time, limits, messages};
 use senn_tables::values::text::{quote, shorten};
 
 use super::findings::{Findings, finding};
@@ -31,16 +31,11 @@ pub fn is_back(record: &Record, patch: &Patch) -> bool {
 pub fn check(row: u32, record: &Record, reader: &RowReader, findings: &mut Findings) -> bool {
     let errors_before = findings.report.errors.len();
     for field in record.lacking() {
-        let message = "It is empty. Fill it, or remove the row.";
-        findings.error(row, Some(reader.heading_of(field)), message.into());
+        findings.error(row, Some(reader.heading_of(field)), messages::EMPTY_CELL.into());
     }
     if record.text_bytes() > limits::RECORD_BYTES {
         let most = limits::RECORD_BYTES >> 10;
-        findings.error(
-            row,
-            None,
-            format!("Its record would hold over {most} KB. Upload long text as a document."),
-        );
+        findings.error(row, None, messages::large_record(most));
     }
     findings.report.errors.len() == errors_before
 }
@@ -85,14 +80,14 @@ pub fn report_links(
     for field in record.collection.fields() {
         let Some(text) = record.text(field.name) else { continue };
         let predicate = match (field.kind, farm.link(record, field.name)) {
-            (Kind::Document, _) if !is_document(text) => "is not among the documents".into(),
-            (Kind::Link(target), Some(Link::Unresolved)) => format!("is not among the {target}"),
+            (Kind::Document, _) if !is_document(text) => messages::NO_DOCUMENT.into(),
+            (Kind::Link(target), Some(Link::Unresolved)) => messages::no_target(target),
             (Kind::Link(target), Some(Link::Ambiguous(meant))) => {
-                format!("could be any of {} {target}", meant.len())
+                messages::several_targets(meant.len(), target)
             }
             _ => continue,
         };
-        let message = format!("{} {predicate}.", quote(text));
+        let message = messages::fault(quote(text), predicate);
         findings.report.unlinked.push(finding(Some(row), Some(reader.heading_of(field)), message));
     }
 }

@@ -1,7 +1,7 @@
 //! A table's rows to what each says of a record.
 
 use senn_core::collections::Field;
-use senn_core::{Collection, RecordId};
+use senn_core::{Collection, RecordId, messages};
 use senn_tables::values::text::quote;
 use senn_tables::{AsideKind, Cell, FileTable, Row};
 
@@ -53,10 +53,10 @@ impl<'a> RowReader<'a> {
     pub fn read(&self, findings: &mut Findings) -> Vec<ReadRow> {
         for aside in &self.table.asides {
             let predicate = match aside.kind {
-                AsideKind::Total => "starts a row of totals, which was skipped.",
-                AsideKind::Headings => "repeats the headings, and was skipped.",
-                AsideKind::Note => "is a note, and was skipped.",
-                AsideKind::Subheading => "is a subheading, and no record.",
+                AsideKind::Total => messages::TOTALS,
+                AsideKind::Headings => messages::REPEATED_HEADINGS,
+                AsideKind::Note => messages::NOTE,
+                AsideKind::Subheading => messages::SUBHEADING,
             };
             findings.warn(aside.row.number, None, &start(&aside.row), predicate);
         }
@@ -75,12 +75,7 @@ impl<'a> RowReader<'a> {
                 continue;
             }
             if row.width.is_some_and(|width| width < named) {
-                findings.warn(
-                    row.number,
-                    None,
-                    &start(row),
-                    "starts a row that ends early. Check its columns.",
-                );
+                findings.warn(row.number, None, &start(row), messages::SHORT_ROW);
             }
             let above = rows.last().filter(|above| above.number + 1 == row.number);
             let read = self.row(row, above.map(|above| &above.patch), findings);
@@ -125,7 +120,7 @@ impl<'a> RowReader<'a> {
                         row.number,
                         Some(&column.heading),
                         &quote(text),
-                        "does not fit its field, and is kept in extra.",
+                        messages::MISFIT,
                     );
                     true
                 }

@@ -3,6 +3,7 @@
 
 use senn_core::Collection;
 use senn_core::collections::Field;
+use senn_core::messages;
 use senn_core::text::{is_one_of, plain};
 use senn_tables::ColumnKind;
 use senn_tables::values::{boolean, date};
@@ -114,10 +115,7 @@ pub fn rescue(field: &Field, source: &Source) -> Option<Reading> {
                 says_more: true,
                 ..choice(topic(source.text, &DEPARTURES).unwrap_or("departed"))
             };
-            Some(
-                reading
-                    .warning("is not a known status. The animal has left, and this is in extra."),
-            )
+            Some(reading.warning(messages::UNKNOWN_STATUS))
         }
         _ => None,
     }

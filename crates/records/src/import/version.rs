@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use senn_core::Collection;
+use senn_core::messages;
 
 use super::findings::Findings;
 use super::matching::Matching;
@@ -275,12 +276,7 @@ impl Version<'_> {
                 distinct.len()
             };
             if !seen.insert(row.patch.clone()) {
-                table.findings.warn(
-                    row.number,
-                    None,
-                    "It",
-                    "repeats an earlier row, and counts once.",
-                );
+                table.findings.warn(row.number, None, "It", messages::REPEATED_ROW);
             } else if let Some(earlier) =
                 distinct.get_mut(place).filter(|it| !lives_elsewhere(it, &row))
             {

@@ -13,7 +13,7 @@ mod values;
 use std::collections::BTreeMap;
 
 use senn_core::owner::{Correction, MappedColumn};
-use senn_core::{Collection, Digest};
+use senn_core::{Collection, Digest, messages};
 use senn_tables::values::text::{letters, quote};
 use senn_tables::{FileTable, Known};
 
@@ -79,13 +79,8 @@ impl Mapping {
                 (Some(column), _) => {
                     let known: Vec<_> =
                         collection.fields().iter().map(|field| field.name).collect();
-                    let unknown = || {
-                        format!(
-                            "{collection} have no field {}. Use extra or one of: {}.",
-                            quote(target),
-                            known.join(", ")
-                        )
-                    };
+                    let unknown =
+                        || messages::no_such_field(collection, quote(target), known.join(", "));
                     given.push((
                         column,
                         Role::Field(collection.position(target).ok_or_else(unknown)?),
@@ -95,11 +90,7 @@ impl Mapping {
                 (None, None) => {
                     let known: Vec<_> =
                         table.columns.iter().take(30).map(|it| quote(&it.name())).collect();
-                    return Err(format!(
-                        "No column is headed {}. There are: {}.",
-                        quote(heading),
-                        known.join(", ")
-                    ));
+                    return Err(messages::no_such_column(quote(heading), known.join(", ")));
                 }
             }
         }

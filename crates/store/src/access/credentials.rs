@@ -96,7 +96,7 @@ pub enum Admission {
     /// It was counted, and may go on.
     Admitted(Principal, Allowance),
     /// The minute has no room for it.
-    Limited(Allowance),
+    Limited(Principal, Allowance),
     /// Its secret's time is over.
     Expired,
     /// Its secret never existed, or was revoked or rotated.
@@ -137,7 +137,7 @@ impl Credential {
         match self.expires_at {
             Some(end) if end <= now => Admission::Expired,
             _ if counted => Admission::Admitted(self.principal, allowance),
-            _ => Admission::Limited(allowance),
+            _ => Admission::Limited(self.principal, allowance),
         }
     }
 }

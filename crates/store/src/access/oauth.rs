@@ -75,22 +75,41 @@ struct Refresh {
     issued_at: Time,
 }
 
+/// It follows from the owner's session, which can so get it again though it is not stored.
+fn code_of(workspace: WorkspaceId, token: TokenId, session: &Secret) -> Secret {
+    let code = session.derive(SecretKind::AuthorizationCode, Digest::of(token.to_string()));
+    code.labelled(workspace).labelled(token)
+}
+
 impl Store {
     /// Binds a token that has just been created to `resource`, and gives the code for its secret.
+    /// `session` is that of the owner who has agreed.
     pub async fn issue_code(
         &self,
         workspace: WorkspaceId,
         token: TokenId,
         resource: String,
         consent: Consent,
+        session: &Secret,
     ) -> Result<Secret> {
         let gone = || StoreError::Broken("a new token is gone".into());
         let read = self.token_record(workspace, token).await?.ok_or_else(gone)?;
-        let code = Secret::generate(SecretKind::AuthorizationCode);
-        let (code, mut record) = (code.labelled(workspace).labelled(token), read.value.clone());
+        let (code, mut record) = (code_of(workspace, token, session), read.value.clone());
         record.token.resource = Some(resource);
         record.app = Some(App { consent, code: code.digest(), refresh: None });
         self.write(Some(&read), record).await.map(|_| code)
+    }
+
+    /// The same code again, as long as it can be redeemed.
+    pub async fn unredeemed_code(
+        &self,
+        workspace: WorkspaceId,
+        token: TokenId,
+        session: &Secret,
+    ) -> Result<Option<Secret>> {
+        let code = code_of(workspace, token, session);
+        let is_open = |(_, app): (_, App)| app.code == code.digest() && app.refresh.is_none();
+        Ok(self.app_of(&code, None).await?.is_some_and(is_open).then_some(code))
     }
 
     /// Redeems a code, if all else is as agreed. A second use revokes its token.

@@ -66,17 +66,22 @@ impl Store {
         self.write(None, session).await.map(|_| Some(secret))
     }
 
-    /// The secret of a new session, for the first who brings `link`.
-    pub async fn sign_in_with_link(&self, link: &Secret) -> Result<Option<Secret>> {
-        let Some((link, _)) = self.session(link, true).await? else { return Ok(None) };
-        let (secret, session) = self.new_session(link.workspace, link.owner_key, false);
-        let mut transaction = self.transaction();
-        transaction.remove(&link)?;
-        transaction.create(&session)?;
-        match self.commit(&transaction).await {
-            Err(StoreError::Stale(_)) => Ok(None),
-            outcome => outcome.map(|()| Some(secret)),
+    /// The secret of a new session, for the first who brings `link`. Whoever brings it again with
+    /// the same `salt` gets that session again: a second tap drops the reply to the first.
+    pub async fn sign_in_with_link(&self, link: &Secret, salt: Digest) -> Result<Option<Secret>> {
+        let Some(workspace) = link.label::<WorkspaceId>(0) else { return Ok(None) };
+        let secret = link.derive(SecretKind::Session, salt).labelled(workspace);
+        if let Some((link, _)) = self.session(link, true).await? {
+            let (_, session) = self.new_session(workspace, link.owner_key, false);
+            let mut transaction = self.transaction();
+            transaction.remove(&link)?;
+            transaction.create(&Session { secret: secret.digest(), ..session })?;
+            match self.commit(&transaction).await {
+                Err(StoreError::Stale(_)) => {}
+                outcome => return outcome.map(|()| Some(secret)),
+            }
         }
+        Ok(self.session(&secret, false).await?.map(|_| secret))
     }
 
     /// Ends a session.

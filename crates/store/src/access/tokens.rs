@@ -15,7 +15,7 @@ use crate::aws::{Item, Stored};
 use crate::backoff::until_fresh;
 use crate::billing::Balance;
 use crate::key::{Key, Kind};
-use crate::{Result, Store};
+use crate::{Payer, Result, Store};
 
 /// A switch that runs at the same time and has the minute's count gets this long to come first.
 const RIVALS_LEAD: Duration = Duration::from_millis(250);
@@ -94,6 +94,29 @@ impl Store {
             let mut revoked = read.value.clone();
             revoked.token.revoked_at.get_or_insert(self.now());
             Ok(Some(self.write(Some(&read), revoked).await?.value.token))
+        })
+        .await
+    }
+
+    /// Raises a token's cap to `cap`, and its balance with it. A cap that is as high, or none, stays.
+    pub async fn raise_cap(
+        &self,
+        workspace: WorkspaceId,
+        id: TokenId,
+        cap: Credits,
+    ) -> Result<Option<Token>> {
+        until_fresh(|| async {
+            let Some(read) = self.token_record(workspace, id).await? else { return Ok(None) };
+            let mut raised = read.value.clone();
+            if let Some(old) = read.token.credits.filter(|old| *old < cap) {
+                raised.token.credits = Some(cap);
+                let mut transaction = self.transaction();
+                transaction.write(Some(&read), &raised)?;
+                let payer = Payer { workspace, token: Some(id), capped: true };
+                payer.debit(&mut transaction, Credits(old.0 - cap.0))?;
+                self.commit(&transaction).await?;
+            }
+            Ok(Some(raised.token))
         })
         .await
     }

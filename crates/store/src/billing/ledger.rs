@@ -83,7 +83,7 @@ impl Payer {
         Some(Kind::Balance.key(self.workspace, token))
     }
 
-    pub(super) fn debit(self, transaction: &mut Transaction, credits: Credits) -> Result<()> {
+    pub(crate) fn debit(self, transaction: &mut Transaction, credits: Credits) -> Result<()> {
         let Some(balance) = self.balance_key() else { return Ok(()) };
         transaction.subtract(&balance, "credits_left", credits.0)
     }

@@ -105,6 +105,13 @@ impl Store {
         Ok(read.filter(|read| read.held_until > self.now()).and_then(|read| read.value.response))
     }
 
+    /// Stores the response to a request that charges nothing.
+    pub async fn answer_claim(&self, claim: &Claim, response: &str) -> Result<()> {
+        let mut transaction = self.transaction();
+        claim.complete(&mut transaction, response, self.now())?;
+        self.commit(&transaction).await
+    }
+
     /// Frees a key whose request failed. A key that has been answered or taken over stays as it is.
     pub async fn release_claim(&self, claim: &Claim) -> Result<()> {
         self.take::<Replay>(&claim.0.key(), Some(claim.0.stamp)).await.map(drop)

@@ -20,6 +20,5 @@ pub use self::head::{Head, SegmentRef};
 pub use self::merge::MergeResult;
 pub use self::record::DocumentRecord;
 pub use self::reindex::{Rebuilt, ReindexStep};
-pub use self::repair::ORIGINAL_LOST;
 pub(crate) use self::repair::note_lost_original;
 pub use self::training::{Publication, Readable};

@@ -2,14 +2,11 @@
 
 use futures_util::try_join;
 use senn_core::agent::{Document, Step};
+use senn_core::messages::{ORIGINAL_LOST, TEXT_ONLY};
 use senn_core::{DocumentId, WorkspaceId};
 
 use crate::backoff::until_fresh;
 use crate::{Queue, Result, Store};
-
-const TEXT_ONLY: &str = "Its original is lost, so only its text is kept. Upload the file again.";
-/// Why a version has failed of which nothing is left.
-pub const ORIGINAL_LOST: &str = "Its original is lost. Upload the file again.";
 
 pub(crate) fn note_lost_original(document: &mut Document, has_text: bool) {
     if !has_text {

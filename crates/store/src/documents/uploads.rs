@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use senn_core::agent::Supplier;
+use senn_core::agent::{Document, Supplier};
 use senn_core::owner::Upload;
 use senn_core::{Digest, FileName, ObjectId, Time, WorkspaceId};
 use serde::{Deserialize, Serialize};
 
-use super::{Intent, Original};
+use super::{DocumentRecord, Intent, Original};
 use crate::aws::{Folder, Item};
 use crate::key::{Key, Kind};
 use crate::{Result, Store};
@@ -64,6 +64,14 @@ impl Store {
     ) -> Result<(ObjectId, String, BTreeMap<String, String>)> {
         self.expect_object(Folder::Originals, workspace, file_name, size, sha256, Intent::default())
             .await
+    }
+
+    /// An upload that has arrived, of the same bytes as a document's original.
+    pub async fn upload_again(&self, record: &DocumentRecord) -> Result<ObjectId> {
+        let (workspace, Document { file_name, size, .. }) = (record.workspace, &record.document);
+        let bytes = self.read_object(record.original()).await?;
+        let (id, ..) = self.expect_file(workspace, file_name.clone(), *size, record.sha256).await?;
+        self.put_object(Folder::Originals.key(workspace, id), bytes).await.map(|()| id)
     }
 
     pub(crate) async fn expect_object(

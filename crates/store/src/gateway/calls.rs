@@ -3,7 +3,7 @@
 use futures_util::stream::BoxStream;
 use futures_util::{StreamExt, TryStreamExt};
 use senn_core::gateway::Outcome;
-use senn_core::{Guid, RunId, Stamp, Time, TokenId, WorkspaceId, limits};
+use senn_core::{Code, Guid, RunId, Stamp, Time, TokenId, WorkspaceId, limits};
 use serde::{Deserialize, Serialize};
 
 use crate::aws::Item;
@@ -25,6 +25,9 @@ pub struct CallRecord {
     pub token: TokenId,
     /// How it ended.
     pub outcome: Outcome,
+    /// The code with which the whole request was refused.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub refusal: Option<Code>,
     /// How long it took.
     pub duration_ms: u64,
     /// Its request.

@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use senn_core::{DocumentId, Guid, JobId, ObjectId, Time, WorkspaceId};
+use senn_core::{DocumentId, Guid, JobId, ObjectId, Time, WorkspaceId, messages};
 use serde::{Deserialize, Serialize};
 
 use crate::aws::{Item, Stored};
@@ -113,14 +113,10 @@ impl Job {
 
     pub(super) fn reason_to_give_up(&self, now: Time) -> Option<&'static str> {
         if self.attempts >= MOST_ATTEMPTS {
-            return Some(
-                "Five attempts at this job broke off. Send it again, or tell the operator.",
-            );
+            return Some(messages::BROKE_OFF);
         }
         let too_old = now.since(self.created_at) >= LONGEST_LIFE;
-        too_old.then_some(
-            "No worker finished this job in 24 hours. Send it again, or tell the operator.",
-        )
+        too_old.then_some(messages::NEVER_FINISHED)
     }
 }
 

@@ -48,6 +48,11 @@ impl RecordsHead {
         self.workspace
     }
 
+    /// When the records last changed. No two changes share a time.
+    pub fn last_change(&self) -> Time {
+        self.changed_at.unwrap_or(Time::from_millis(0))
+    }
+
     /// Where a collection is, with sizes: its base, unless it was never filled, and any amendment.
     pub fn objects(&self, collection: Collection) -> Vec<(ObjectKey, u64)> {
         let table = self.tables.get(&collection).into_iter();

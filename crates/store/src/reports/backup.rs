@@ -4,16 +4,13 @@
 use futures_util::{StreamExt, TryStreamExt};
 use senn_core::agent::{JobStatus, Research};
 use senn_core::owner::{Saved, SavedReport};
-use senn_core::{JobId, WorkspaceId, limits};
+use senn_core::{JobId, WorkspaceId, limits, messages};
 
 use super::{Report, ReportRecord, encode};
 use crate::aws::Folder;
 use crate::backup::{Found, Items, unless_restored};
 use crate::key::Kind;
 use crate::{Flaw, Result, Store, StoreError};
-
-const UNFINISHED: &str = "This report was not finished when the backup was made. Start it again.";
-const LOST: &str = "The stored file of this report is lost. Start it again.";
 
 impl Store {
     pub(crate) fn saved_reports(&self, workspace: WorkspaceId, after: Option<String>) -> Items {
@@ -38,7 +35,8 @@ impl Store {
         let flaws = Vec::from_iter(
             is_lost.then(|| Flaw::Report { job: job_id, question: question.clone() }),
         );
-        let error = if status.has_ended() { error } else { Some(UNFINISHED.into()) };
+        let error =
+            if status.has_ended() { error } else { Some(messages::UNFINISHED_REPORT.into()) };
         let saved = SavedReport { job_id, question, drew_on, report, citations, error, expires_at };
         Ok(Some(Found { flaws, ..Found::without_files(job_id, Saved::Report(saved)) }))
     }
@@ -82,5 +80,10 @@ impl Store {
 }
 
 fn lost(record: ReportRecord) -> ReportRecord {
-    ReportRecord { status: JobStatus::Failed, object: None, error: Some(LOST.into()), ..record }
+    ReportRecord {
+        status: JobStatus::Failed,
+        object: None,
+        error: Some(messages::LOST_REPORT.into()),
+        ..record
+    }
 }

@@ -1,5 +1,7 @@
 //! The rows under a header: where they end, and which of them are entries.
 
+use senn_core::messages;
+
 use super::clutter::{self, Place};
 use super::header::{Header, is_value, known_headings, may_be_headings};
 use super::{Known, number_columns};
@@ -67,8 +69,7 @@ pub fn table(header: &Header, head: Vec<Row>, rows: Vec<Row>, known: Known) -> F
         let filled = row.cells.last().map_or(0, |(place, _)| place + 1);
         if width.is_some_and(|width| filled > width || (filled > named && row.width > Some(width)))
         {
-            let fault = "It has more cells than there are headings. Put quotation marks around a \
-                         cell that has the separator in it.";
+            let fault = messages::SPARE_CELLS;
             row.fault.get_or_insert(fault.into());
         }
         sections.push(section.clone());

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use csv::{ReaderBuilder, StringRecord};
+use senn_core::messages;
 
 use super::{Budget, Sheet, is_fence};
 use crate::{Cell, Known, Row};
@@ -99,7 +100,7 @@ fn rows(text: &str, separator: u8, most: usize) -> Result<Vec<Row>, String> {
             row.cells.push((column, cell));
         }
         if has_open_quote(&record, source) {
-            let fault = "A quotation mark opens a cell and none closes it. Add one, or remove it.";
+            let fault = messages::OPEN_QUOTATION;
             row.fault = Some(fault.into());
         }
         if !row.cells.is_empty() {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use senn_core::limits;
+use senn_core::messages;
 use serde_json::{Map, Value};
 
 use super::{Budget, Sheet, is_fence};
@@ -21,7 +22,7 @@ pub fn read(text: &str) -> Result<Sheet, String> {
         let mut row = Row { number, ..Row::default() };
         let object = serde_json::from_str(line).unwrap_or_else(|error| {
             let position = error.column();
-            row.fault = Some(format!("It is not one JSON object. Check character {position}."));
+            row.fault = Some(messages::not_json(position));
             Map::new()
         });
         budget.spend(rows.len(), &Cell::Text(String::new()))?;
@@ -31,7 +32,7 @@ pub fn read(text: &str) -> Result<Sheet, String> {
                 keys.len() - 1
             });
             if keys.len() > limits::COLUMNS {
-                return Err(format!("The file has over {} keys. Leave some out.", limits::COLUMNS));
+                return Err(messages::too_many_keys(limits::COLUMNS));
             }
             let cell = cell(value);
             budget.spend(rows.len(), &cell)?;

@@ -8,7 +8,7 @@ mod workbook;
 
 use std::collections::BTreeSet;
 
-use senn_core::{limits, text};
+use senn_core::{limits, messages, text};
 
 pub use self::json_lines::EXTRA_PREFIX;
 use crate::{Cell, Known, Row};
@@ -17,8 +17,11 @@ use crate::{Cell, Known, Row};
 const SPARE_ROWS: usize = 1_000;
 const ZIP: &[u8] = b"PK\x03\x04";
 const COMPOUND_FILE: &[u8] = b"\xd0\xcf\x11\xe0";
-const OTHER_FORMATS: [(&[u8], &str); 3] =
-    [(b"%PDF-", "a PDF"), (b"{\\rtf", "Rich Text"), (b"\x1f\x8b", "compressed")];
+const OTHER_FORMATS: [(&[u8], &str); 3] = [
+    (b"%PDF-", messages::A_PDF),
+    (b"{\\rtf", messages::RICH_TEXT),
+    (b"\x1f\x8b", messages::COMPRESSED),
+];
 
 /// A sheet of a workbook, or all of a text file.
 #[derive(Clone, Debug, Default)]
@@ -56,15 +59,15 @@ pub fn read_sheets(bytes: &[u8], known: Known) -> Result<Vec<Sheet>, String> {
         return workbook::read(bytes, &mut Budget::default());
     }
     if let Some((_, format)) = OTHER_FORMATS.iter().find(|(magic, _)| bytes.starts_with(magic)) {
-        return Err(format!("This file is {format}. Save it as XLSX or CSV, without a password."));
+        return Err(messages::no_table_file(format));
     }
     let text = text::decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
     let first_line = text.lines().map(str::trim).find(|line| !line.is_empty() && !is_fence(line));
     let sheet = match first_line {
-        None => return Err("The file is empty. Check that it is the right one.".into()),
+        None => return Err(messages::EMPTY_FILE.into()),
         Some(line) if line.starts_with('{') => json_lines::read(&text)?,
         Some(line) if line == "[" || line.starts_with("[{") => {
-            return Err("This file is a JSON array. Write one object on each line.".into());
+            return Err(messages::JSON_ARRAY.into());
         }
         Some(_) => delimited::read(&text, known)?,
     };
@@ -94,10 +97,10 @@ impl Budget {
             self.bytes += text.len() as u64;
         }
         if rows > limits::RECORDS + SPARE_ROWS {
-            return Err(format!("The file has over {} rows. Import fewer.", limits::RECORDS));
+            return Err(messages::too_many_rows(limits::RECORDS));
         }
         if self.cells > limits::CELLS || self.bytes > 2 * limits::IMPORT_BYTES {
-            return Err("The file holds too much. Leave out some rows, columns or sheets.".into());
+            return Err(messages::TOO_MANY_CELLS.into());
         }
         Ok(())
     }

@@ -7,6 +7,7 @@ use calamine::{
     Data, Dimensions, Ods, Reader, SheetType, SheetVisible, Style, Xls, Xlsx, XlsxError,
 };
 use senn_core::limits;
+use senn_core::messages;
 use zip::ZipArchive;
 
 use super::layout::Layout;
@@ -44,9 +45,7 @@ pub fn read(bytes: &[u8], budget: &mut Budget) -> Result<Vec<Sheet>, String> {
     let unpacked = ZipArchive::new(Cursor::new(bytes)).ok().and_then(|it| it.decompressed_size());
     if unpacked.is_some_and(|size| size > limits::UNPACKED_BYTES.into()) {
         let most = limits::UNPACKED_BYTES >> 20;
-        return Err(format!(
-            "This file unpacks to more than {most} MB. Split it into smaller files."
-        ));
+        return Err(messages::unpacks_too_large(most));
     }
     let sheets = match format_of(bytes).ok_or_else(|| damaged(()))? {
         Format::Xlsx => read_xlsx(bytes, budget)?,
@@ -62,7 +61,7 @@ pub fn read(bytes: &[u8], budget: &mut Budget) -> Result<Vec<Sheet>, String> {
 }
 
 fn damaged<Error>(_: Error) -> String {
-    "This file is damaged, has a password, or is no workbook. Save it again as XLSX or CSV.".into()
+    messages::DAMAGED_WORKBOOK.into()
 }
 
 fn worksheets<'a>(workbook: &impl Reader<Bytes<'a>>) -> Vec<(String, Sheet)> {

@@ -1,5 +1,7 @@
 //! What a Word document shows that is not text of its own.
 
+use senn_core::messages;
+
 use crate::markdown::blocks::Block;
 use crate::markdown::office::Element;
 use crate::markdown::picture::{LARGE_PICTURES, LARGE_SQUARE_CM};
@@ -11,11 +13,11 @@ pub fn warnings(document: &Element) -> impl Iterator<Item = Block> {
         (document.holds(&is_large_picture), LARGE_PICTURES),
         (
             document.holds(&|it| matches!(it.name.as_str(), "chart" | "relIds")),
-            "Charts and diagrams were not read.",
+            messages::UNREAD_CHARTS,
         ),
         (
             document.holds(&|it| matches!(it.name.as_str(), "object" | "altChunk")),
-            "Embedded files and controls were not read.",
+            messages::UNREAD_EMBEDDED,
         ),
     ];
     parts

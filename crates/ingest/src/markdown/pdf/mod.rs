@@ -28,6 +28,7 @@ mod wrapping;
 use hayro::hayro_interpret::InterpreterCache;
 use hayro::hayro_syntax::object::{Array, Dict};
 use hayro::hayro_syntax::{LoadPdfError, Pdf};
+use senn_core::messages;
 
 use super::blocks::Block;
 use super::picture::Allowance;
@@ -64,22 +65,19 @@ pub fn read(file: Vec<u8>, allowance: &mut Allowance) -> Result<Vec<Block>, Stri
             legibility @ (Legibility::Scan | Legibility::Garbled) => {
                 let stamp = flow_of(std::mem::take(&mut page)).into_iter();
                 let stamp = stamp.filter(|_| legibility == Legibility::Scan).collect();
-                extras.push(
-                    allowance.take(format!("Page {number}"), stamp, || scans::render(source)),
-                );
+                extras
+                    .push(allowance.take(messages::page(number), stamp, || scans::render(source)));
             }
         }
         pages.push((page, extras));
     }
     let mut blocks = flow::blocks(pages);
-    for (what, pages) in
-        [("A large picture", with_pictures), ("Some characters", with_unknown_signs)]
-    {
+    for (what, pages) in [
+        (messages::A_LARGE_PICTURE, with_pictures),
+        (messages::SOME_CHARACTERS, with_unknown_signs),
+    ] {
         if !pages.is_empty() {
-            blocks.push(Block::Unread(format!(
-                "{what} on page {} could not be read.",
-                pages.join(", ")
-            )));
+            blocks.push(Block::Unread(messages::unread_on_pages(what, pages.join(", "))));
         }
     }
     blocks.extend(beyond_pages(&document));
@@ -105,15 +103,13 @@ fn beyond_pages(document: &Pdf) -> impl Iterator<Item = Block> {
         document.metadata().title.as_ref().map(|title| Block::Title(strings::decode(title)));
     let stated_pages = catalogue.get::<Dict>("Pages").and_then(|pages| pages.get::<usize>("Count"));
     let unread = [
-        (stated_pages > Some(document.pages().len()))
-            .then_some("Some pages are missing from the file. Save or download it again."),
+        (stated_pages > Some(document.pages().len())).then_some(messages::MISSING_PAGES),
         files
             .filter(|files| {
                 files.get::<Array>("Names").is_none_or(|all| all.raw_iter().next().is_some())
             })
-            .map(|_| "The files that are attached to the PDF were not read."),
-        (catalogue.get::<bool>("NeedsRendering") == Some(true))
-            .then_some("The form is an XFA form, and was not read. Print it to a new PDF."),
+            .map(|_| messages::UNREAD_PDF_FILES),
+        (catalogue.get::<bool>("NeedsRendering") == Some(true)).then_some(messages::XFA_FORM),
     ];
     unread.into_iter().flatten().map(|warning| Block::Unread(warning.into())).chain(title)
 }

@@ -1,6 +1,7 @@
 //! Ear tags and other codes that a spreadsheet has taken for numbers.
 
 use rust_decimal::Decimal;
+use senn_core::messages;
 
 use senn_tables::values::text::{ABBREVIATED_DIGITS, is_digits, quote};
 
@@ -24,10 +25,7 @@ pub fn restore_digits(text: String) -> Result<String, String> {
         return Ok(text);
     };
     if digits.len() >= ABBREVIATED_DIGITS && digits.len() > decimals.len() + 1 {
-        return Err(format!(
-            "{} has lost its last digits in a spreadsheet. Format the column as text, and enter it again.",
-            quote(&text)
-        ));
+        return Err(messages::lost_digits(quote(&text)));
     }
     Ok(if is_digits(&digits) { digits } else { text })
 }

@@ -8,6 +8,7 @@ use rust_decimal::Decimal;
 use rust_decimal::prelude::ToPrimitive;
 use senn_core::Collection;
 use senn_core::collections::{Field, Kind};
+use senn_core::messages;
 use senn_tables::Cell;
 use senn_tables::values::number::{self, Doubt};
 use senn_tables::values::text::{self, is_digits, letters, quote};
@@ -70,31 +71,30 @@ impl Source<'_> {
             Kind::Decimal | Kind::Integer => self.number(field),
             Kind::Date => self.date(),
             Kind::Boolean => (boolean(self.text).map(Value::Boolean).map(Reading::of))
-                .ok_or_else(|| self.fault("is neither ja nor nein")),
+                .ok_or_else(|| self.fault(messages::NOT_YES_OR_NO)),
         };
         let is_unknown = || self.text == "?" || UNKNOWNS.contains(&letters(self.text).as_str());
         match reading {
-            Err(_) if is_unknown() => Ok(Reading::default().warning("was read as an empty cell.")),
+            Err(_) if is_unknown() => Ok(Reading::default().warning(messages::TAKEN_AS_EMPTY)),
             reading => reading,
         }
     }
 
     pub fn no_value(&self) -> String {
-        self.fault("is no value. Correct the cell, and save the file again")
+        self.fault(messages::NO_VALUE)
     }
 
     /// The one day that the cell is.
     pub fn day(&self) -> Result<Date, String> {
         let column = self.column.source;
         let written = column.written_date(self.cell, self.text);
-        let written =
-            written.ok_or_else(|| self.fault("is not a date. Write it like 31.03.2026"))?;
-        let either = "could have its day or its month first. Write it like 31.03.2026";
+        let written = written.ok_or_else(|| self.fault(messages::NO_DATE))?;
+        let either = messages::DAY_OR_MONTH;
         column.orders.settle(written).ok_or_else(|| self.fault(either))
     }
 
     fn fault(&self, predicate: &str) -> String {
-        format!("{} {predicate}.", quote(self.text))
+        messages::fault(quote(self.text), predicate)
     }
 
     fn code(&self, field: &Field) -> Result<Reading, String> {
@@ -109,19 +109,18 @@ impl Source<'_> {
             && is_digits(&code)
             && !code.starts_with('0')
             && code.len() >= 9;
-        let warning = lacks_zero.then_some("may have lost its leading 0 or + in a spreadsheet.");
+        let warning = lacks_zero.then_some(messages::LOST_ZERO);
         Ok(Reading { warning, ..Reading::of(Value::Text(code)) })
     }
 
     fn ear_tag(&self, field: &Field) -> Result<Reading, String> {
         let text = code::restore_digits(self.text.into())?;
         if let Some(tag) = code::restore_cattle_tag(&text) {
-            return Ok(Reading::of(Value::Text(tag)).warning("was read as a cattle tag, CH 120…"));
+            return Ok(Reading::of(Value::Text(tag)).warning(messages::TAKEN_AS_TAG));
         }
         let is_odd =
             field.kind == Kind::EarTag && !ear_tag::is_well_formed(&ear_tag::compact(&text));
-        let warning =
-            is_odd.then_some("is not a Swiss tag of cattle, sheep or goats, and was kept.");
+        let warning = is_odd.then_some(messages::FOREIGN_TAG);
         Ok(Reading { warning, ..Reading::of(Value::Text(text)) })
     }
 
@@ -136,10 +135,10 @@ impl Source<'_> {
         let is_free = self.column.word != letters(field.name);
         let other = field.choice("other").filter(|_| is_free);
         let Some(other) = other else {
-            return Err(self.fault(&format!("is none of {}", choice::list(field))));
+            return Err(self.fault(&messages::no_choice(choice::list(field))));
         };
         let reading = Reading { says_more: true, ..Reading::of(Value::Choice(other.name)) };
-        Ok(reading.warning("is not a known word. It counts as other, and is kept in extra."))
+        Ok(reading.warning(messages::OTHER_CHOICE))
     }
 
     fn date(&self) -> Result<Reading, String> {
@@ -147,12 +146,12 @@ impl Source<'_> {
             self.column.source.written_date(self.cell, self.text),
             Some(date::Written::Serial(_))
         );
-        let warning = is_serial.then_some("was read as a spreadsheet's count of days.");
+        let warning = is_serial.then_some(messages::DAY_COUNT);
         Ok(Reading { warning, ..Reading::of(Value::Date(self.day()?)) })
     }
 
     fn number(&self, field: &Field) -> Result<Reading, String> {
-        let no_number = || self.fault("is not a number. Write it like 1250.50");
+        let no_number = || self.fault(messages::NO_NUMBER);
         let Some(shown) = number::Written::parse(self.text) else {
             return match (field.name, letters(self.text).as_str()) {
                 (
@@ -173,21 +172,18 @@ impl Source<'_> {
         let number =
             written.value(self.column.source.marks, is_small).map_err(|doubt| match doubt {
                 Doubt::NotANumber => no_number(),
-                Doubt::Thousands => self.fault(
-                    "could be thousands or a fraction. Write thousands like 1'250, and a fraction \
-                 like 1.25 or 1.2500",
-                ),
+                Doubt::Thousands => self.fault(messages::THOUSANDS_OR_FRACTION),
             })?;
         let number = number::bounded(number * factor).ok_or_else(no_number)?;
         if number < Decimal::ZERO && !field.may_be_negative() {
-            return Err(self.fault("is below zero"));
+            return Err(self.fault(messages::NEGATIVE));
         }
         if field.kind == Kind::Decimal {
             return Ok(Reading::of(Value::Decimal(number)));
         }
         let is_year = |year: &i64| !field.name.ends_with("_year") || (1900..2200).contains(year);
         let whole = number.to_i64().filter(|_| number.is_integer()).filter(is_year);
-        let not_whole = || self.fault("is not a whole number like 2026");
+        let not_whole = || self.fault(messages::NO_WHOLE_NUMBER);
         Ok(Reading::of(Value::Integer(whole.ok_or_else(not_whole)?)))
     }
 
@@ -197,20 +193,16 @@ impl Source<'_> {
             fits.then_some(Decimal::ONE).ok_or_else(|| self.fault(otherwise))
         };
         match field.name {
-            "area_ares" if unit.is_empty() => self.column.area_unit.ok_or_else(|| {
-                self.fault("has no unit. Head the column Fläche (a), Fläche (ha) or Fläche (m2)")
-            }),
-            "area_ares" => {
-                area_unit(unit).ok_or_else(|| self.fault("is not one number in a, ha or m2"))
+            "area_ares" if unit.is_empty() => {
+                self.column.area_unit.ok_or_else(|| self.fault(messages::NO_UNIT))
             }
-            name if name.ends_with("_chf") => {
-                only_if(is_francs(unit), "is not a plain amount in francs. Write it like 1250.50")
-            }
+            "area_ares" => area_unit(unit).ok_or_else(|| self.fault(messages::NO_AREA)),
+            name if name.ends_with("_chf") => only_if(is_francs(unit), messages::NO_FRANCS),
             _ => {
                 let counted = letters(self.counted);
                 let plurals = ["", "n", "en", "e"].map(|ending| format!("{counted}{ending}"));
                 let is_counted = !counted.is_empty() && plurals.contains(&letters(unit));
-                only_if(unit.is_empty() || is_counted, "is more than a number. Leave out the rest")
+                only_if(unit.is_empty() || is_counted, messages::MORE_THAN_A_NUMBER)
             }
         }
     }

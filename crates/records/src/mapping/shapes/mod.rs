@@ -8,6 +8,7 @@ mod work;
 use std::collections::BTreeMap;
 
 use senn_core::Collection::{self, Animals, Contacts, Letters, Listings, Places, WorkItems};
+use senn_core::messages;
 use senn_core::text::plain;
 use senn_tables::{ColumnKind, FileTable};
 
@@ -70,18 +71,18 @@ pub const FIELD_WORK: [(&str, &str); 4] = [
 impl Shape {
     pub fn name(self) -> &'static str {
         match self {
-            Self::Journal => "treatments",
-            Self::Inseminations => "inseminations",
-            Self::Calvings => "calvings",
-            Self::Departures => "animals that have left",
-            Self::Herd => "animals",
-            Self::Invoices => "invoices",
-            Self::Contacts => "contacts",
-            Self::Places => "places",
-            Self::FieldWork => "field work",
-            Self::Tasks => "tasks",
-            Self::Listings => "listings",
-            Self::Plain => "records",
+            Self::Journal => messages::TREATMENTS,
+            Self::Inseminations => messages::INSEMINATIONS,
+            Self::Calvings => messages::CALVINGS,
+            Self::Departures => messages::DEPARTURES,
+            Self::Herd => messages::HERD,
+            Self::Invoices => messages::INVOICES,
+            Self::Contacts => messages::CONTACTS,
+            Self::Places => messages::PLACES,
+            Self::FieldWork => messages::FIELD_WORK,
+            Self::Tasks => messages::TASKS,
+            Self::Listings => messages::LISTINGS,
+            Self::Plain => messages::RECORDS,
         }
     }
 }

@@ -45,7 +45,8 @@ impl Logs {
 fn table(calls: &[LoggedCall]) -> String {
     let rows = calls.iter().map(|call| {
         let (time, tool) = (call.time.to_string(), text::or_dash(call.tool.as_ref()));
-        let (outcome, duration) = (text::json(&call.outcome), call.duration_ms.to_string());
+        let outcome = call.refusal.map_or_else(|| text::json(&call.outcome), |it| it.to_string());
+        let duration = call.duration_ms.to_string();
         [time, tool, outcome, duration, call.token.to_string(), call.request_id.clone()]
     });
     text::table(["TIME", "TOOL", "OUTCOME", "MS", "TOKEN", "REQUEST"], rows)

@@ -1,0 +1,188 @@
+//! A farm's lists in the console: verdicts, mappings, changes, and pages that have grown old.
+
+use serde_json::json;
+
+use super::{HERD, farm_with, milk, names, treated_farm};
+use crate::harness::{Browser, World, parameter, text};
+
+const DAY: u64 = 24 * 60 * 60;
+
+/// The value of a page's hidden field.
+fn hidden<'a>(page: &'a str, name: &str) -> &'a str {
+    let (_, rest) = page.split_once(&format!(r#"name="{name}" value=""#)).unwrap();
+    rest.split('"').next().unwrap()
+}
+
+async fn ask(browser: &Browser, question: &str, previous: &str) -> String {
+    let form = [("question", question), ("previous", previous)];
+    browser.submit("/console/answers", &form).await.location()
+}
+
+#[tokio::test]
+async fn the_start_page_says_who_is_blocked_and_never_nobody_without_a_journal() {
+    let (_world, farm) = farm_with(&[("tiere.csv", HERD)]).await;
+    let page = farm.owner.browser().await.read("/console").await;
+    assert!(page.contains("kein Behandlungsjournal") && !page.contains("Keine laufende"));
+
+    let (_world, farm) = treated_farm().await;
+    let page = farm.owner.browser().await.read("/console").await;
+    assert!(page.contains("Milch gesperrt bis 18.01.2027") && !page.contains("Flora"), "{page}");
+    assert!(page.contains(&text(&milk(&farm.agent, "Bella").await["text"])));
+}
+
+#[tokio::test]
+async fn an_animals_page_has_her_verdict_her_treatments_and_only_the_papers_that_name_her() {
+    let (_world, farm) = treated_farm().await;
+    farm.owner.upload("schau.md", "Bella gewann an der Viehschau.").await;
+    farm.owner.upload("fremd.md", "Bellas Nachbarin heisst Bellavista.").await;
+    let id = text(&farm.agent.get("/animals").query("name", "Bella").await.ok()["items"][0]["id"]);
+    let page = farm.owner.browser().await.read(&format!("/console/records/animals/{id}")).await;
+    for said in
+        ["Fleisch gesperrt bis 23.01.2027", "<h2>Behandlungen", "Mittel: Euterol", "schau.md"]
+    {
+        assert!(page.contains(said), "{said} in {page}");
+    }
+    assert!(!page.contains("fremd.md") && !page.contains("Wurmex"));
+}
+
+#[tokio::test]
+async fn a_deleted_treatment_keeps_its_block_until_the_owner_ends_that_by_name() {
+    let (_world, farm) = treated_farm().await;
+    let (browser, verdict) = (farm.owner.browser().await, milk(&farm.agent, "Bella").await);
+    let delete = format!("/console/records/work-items/{}/delete", text(&verdict["treatments"][0]));
+    let change = browser.submit(&delete, &[("nonce", "n")]).await.location();
+    assert_eq!(browser.submit(&delete, &[("nonce", "n")]).await.location(), change);
+    assert!(browser.read(&change).await.contains("Diese Sperre bleibt"));
+    assert_eq!(milk(&farm.agent, "Bella").await["status"], "blocked");
+
+    let holds = browser.read("/console/changes").await;
+    browser.submit("/console/holds", &[("name", hidden(&holds, "name"))]).await.location();
+    assert_ne!(milk(&farm.agent, "Bella").await["status"], "blocked");
+}
+
+#[tokio::test]
+async fn a_yes_holds_only_for_as_much_as_its_question_has_named() {
+    let (_world, farm) = World::with_farm().await;
+    let delete =
+        format!("/console/documents/{}/delete", farm.owner.upload("tiere.csv", HERD).await);
+    let browser = farm.owner.browser().await;
+    let first = browser.submit(&delete, &[]).await.page(200);
+    farm.owner.import("animals", "Ohrmarke;Name\nCH 120.1234.7777.2;Nora").await;
+    let second = browser.submit(&delete, &[("yes", hidden(&first, "yes"))]).await.page(200);
+    assert!(first.contains("3 von 3 Tieren") && second.contains("3 von 4 Tieren"));
+    browser.submit(&delete, &[("yes", hidden(&second, "yes"))]).await.location();
+    assert_eq!(names(&farm, "/animals").await, ["Nora"]);
+}
+
+#[tokio::test]
+async fn a_mapping_is_corrected_from_the_stored_file_unless_its_preview_has_grown_old() {
+    let (world, farm) = World::with_farm().await;
+    let document = format!("/console/documents/{}", farm.owner.upload("tiere.csv", HERD).await);
+    let (browser, table) = (farm.owner.browser().await, format!("{document}/tables/1"));
+    assert!(browser.read(&table).await.contains("Wie bisher: Eigene Spalte"));
+    let outcome = async |path: &str, form: &[(&str, &str)]| {
+        let import = browser.submit(path, form).await.location();
+        assert!(parameter(&import, "document").is_some());
+        world.work().await;
+        browser.read(&import).await
+    };
+    let preview =
+        async || outcome(&table, &[("collection", "animals"), ("column:Hörner", "breed")]).await;
+    let apply = async |preview: &str| {
+        outcome(&format!("{document}/mapping"), &[("preview", hidden(preview, "preview"))]).await
+    };
+    let breed = async || farm.agent.get("/animals").await.ok()["items"][0]["breed"].take();
+
+    let old = preview().await;
+    assert!(
+        old.contains("<dt>Rasse</dt><dd><ins>ja</ins>") && old.contains("<del>ja</del>"),
+        "{old}"
+    );
+    farm.owner.import("contacts", "Name\nEva").await;
+    assert!(apply(&old).await.contains("seit der Vorschau verändert"));
+    assert_eq!(breed().await, json!(null));
+    apply(&preview().await).await;
+    assert_eq!(
+        (breed().await, names(&farm, "/animals").await.len(), farm.spent().await),
+        (json!("ja"), 3, 1)
+    );
+}
+
+#[tokio::test]
+async fn an_upload_that_would_remove_much_is_confirmed_without_its_file_or_a_charge() {
+    let list = |count| {
+        (0..count).fold("Name;Telefon;Ort".to_owned(), |list, it| {
+            format!("{list}\nEva Nummer{it};079 000 00 0{it};Au")
+        })
+    };
+    let (world, farm) = farm_with(&[("adressen.csv", &list(9))]).await;
+    let document =
+        format!("/console/documents/{}", farm.owner.upload("adressen.csv", &list(6)).await);
+    let (browser, confirm) = (farm.owner.browser().await, format!("{document}/confirm"));
+    let old = browser.read(&document).await;
+    assert!(old.contains("3 von 9 Einträgen"), "{old}");
+    farm.owner.import("places", "Name\nRain").await;
+    browser.submit(&confirm, &[("basis", hidden(&old, "basis"))]).await.page(422);
+    browser
+        .submit(&confirm, &[("basis", hidden(&browser.read(&document).await, "basis"))])
+        .await
+        .location();
+    world.work().await;
+    assert_eq!((names(&farm, "/contacts").await.len(), farm.spent().await), (6, 2));
+}
+
+#[tokio::test]
+async fn a_table_is_browsed_whatever_its_name_and_its_cells_stay_text() {
+    let rows: String = (1..=60).map(|it| format!("\n{it};<b>Silo</b>;03.01.2027")).collect();
+    let (_world, farm) =
+        farm_with(&[("a\"; DROP.csv", &format!("Probe;Lager;Gemessen{rows}"))]).await;
+    let browser = farm.owner.browser().await;
+    let link = |page: &str, start: &str| {
+        let (_, rest) = page.split_once(&format!(r#"href="{start}"#)).unwrap();
+        format!("{start}{}", rest.split('"').next().unwrap()).replace("&#38;", "&")
+    };
+    let first =
+        browser.read(&link(&browser.read("/console/tables").await, "/console/tables/rows")).await;
+    assert!(
+        first.contains("<td>50</td>")
+            && first.contains("<td>03.01.2027</td>")
+            && !first.contains("<b>")
+    );
+    let second = browser.read(&link(&first, "/console/tables/rows")).await;
+    assert!(second.contains("<td>51</td>") && !second.contains("<td>50</td>"));
+}
+
+#[tokio::test]
+async fn an_answer_is_listed_for_its_day_and_its_page_takes_a_question_after_that() {
+    let (world, farm) = treated_farm().await;
+    let browser = farm.owner.browser().await;
+    let answer = ask(&browser, "Wie viele Kühe habe ich?", "").await;
+    let page = browser.read(&answer).await;
+    assert!(
+        browser.read(&format!("{answer}/1")).await.contains(&format!(r#"href="{answer}">Zurück"#))
+    );
+    world.advance(DAY - 1);
+    assert!(browser.read("/console/answers").await.contains(&answer));
+    world.advance(1);
+    assert!(!browser.read("/console/answers").await.contains("Kühe"));
+    let next = ask(&browser, "Wie viele Tiere habe ich?", hidden(&page, "previous")).await;
+    assert!(browser.read(&next).await.contains("3 Tiere"));
+}
+
+#[tokio::test]
+async fn an_ended_app_has_no_balance_and_is_listed_for_thirty_days() {
+    let (world, farm) = World::with_farm().await;
+    let (_, agent) = farm
+        .owner
+        .create_token(json!({"name": "Melkhelfer", "credits": 777, "expires_in": 60}))
+        .await;
+    agent.ingest("a.md", "Heu").await;
+    assert!(farm.owner.browser().await.read("/console/usage").await.contains(">776<"));
+    for (days, is_listed) in [(1, true), (30, false)] {
+        world.advance(days * DAY);
+        for path in ["/console/usage", "/console/apps"] {
+            let page = farm.owner.browser().await.read(path).await;
+            assert!(page.contains("Melkhelfer") == is_listed && !page.contains(">776<"), "{path}");
+        }
+    }
+}
