@@ -11,7 +11,8 @@ const DEVICES = {
   phone: { viewport: PHONE, colorScheme: "light", standard: 16 },
 } as const;
 /** English words, flags and commands. The first token is named "senn serve". */
-const ENGLISH = /\b(_row|the|is|not|and|of|with|has|row|column|sheet|file|key|true|false|null)\b|--\w|\bsenn (?!serve)\w/;
+const ENGLISH =
+  /\b(_row|the|is|not|and|of|with|has|row|column|sheet|file|key|true|false|null)\b|--\w|\bsenn (?!serve)\w/;
 
 /** Runs `work` on a new browser's page, which must log no error: a breach of the security policy is one. */
 export async function withPage(work: (page: Page) => Promise<void>): Promise<void> {

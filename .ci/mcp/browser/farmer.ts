@@ -106,6 +106,42 @@ async function correctAColumnAndUndo(page: Page): Promise<void> {
   assert.equal(await page.getByText("Standort").count(), 0);
 }
 
+async function recordAndMend(page: Page): Promise<void> {
+  await follow(page, "Behandlung eintragen");
+  await page.getByLabel("Grund").fill("Fieber");
+  await page.getByLabel("Absetzfrist Milch").fill("drei");
+  await page.getByLabel("Absetzfrist Fleisch").fill("7");
+  await press(page, "Speichern");
+  await see(page, "«Absetzfrist Milch» passt nicht", "treatment");
+  await page.getByLabel("Absetzfrist Milch").fill("3");
+  await tapTwice(page, "Speichern");
+  await see(page, "+ 3 Tage + 1", "treated");
+
+  await follow(page, "Ansehen oder rückgängig machen");
+  await press(page, "Rückgängig machen");
+  await follow(page, "selbst beenden");
+  await page.getByText("Sperre beenden", { exact: true }).click();
+  await look(page, "holds");
+  await press(page, "Ja, Sperre beenden");
+  await page.getByRole("heading", { name: "Sperre beendet" }).waitFor();
+
+  await follow(page, "Aufzeichnungen");
+  await follow(page, "Hinzufügen");
+  await page.getByLabel("Name", { exact: true }).fill("Nino");
+  await page.getByLabel("Rasse").fill("Limousin");
+  await press(page, "Speichern");
+  await page.getByText("Limousin").waitFor();
+  await follow(page, "Bearbeiten");
+  await page.getByLabel("Rasse").clear();
+  await look(page, "editing");
+  await press(page, "Speichern");
+  await page.getByText("Gespeichert").waitFor();
+  assert.equal(await page.getByText("Limousin").count(), 0);
+  await page.getByText("Löschen", { exact: true }).click();
+  await tapTwice(page, "Eintrag löschen");
+  await page.getByRole("heading", { name: "Gelöscht: Nino" }).waitFor();
+}
+
 async function readWhyAndBrowse(page: Page): Promise<void> {
   await follow(page, "Heute");
   await see(page, "Milch gesperrt bis", "start-blocked");
@@ -218,6 +254,7 @@ await withPage(async (page) => {
   await signInAndConnect(page);
   await bringInTheFarm(page);
   await correctAColumnAndUndo(page);
+  await recordAndMend(page);
   await readWhyAndBrowse(page);
   await loseNoAnswerAndNoSource(page);
   await follow(page, "Heute");

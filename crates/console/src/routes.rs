@@ -7,6 +7,7 @@ use senn_core::{Code, Problem};
 use senn_store::Principal;
 
 use crate::oauth::{clients, consent, exchange, metadata};
+use crate::pages::editing::{self, Purpose};
 use crate::pages::{
     apps, ask, changes, documents, imports, mapping, records, reports, servers, start, tables,
     uploads, upstream, usage,
@@ -55,6 +56,7 @@ fn for_owner<'a>(
     method: &str,
     path: &'a [&'a str],
 ) -> Option<BoxFuture<'a, Reply>> {
+    let edit = |purpose| once::form(owner, editing::answer(owner, purpose)).boxed();
     Some(match (method, path) {
         // It is here, and not under /oauth, since the session's cookie is sent only here.
         ("GET", ["authorize"]) => consent::show(owner).boxed(),
@@ -92,6 +94,11 @@ fn for_owner<'a>(
         ("GET", ["records"]) => records::list(owner, "animals").boxed(),
         ("GET", ["records", collection]) => records::list(owner, collection).boxed(),
         ("GET", ["records", collection, "import"]) => imports::choose(owner, collection).boxed(),
+        ("GET" | "POST", ["treatment"]) => edit(Purpose::Treatment),
+        ("GET" | "POST", ["records", collection, "new"]) => edit(Purpose::Adding(collection)),
+        ("GET" | "POST", ["records", collection, id, "edit"]) => {
+            edit(Purpose::Changing(collection, id))
+        }
         ("GET", ["records", collection, id]) => records::show(owner, collection, id).boxed(),
         ("POST", ["records", collection, id, "delete"]) => {
             once::form(owner, records::delete(owner, collection, id)).boxed()

@@ -177,6 +177,7 @@ async fn mend(browser: &Browser<'_>, document: &str) {
     let page = browser.read("/console/records/animals").await;
     let animal = format!("/console/records/animals/rec_{}", between(&page, "/animals/rec_", '"'));
     browser.read(&animal).await;
+    browser.submit(&format!("{animal}/edit"), &[("breed", "Jersey"), ("shown:breed", "-")]).await;
     let change = browser.submit(&format!("{animal}/delete"), &[("nonce", "n")]).await;
     browser.read(&change).await;
     browser.submit(&format!("{change}/undo"), &[("nonce", "n")]).await;

@@ -81,8 +81,8 @@ async fn a_grant_holds_until_it_is_revoked_or_its_server_deleted_and_calls_are_l
         search(&owner, &server, &token).await.ok();
     }
     let logs = owner.data("mcp logs stall $HERE");
-    assert_eq!(column(&logs, "Outcome"), ["ok", "ok"]);
-    assert_eq!([&logs["Items"][0]["Token"], &logs["Total"]], [&token["Id"], &json!(2)]);
+    assert_eq!(column(&logs, "Outcome"), ["ok", "ok", "refused"]);
+    assert_eq!([&logs["Items"][0]["Token"], &logs["Total"]], [&token["Id"], &json!(3)]);
     assert!(!logs.to_string().contains("Heu"));
     assert!(owner.text("mcp logs stall $HERE --limit 1").contains("older calls"));
 

@@ -20,7 +20,11 @@ async fn a_dry_run_reports_what_the_import_then_does_and_both_are_free() {
         let counts =
             json!({"created": 1, "updated": 1, "unchanged": 0, "missing": 1, "unlinked": 1});
         assert_eq!(import["counts"], counts);
-        reports.push(farm.owner.download(&import["report_url"]).await.ok());
+        let mut report = farm.owner.download(&import["report_url"]).await.ok();
+        // Each run gives a new record an id of its own.
+        let values = report["values"].as_array_mut().unwrap();
+        values.iter_mut().find(|record| record["old"].is_null()).unwrap()["id"].take();
+        reports.push(report);
     }
     assert_eq!(reports[0], reports[1]);
     assert_eq!(column(&reports[0]["columns"], "field"), ["ear_tag", "place", "extra"]);

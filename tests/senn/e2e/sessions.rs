@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::harness::{Browser, Deployment};
 
-const PAGES: [&str; 18] = [
+const PAGES: [&str; 20] = [
     "",
     "/authorize",
     "/answers/a",
@@ -21,11 +21,13 @@ const PAGES: [&str; 18] = [
     "/tables/rows",
     "/changes",
     "/changes/a",
+    "/treatment",
+    "/records/animals/a/edit",
     "/apps",
     "/usage",
     "/servers",
 ];
-const FORMS: [&str; 16] = [
+const FORMS: [&str; 19] = [
     "/authorize",
     "/answers",
     "/reports",
@@ -42,6 +44,9 @@ const FORMS: [&str; 16] = [
     "/records/animals/a/delete",
     "/changes/a/undo",
     "/holds",
+    "/treatment",
+    "/records/animals/new",
+    "/records/animals/a/edit",
 ];
 
 #[tokio::test]

@@ -186,3 +186,65 @@ async fn an_ended_app_has_no_balance_and_is_listed_for_thirty_days() {
         }
     }
 }
+
+/// Sends the form at `path` with the hashes that `page` has shown, and only `values` filled in.
+fn fill_in(
+    browser: &Browser,
+    path: &str,
+    page: &str,
+    values: &[(&str, &str)],
+) -> crate::harness::Call {
+    let names: Vec<_> = values.iter().map(|(name, _)| format!("shown:{name}")).collect();
+    let shown: Vec<_> = names.iter().map(|name| (name.as_str(), hidden(page, name))).collect();
+    browser.submit(path, &[values, &shown, &[("nonce", hidden(page, "nonce"))]].concat())
+}
+
+#[tokio::test]
+async fn a_treatment_is_recorded_once_and_one_of_an_unknown_animal_keeps_what_was_typed() {
+    let (_world, farm) = treated_farm().await;
+    let (browser, path) = (farm.owner.browser().await, "/console/treatment");
+    let page = browser.read(path).await;
+    let send = |animal| {
+        let days = ("milk_withdrawal_days", "3");
+        fill_in(
+            &browser,
+            path,
+            &page,
+            &[("animal", animal), ("title", "Fieber"), ("done_date", "2027-01-15"), days],
+        )
+    };
+    let refused = send("Flory").await.page(422);
+    for said in
+        ["«Flory» ist weder", "In Frage kommt: Flora CH 120.1234.4150.1", r#"value="Fieber""#]
+    {
+        assert!(refused.contains(said), "{said} in {refused}");
+    }
+    let saved = send("Flora CH 120.1234.4150.1").await.location();
+    assert_eq!(send("Flora CH 120.1234.4150.1").await.location(), saved);
+    let her_page = browser.read(&saved).await;
+    assert!(
+        her_page.contains("Milch gesperrt bis 18.01.2027")
+            && her_page.contains("Fleisch nicht sicher")
+    );
+}
+
+#[tokio::test]
+async fn a_form_that_was_left_open_writes_only_what_was_changed_in_it() {
+    let (_world, farm) = treated_farm().await;
+    let bella =
+        async || farm.agent.get("/animals").query("name", "Bella").await.ok()["items"][0].take();
+    let (browser, path) = (
+        farm.owner.browser().await,
+        format!("/console/records/animals/{}/edit", text(&bella().await["id"])),
+    );
+    let (old, new) = (browser.read(&path).await, browser.read(&path).await);
+    fill_in(&browser, &path, &new, &[("breed", "Jersey")]).await.location();
+    fill_in(&browser, &path, &old, &[("breed", ""), ("birth_date", ""), ("extra.Hörner", "nein")])
+        .await
+        .location();
+    let bella = bella().await;
+    assert_eq!(
+        [&bella["breed"], &bella["birth_date"], &bella["extra"]["Hörner"]],
+        [&json!("Jersey"), &json!(null), &json!("nein")]
+    );
+}

@@ -7,7 +7,8 @@ use senn_core::{Collection, Problem, limits};
 use serde_json::{Value, json};
 
 use super::records::{self, Shown};
-use super::releases;
+use super::{editing, releases};
+use crate::form;
 use crate::visit::Owner;
 
 const WORK_FIELDS: [&str; 8] = [
@@ -28,6 +29,7 @@ pub struct Life {
     pub lists: Vec<(&'static str, Vec<Shown>)>,
     /// A passage of each of the farm's files that names her.
     pub papers: Vec<Passage>,
+    pub treatment_path: String,
 }
 
 impl Life {
@@ -55,7 +57,9 @@ impl Life {
             young.iter().map(|it| shown(Collection::Animals, it, &["birth_date", "status"]));
         lists.insert(2, ("Nachkommen", young.collect::<Vec<_>>()));
         lists.retain(|(_, items)| !items.is_empty());
-        Ok(Self { releases, lists, papers })
+        let treatment_path =
+            form::link("/console/treatment", &[("animal", &editing::called(animal))]);
+        Ok(Self { releases, lists, papers, treatment_path })
     }
 }
 

@@ -6,6 +6,7 @@ pub mod ask;
 pub mod changes;
 mod confirmation;
 pub mod documents;
+pub mod editing;
 pub mod imports;
 pub mod mapping;
 pub mod records;
@@ -23,7 +24,7 @@ use crate::visit::Owner;
 
 /// Each entry of the menu: its path, its label, and the folders whose pages belong to it.
 const SECTIONS: [(&str, &str, &[&str]); 8] = [
-    ("/console", "Heute", &["", "answers"]),
+    ("/console", "Heute", &["", "answers", "treatment"]),
     ("/console/documents", "Dokumente", &["documents"]),
     ("/console/records", "Aufzeichnungen", &["records", "imports", "tables"]),
     ("/console/changes", "Änderungen", &["changes", "holds"]),

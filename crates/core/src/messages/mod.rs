@@ -31,6 +31,7 @@ mod requests;
 mod rows;
 mod tables;
 mod translation;
+mod writes;
 
 pub use self::codes::german_of;
 pub use self::files::*;
@@ -38,6 +39,7 @@ pub use self::requests::*;
 pub use self::rows::*;
 pub use self::tables::*;
 pub use self::translation::german;
+pub use self::writes::*;
 
 struct Wording {
     english: &'static str,
@@ -45,5 +47,7 @@ struct Wording {
 }
 
 fn wordings() -> impl Iterator<Item = &'static Wording> {
-    [files::WORDINGS, tables::WORDINGS, requests::WORDINGS, rows::WORDINGS].into_iter().flatten()
+    [files::WORDINGS, tables::WORDINGS, requests::WORDINGS, writes::WORDINGS, rows::WORDINGS]
+        .into_iter()
+        .flatten()
 }

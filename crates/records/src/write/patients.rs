@@ -1,7 +1,7 @@
 //! A treatment that is written must say whom it is about, while its writer can still be asked.
 
 use senn_core::text::{plain, shorten};
-use senn_core::{Code, Problem};
+use senn_core::{Code, Problem, messages};
 use serde_json::json;
 
 use crate::{Record, Table, ear_tag};
@@ -25,18 +25,14 @@ pub fn check(
     }
     let text = record.text("animal").unwrap_or_default();
     let (code, cause, rows) = if !whom.maybe.is_empty() {
-        (Code::Ambiguous, "could be several animals", whom.maybe)
+        (Code::Ambiguous, messages::SEVERAL_ANIMALS, whom.maybe)
     } else if let Some(unknown) = whom.groups.iter().find(|group| group.is_part) {
         let called = unknown.stranger.as_deref().unwrap_or(text);
-        (Code::UnknownAnimal, "is no listed animal, and no whole group", similar(called, animals))
+        (Code::UnknownAnimal, messages::UNLISTED_ANIMAL, similar(called, animals))
     } else {
         return Ok(());
     };
-    let detail = format!(
-        "The animal \"{}\" {cause}, so nothing was stored. Give an ear tag, or a group such as \
-         \"alle Kälber\" or \"Bucht 4\". Add a new animal first.",
-        shorten(text, 80)
-    );
+    let detail = messages::unclear_animal(shorten(text, 80), cause);
     let candidate = |row: usize| {
         let animal = &animals.records()[row];
         json!({"id": animal.id, "name": animal.text("name"), "ear_tag": animal.text("ear_tag")})

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use senn_core::collections::Kind;
 use senn_core::withdrawal::Produce;
-use senn_core::{Code, Collection, Problem, RecordId, limits};
+use senn_core::{Code, Collection, Problem, RecordId, limits, messages};
 use serde_json::json;
 
 use super::{Draft, Write, milder};
@@ -99,7 +99,7 @@ impl Draft {
     fn check(&self, before: Option<&Record>, record: &Record) -> Result<(), Problem> {
         if let Some(field) = record.lacking().next() {
             let or_name = if field.kind == Kind::EarTag { " or name" } else { "" };
-            return Err(Problem::invalid(format!("The record needs {}{or_name}.", field.name)));
+            return Err(Problem::invalid(messages::needed_field([field.name, or_name].concat())));
         }
         if record.text_bytes() > limits::RECORD_BYTES {
             let most = limits::RECORD_BYTES >> 10;
@@ -114,7 +114,7 @@ impl Draft {
         match self.own.find(&key).into_iter().find(|it| is_newly_tagged && it.id != record.id) {
             Some(rival) => Err(Problem {
                 candidates: vec![json!({"id": rival.id, "name": rival.text("name")})],
-                ..Problem::new(Code::NameTaken, "Another animal has this ear tag. Update that one.")
+                ..Problem::new(Code::NameTaken, messages::TAKEN_TAG)
             }),
             None => Ok(()),
         }
@@ -144,9 +144,7 @@ fn complete_work(
         && has_drug
         && Produce::ALL.iter().all(|it| patch.get(it.date_field()).is_none())
     {
-        return Err(Problem::invalid(
-            "It names an animal and a product, so give its kind: treatment for any drug.",
-        ));
+        return Err(Problem::invalid(messages::NEEDED_KIND));
     }
     Ok(())
 }
@@ -167,11 +165,6 @@ fn check_lasting(
     match names.find(|name| record.get(name) > patch.get(name)) {
         None => Ok(()),
         Some(_) if write.writer.token.is_some() => Err(milder()),
-        Some(name) => Err(Problem::new(
-            Code::InUse,
-            format!(
-                "An uploaded file gives a later {name}. Correct it there, and upload that again."
-            ),
-        )),
+        Some(name) => Err(Problem::new(Code::InUse, messages::later_in_a_file(name))),
     }
 }

@@ -6,7 +6,7 @@ use rust_decimal::Decimal;
 use senn_core::agent::Record as Json;
 use senn_core::collections::{Field, Kind};
 use senn_core::text::shorten;
-use senn_core::{Collection, Problem, limits};
+use senn_core::{Collection, Problem, limits, messages};
 use senn_tables::EXTRA_PREFIX;
 use senn_tables::values::date::{self, Orders};
 use senn_tables::values::{boolean, number};
@@ -103,7 +103,7 @@ fn add_extra(patch: &mut Patch, heading: &str, text: &str) -> Result<(), Problem
 fn filled(name: &str, text: &str) -> Result<Option<String>, Problem> {
     if text.chars().count() > limits::WRITTEN_CHARS {
         let most = limits::WRITTEN_CHARS;
-        let detail = format!("{name} has over {most} characters. Add long text as a document.");
+        let detail = messages::long_value(name, most);
         return Err(Problem::invalid(detail));
     }
     Ok(Some(text.trim()).filter(|text| !text.is_empty()).map(String::from))
@@ -119,10 +119,9 @@ fn read(field: &Field, text: &str) -> Result<Value, Problem> {
         _ => true,
     };
     match Value::parse(field, text).filter(is_possible).ok_or_else(|| unfit(field))? {
-        Value::Date(day) if !YEARS.contains(&day.year()) => Err(Problem::invalid(format!(
-            "This day is too far off: {} {day}. Check its year.",
-            field.name
-        ))),
+        Value::Date(day) if !YEARS.contains(&day.year()) => {
+            Err(Problem::invalid(messages::distant_day(field.name, day)))
+        }
         value => Ok(value),
     }
 }
@@ -140,5 +139,5 @@ fn unfit(field: &Field) -> Problem {
         Kind::Date => "a day like 2027-03-31".into(),
         Kind::Boolean => "true or false".into(),
     };
-    Problem::invalid(format!("Give {} as {wanted}.", field.name))
+    Problem::invalid(messages::unfit_value(field.name, wanted))
 }
