@@ -5,7 +5,7 @@ from typing import Any
 import schemathesis
 from schemathesis import Case, HookContext, Response
 from schemathesis.core.failures import Failure
-from schemathesis.openapi.checks import RejectedPositiveData
+from schemathesis.openapi.checks import EnsureResourceAvailability, RejectedPositiveData
 
 # By the problem's `code`. These depend on what the workspace holds.
 STATE_REFUSALS = ("in_use", "name_taken", "ambiguous", "unknown_animal", "block_protected")
@@ -52,6 +52,9 @@ RIGHT_REFUSALS = (
 
 @schemathesis.hook
 def filter_failure(context: HookContext, failure: Failure, case: Case[Any], response: Response) -> bool:
+    # The new workspace is found. What it lacks is a restore.
+    if isinstance(failure, EnsureResourceAvailability):
+        return not response.json()["detail"].startswith("No restore of this backup was started")
     if not isinstance(failure, RejectedPositiveData):
         return True
     problem = response.json()
