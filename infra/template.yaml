@@ -761,6 +761,8 @@ Resources:
         Tables: {Type: HttpApi, Properties: {Method: GET, Path: /tables}}
         Query: {Type: HttpApi, Properties: {Method: POST, Path: /query}}
         Releases: {Type: HttpApi, Properties: {Method: GET, Path: /releases}}
+        Calendar: {Type: HttpApi, Properties: {Method: GET, Path: "/calendar/{secret}"}}
+        Agenda: {Type: HttpApi, Properties: {Method: GET, Path: /agenda}}
   SearchLogs: {Type: AWS::Logs::LogGroup, Properties: {RetentionInDays: !Ref LogDays}}
   SearchRole:
     Type: AWS::IAM::Role
@@ -773,6 +775,8 @@ Resources:
             Version: "2012-10-17"
             Statement:
               - {Effect: Allow, Action: [logs:CreateLogStream, logs:PutLogEvents], Resource: !GetAtt SearchLogs.Arn}
+              - {Effect: Allow, Action: dynamodb:GetItem, Resource: !GetAtt Table.Arn,
+                 Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [DOCUMENT#*]}}}
               - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: !GetAtt Table.Arn,
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [HEAD#*]}}}
               - {Effect: Allow, Action: s3:GetObject,

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use senn_answer::{Reply, ask_records};
+use senn_answer::ask_records;
 use senn_core::owner::NewImport;
 use senn_core::{Collection, Ids, ListQuery};
 use senn_records::import::{Feed, ImportFile, Importer};
@@ -53,7 +53,7 @@ fn choose(input: &[u8]) -> (Collection, &[u8]) {
 
 pub fn question(input: &[u8]) -> bool {
     let [question] = parts(input);
-    matches!(ask_records(&FARM, &question, now().date_in_zurich()), Reply::Answered { .. })
+    !ask_records(&FARM, &question, now().date_in_zurich()).unwrap().refused
 }
 
 /// A file as an upload's tables, and as an import.
@@ -90,12 +90,10 @@ pub fn collection(input: &[u8]) -> bool {
     true
 }
 
-/// A model's query or a list's arguments, as JSON.
+/// A list's arguments, as JSON.
 pub fn query(input: &[u8]) -> bool {
-    if let Ok(query) = serde_json::from_slice::<Query>(input) {
-        return query.run(&FARM).is_ok();
-    }
     let (collection, json) = choose(input);
     let Ok(arguments) = serde_json::from_slice::<ListQuery>(json) else { return false };
-    Query::from_arguments(collection, &arguments, None).is_ok_and(|query| query.run(&FARM).is_ok())
+    Query::from_arguments(collection, &arguments)
+        .is_ok_and(|query| query.run(&FARM, None).map(Iterator::count).is_ok())
 }

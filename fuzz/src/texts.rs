@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use senn_answer::check::{claims, speaks_of_release};
+use senn_answer::check::claims;
 use senn_search::{Index, SearchError, Segment, index_document};
 
 use crate::{parts, some_id};
@@ -44,7 +44,7 @@ pub fn segment(input: &[u8]) -> bool {
 /// A model's text, its two sources, and the question.
 pub fn check(input: &[u8]) -> bool {
     let [text, first, second, question] = parts(input);
-    speaks_of_release(&text);
+
     let Ok(claims) = claims(&text) else { return false };
     claims.iter().all(|claim| claim.verify(&[&first, &second], &question).is_ok())
 }

@@ -1,42 +1,38 @@
-//! Searches a workspace's documents, and answers German questions from its records or documents.
+//! Answers a farm's questions from its records, its tables, its papers and the law.
 //!
-//! A question about the records is planned as a typed query, and never answered by a quote. Any
-//! other answer is made of exact quotes, and is refused when no passage holds it.
+//! A `Desk` is all that one caller may read. The router puts a question to each kind of source on
+//! it, and a model, if there is one, works with the same sources as tools.
 
+mod agenda;
 pub mod check;
 mod consult;
+mod data;
+mod desk;
 mod dialogue;
 mod follow_up;
-mod grammar;
+mod format;
+mod frames;
+mod gates;
+mod law;
 mod library;
-mod mentions;
-mod papers;
+mod lookup;
+mod operations;
+mod question;
 mod quote;
-mod releases;
+mod refusals;
+mod release;
+mod reply;
 mod research;
+mod router;
+mod shelf;
 mod tables;
-mod wording;
-
-use senn_core::agent::Passage;
-use senn_core::{Problem, WorkspaceId};
 
 pub use crate::dialogue::{Answered, Asked};
-pub use crate::grammar::prepare;
-pub use crate::library::{Library, MayRead};
-pub use crate::quote::{Quoted, quote};
+pub use crate::format::{label, measure, number};
+pub use crate::gates::MayRead;
+pub use crate::library::Library;
+pub use crate::question::prepare;
+pub use crate::quote::{Quoted, Weights, quote, trial};
+pub use crate::reply::Reply;
 pub use crate::research::Researcher;
-pub use crate::wording::format::{label, measure, number};
-pub use crate::wording::{Reply, ask_records};
-
-impl Library {
-    /// The passages that best match `words`.
-    pub async fn search(
-        &self,
-        workspace: WorkspaceId,
-        words: &str,
-        limit: usize,
-        may_read: MayRead<'_>,
-    ) -> Result<Vec<Passage>, Problem> {
-        self.shelf(&self.store.heads(workspace).await?, may_read).await?.search(words, limit)
-    }
-}
+pub use crate::router::ask_records;

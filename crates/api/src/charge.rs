@@ -33,6 +33,11 @@ impl<Output: Serialize> Bill<Output> {
         Self { model_tokens, ..self }
     }
 
+    /// The same bill for nothing. Its reply is still kept for a replay.
+    pub fn waived(self) -> Self {
+        Self { charge: Charge { credits: Credits(0), ..self.charge }, ..self }
+    }
+
     /// Pays, stores the reply and makes `effects`, all or none. Without a receipt the effects were
     /// outdated: work them out again.
     pub async fn pay(

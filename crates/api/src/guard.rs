@@ -13,6 +13,8 @@ pub struct Caller {
     pub allowance: Option<Allowance>,
     /// The MCP URL that was called, if it was one.
     pub resource: Option<Resource>,
+    /// What a token must be bound to, where no other will do.
+    pub bound_to: Option<&'static str>,
 }
 
 impl Caller {
@@ -38,8 +40,14 @@ impl Caller {
                 (self.principal, self.allowance) = (Some(principal), Some(allowance));
                 return Err(rate_limited(store, allowance));
             }
+            Admission::Admitted(Principal::Agent { resource, .. }, _)
+                if self.bound_to.is_some_and(|only| resource.as_deref() != Some(only)) =>
+            {
+                return deny(Code::InvalidToken, "The token is not for this URL.");
+            }
             Admission::Admitted(Principal::Agent { resource: Some(bound), .. }, _)
-                if self.resource.as_ref().is_none_or(|called| called.url() != bound) =>
+                if self.bound_to.is_none()
+                    && self.resource.as_ref().is_none_or(|called| called.url() != bound) =>
             {
                 return deny(Code::InvalidToken, &format!("The token works only at {bound}."));
             }

@@ -4,6 +4,7 @@
 //! `charge` wraps it if the row has a price or writes, and the handler that was mounted on the row answers.
 
 pub mod agent;
+mod calendar;
 mod call;
 mod charge;
 mod guard;

@@ -5,7 +5,7 @@ use senn_core::agent::{JobStatus, Origin, Passage, Step};
 use senn_core::collections::{Field, Kind};
 use senn_core::gateway::{LoggedCall, Outcome, ServerType};
 use senn_core::{Access, Code, Collection, Credits, Prices, Problem, Scope, Time, agent, messages};
-pub use senn_records::german::day as date;
+pub use senn_german::calendar::day as date;
 
 pub fn headline(code: Code) -> &'static str {
     match code {

@@ -107,6 +107,7 @@ fn for_owner<'a>(
         ("POST", ["imports"]) => imports::start(owner).boxed(),
         ("GET", ["imports", id]) => imports::show(owner, id).boxed(),
         ("GET", ["apps"]) => apps::list(owner).boxed(),
+        ("POST", ["apps", "calendar"]) => apps::create_calendar(owner).boxed(),
         ("POST", ["apps", id, "revoke"]) => apps::revoke(owner, id).boxed(),
         ("POST", ["apps", id, "cap"]) => apps::raise_cap(owner, id).boxed(),
         ("GET", ["usage"]) => usage::show(owner).boxed(),

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use crate::{Product, Scope, agent, gateway, owner};
 
 /// The routes that are no operations.
-pub static ENDPOINTS: [(Method, &str); 4] = [
+pub static ENDPOINTS: [(Method, &str); 5] = [
+    (Method::GET, owner::CALENDAR_PATH),
     (Method::POST, gateway::MCP_PATH),
     (Method::POST, agent::MCP_PATH),
     (Method::GET, agent::OPENAPI_PATH),

@@ -35,7 +35,12 @@ fn is_of_collection(row: &Row) -> bool {
         .flat_map(|it| [&it.list.row, &it.get.row, &it.create.row, &it.update.row]);
     of_records
         .chain([&agent::LIST_DOCUMENTS.row, &agent::GET_DOCUMENT.row])
-        .chain([&agent::LIST_TABLES.row, &agent::QUERY.row, &agent::GET_RELEASES.row])
+        .chain([
+            &agent::LIST_TABLES.row,
+            &agent::QUERY.row,
+            &agent::GET_RELEASES.row,
+            &agent::GET_AGENDA.row,
+        ])
         .any(|it| it.name == row.name)
 }
 

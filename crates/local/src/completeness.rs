@@ -2,7 +2,7 @@
 //! They would take the part for the whole, and erase what it does not name.
 
 use std::fs;
-use std::io;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use crate::LocalError;
@@ -16,7 +16,11 @@ pub(crate) fn require_complete(data: &Path) -> Result<(), LocalError> {
     let mut missing = Vec::new();
     for path in [TABLES, S3_CATALOGUE, QUEUES].map(|name| data.join(name)) {
         match needs_its_log(&path) {
-            Ok(true) if !log_of(&path).exists() => missing.push(log_of(&path)),
+            // The mark itself went through the log, so that is never empty.
+            Ok(true) if !fs::metadata(log_of(&path)).is_ok_and(|log| log.len() > 0) => {
+                missing.push(log_of(&path))
+            }
+            Ok(false) if is_cut_off(&path) => missing.push(path),
             Ok(_) => {}
             // A first start may have broken off before it came to this one.
             Err(error) if is_absent(&error) => missing.extend(has_objects.then_some(path)),
@@ -24,6 +28,16 @@ pub(crate) fn require_complete(data: &Path) -> Result<(), LocalError> {
         }
     }
     if missing.is_empty() { Ok(()) } else { Err(LocalError::Incomplete { missing }) }
+}
+
+/// Whether a database that was closed is shorter than its header says.
+fn is_cut_off(path: &Path) -> bool {
+    let mut header = [0; 32];
+    let length = fs::File::open(path)
+        .and_then(|mut file| file.read_exact(&mut header).and(file.metadata()).map(|it| it.len()));
+    let page_bytes = u64::from(u16::from_be_bytes([header[16], header[17]]));
+    let pages = u64::from(u32::from_be_bytes([header[28], header[29], header[30], header[31]]));
+    !needs_its_log(path).unwrap_or(true) && length.is_ok_and(|length| length < pages * page_bytes)
 }
 
 fn is_absent(error: &io::Error) -> bool {
@@ -44,6 +58,11 @@ pub(crate) fn set_all_aside(data: &Path) -> Result<PathBuf, LocalError> {
     for name in [TABLES, S3_CATALOGUE, QUEUES].map(PathBuf::from) {
         for name in [log_of(&name), name].iter().filter(|name| data.join(name).exists()) {
             copy(&data.join(name), &folder.join(name)).map_err(LocalError::file(&folder))?;
+        }
+    }
+    for path in [TABLES, S3_CATALOGUE, QUEUES].map(|name| data.join(name)) {
+        if is_cut_off(&path) {
+            fs::remove_file(&path).map_err(LocalError::file(&path))?;
         }
     }
     let objects = folder.join(OBJECTS);

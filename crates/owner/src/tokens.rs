@@ -2,8 +2,10 @@ use std::time::Duration;
 
 use senn_api::list::Listing;
 use senn_api::{Api, Call};
-use senn_core::owner::{self, ById, NewToken, Token, TokenWithSecret};
-use senn_core::{Code, Credits, ListQuery, Page, Problem, limits};
+use senn_core::owner::{
+    self, ById, CALENDAR_RESOURCE, Calendar, NewCalendar, NewToken, Token, TokenWithSecret,
+};
+use senn_core::{Code, Credits, ListQuery, Page, Problem, Scope, limits};
 
 const TOKENS: Listing<Token> = Listing {
     fields: owner::NAMED_FILTERS,
@@ -13,12 +15,34 @@ const TOKENS: Listing<Token> = Listing {
 
 pub fn mount(api: &mut Api) {
     api.mount(&owner::CREATE_TOKEN, create);
+    api.mount(&owner::CREATE_CALENDAR, create_calendar);
     api.mount(&owner::LIST_TOKENS, list);
     api.mount(&owner::REVOKE_TOKEN, revoke);
     api.mount(&owner::ROTATE_TOKEN, rotate);
 }
 
 async fn create(call: Call, input: NewToken) -> Result<TokenWithSecret, Problem> {
+    issue(&call, input, None).await
+}
+
+async fn create_calendar(call: Call, input: NewCalendar) -> Result<Calendar, Problem> {
+    let NewCalendar { name, mut scopes } = input;
+    if let Some(other) = scopes.iter().find(|scope| !Scope::READING.contains(scope)) {
+        return Err(Problem::invalid(format!("A calendar only reads. Leave {other} out.")));
+    }
+    if scopes.is_empty() {
+        scopes = [Scope::AnimalsRead, Scope::WorkItemsRead].into();
+    }
+    let token = NewToken { name, scopes, ..NewToken::default() };
+    let TokenWithSecret { details, token } = issue(&call, token, Some(CALENDAR_RESOURCE)).await?;
+    Ok(Calendar { details, path: format!("{CALENDAR_RESOURCE}/{}.ics", token.expose()).into() })
+}
+
+async fn issue(
+    call: &Call,
+    input: NewToken,
+    resource: Option<&str>,
+) -> Result<TokenWithSecret, Problem> {
     let name = Problem::unless_filled("name", &input.name, limits::NAME_CHARS)?;
     if input.scopes.is_empty() && input.servers.is_empty() {
         return Err(Problem::invalid("scopes is empty. Give the token at least one, or a server."));
@@ -36,13 +60,13 @@ async fn create(call: Call, input: NewToken) -> Result<TokenWithSecret, Problem>
         scopes: input.scopes,
         rate_limit,
         credits: input.credits.map(|credits| Credits(credits.into())),
-        resource: None,
+        resource: resource.map(Into::into),
         created_at: now,
         expires_at: input.expires_in.map(|seconds| now + Duration::from_secs(seconds)),
         revoked_at: None,
     };
     // First, since a grant to a token that never comes to be does no harm.
-    senn_gateway::grant_servers(&call, token.id, &input.servers).await?;
+    senn_gateway::grant_servers(call, token.id, &input.servers).await?;
     let created = call.store.create_token(call.workspace(), token).await?;
     created.ok_or_else(|| Problem::not_found("workspace"))
 }

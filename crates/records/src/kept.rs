@@ -4,7 +4,7 @@ use crate::Table;
 
 /// What a table has worked out against another, which may be replaced while it stays.
 #[derive(Debug, Default)]
-pub(crate) struct Kept<Work>(Mutex<(Weak<Table>, Work)>);
+pub struct Kept<Work>(Mutex<(Weak<Table>, Work)>);
 
 impl<Work: Clone> Kept<Work> {
     /// Works it out anew only if `other` is not the table that it was the last time.

@@ -22,7 +22,6 @@ pub mod storage;
 mod table;
 mod table_format;
 mod value;
-mod vocabulary;
 pub mod write;
 
 pub use jiff::civil::Date;
@@ -31,7 +30,8 @@ pub use rust_decimal::Decimal;
 pub use crate::difference::Difference;
 pub use crate::edit::{Edit, Edited};
 pub use crate::farm::{Farm, Link};
-pub use crate::query::{Filter, Found, Query, Want};
+pub use crate::kept::Kept;
+pub use crate::query::Query;
 pub use crate::record::Record;
 pub use crate::release::{
     Hint, Hold, Journal, Paper, Papers, Reading, RegisterLine, Standing, Subject, Verdict,
@@ -40,4 +40,3 @@ pub use crate::source::Source;
 pub use crate::storage::FarmCache;
 pub use crate::table::Table;
 pub use crate::value::{Value, comparable};
-pub use crate::vocabulary::{Entry, Vocabulary};

@@ -116,6 +116,11 @@ impl Origin {
 }
 
 impl Source {
+    /// The file and the sheet that it is from, as far as they are known.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.origin.file_name.as_deref().into_iter().chain(self.origin.sheet.as_deref())
+    }
+
     pub(crate) fn new(origin: Arc<Origin>, row: Option<u32>, patch: Patch) -> Self {
         Self { origin, row, is_former: false, said: Said::Own(Box::new(patch)) }
     }

@@ -1,3 +1,4 @@
+use std::any::Any;
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, OnceLock};
@@ -9,7 +10,7 @@ use senn_core::{Collection, RecordId, Time, limits};
 use crate::kept::Kept;
 use crate::links::{Directory, Herd, Phrase};
 use crate::release::{Births, Entries};
-use crate::{Hold, Link, Record, Value, Vocabulary, comparable, ear_tag};
+use crate::{Hold, Link, Record, Value, comparable, ear_tag};
 
 type Rows = HashMap<String, Vec<usize>>;
 /// For each record, the row that one of its links resolves to.
@@ -37,7 +38,7 @@ pub struct Table {
     directory: OnceLock<Directory>,
     link_targets: OnceLock<Rows>,
     searchable: OnceLock<Vec<String>>,
-    vocabulary: OnceLock<Vocabulary>,
+    derived: OnceLock<Arc<dyn Any + Send + Sync>>,
 }
 
 impl Table {
@@ -65,7 +66,7 @@ impl Table {
             directory: OnceLock::new(),
             link_targets: OnceLock::new(),
             searchable: OnceLock::new(),
-            vocabulary: OnceLock::new(),
+            derived: OnceLock::new(),
         }
     }
 
@@ -229,9 +230,10 @@ impl Table {
         rows.get(text).map_or(&[], Vec::as_slice)
     }
 
-    /// The words by which a question can mention its records.
-    pub fn vocabulary(&self) -> &Vocabulary {
-        self.vocabulary.get_or_init(|| Vocabulary::of(self))
+    /// What another crate works out from it, once. Only the first type that is asked for is kept.
+    pub fn derived<Work: Any + Send + Sync>(&self, work_out: impl Fn(&Self) -> Work) -> Arc<Work> {
+        let kept = self.derived.get_or_init(|| Arc::new(work_out(self))).clone();
+        kept.downcast().unwrap_or_else(|_| Arc::new(work_out(self)))
     }
 
     /// All the text of each record, folded, for `q`.

@@ -2,9 +2,10 @@
 
 use std::sync::{Arc, LazyLock};
 
-use crate::german::{Kinds, Sentence, TermId, for_each_term_and_code, split_sentences};
+use crate::codes::for_each_term_and_code;
 use crate::memo::Memo;
 use crate::{Hit, SearchError, Segment};
+use senn_german::{Kinds, Sentence, TermId, split_sentences};
 
 /// About what a passage takes when it is analysed, for each byte of its text.
 const BYTES_PER_BYTE: usize = 4;

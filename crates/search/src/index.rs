@@ -1,19 +1,22 @@
 //! A view over segments, and searching it.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use senn_core::DocumentId;
 
 use crate::analysed::Analysed;
 use crate::query::{AskedWord, Corpus, Query};
-use crate::reading::{ReadPassage, read};
+use crate::reading::{ReadPassage, coverage, read};
 use crate::{Hidden, SearchError, Segment};
 
 /// How many of the best passages are read sentence by sentence, to put them in their final order.
 const PASSAGES_READ: usize = 14;
 /// The same for an answer, which has only one try.
 const PASSAGES_READ_TO_ANSWER: usize = 20;
+
+/// A document of no more passages is a letter or a note, all of which bears on each of them.
+const SHORT_DOCUMENT: usize = 16;
 
 /// A passage that a search found.
 #[derive(Clone, Debug, PartialEq)]
@@ -78,9 +81,27 @@ impl Index {
         parts: impl Iterator<Item = &'a str>,
         wanted: impl Fn(DocumentId) -> bool,
     ) -> Result<Vec<Hit>, SearchError> {
-        let parts: Vec<_> = parts.flat_map(crate::terms).collect();
+        let parts: Vec<_> = parts.flat_map(senn_german::terms).collect();
         let found = self.corpus.containing(&parts, wanted)?;
         found.into_iter().map(|(segment, passage)| segment.load(passage)).collect()
+    }
+
+    /// All passages of a document, in their order.
+    pub fn passages_of(&self, document: DocumentId) -> Result<Vec<Hit>, SearchError> {
+        self.corpus.passages_of(document).map(|(segment, passage)| segment.load(passage)).collect()
+    }
+
+    /// Whether any document has a term.
+    pub fn has_term(&self, term: &str) -> Result<bool, SearchError> {
+        self.corpus.has_term(term)
+    }
+
+    /// The terms that start with `letters`, and perhaps some of documents that cannot be found.
+    pub fn terms_starting_with(&self, letters: &str) -> Vec<&str> {
+        self.corpus
+            .segments()
+            .flat_map(|it| it.vocabulary().terms_containing(&format!("\n{letters}")))
+            .collect()
     }
 
     /// Whether there is no document to search.
@@ -103,7 +124,25 @@ impl Index {
     /// Like [`search`](Self::search), and tells how well each sentence fits the question.
     pub fn find(&self, question: &str) -> Result<Found, SearchError> {
         let query = Query::new(&self.corpus, question)?;
-        let passages = read_all(&query, &self.best(&query, PASSAGES_READ_TO_ANSWER)?);
+        let mut passages = read_all(&query, &self.best(&query, PASSAGES_READ_TO_ANSWER)?);
+        let mut documents = HashMap::<DocumentId, Vec<f32>>::new();
+        for passage in &passages {
+            let id = passage.hit.document_id;
+            if !documents.contains_key(&id) && self.corpus.passages_of(id).count() <= SHORT_DOCUMENT
+            {
+                let all =
+                    self.corpus.passages_of(id).map(|(segment, at)| Analysed::of(segment, at));
+                documents.insert(id, coverage(&query, &all.collect::<Result<Vec<_>, _>>()?));
+            }
+            let known = documents.entry(id).or_insert_with(|| passage.word_coverage.clone());
+            known
+                .iter_mut()
+                .zip(&passage.word_coverage)
+                .for_each(|(known, own)| *known = known.max(*own));
+        }
+        for passage in &mut passages {
+            passage.document_coverage.clone_from(&documents[&passage.hit.document_id]);
+        }
         let words = query.into_asked_words();
         Ok(Found { words, passages })
     }

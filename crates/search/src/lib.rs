@@ -1,12 +1,12 @@
-//! German text analysis, passages and the index. No I/O.
+//! Passages and the index. No I/O.
 //!
 //! A document is cut into *passages*, which are indexed in an immutable *segment*: one object of
 //! bytes. An [`Index`] is a view over segments. Segments hold only lightly stemmed *terms*;
 //! compounds, synonyms and typos are worked out for each query, against the terms that exist.
 
 mod analysed;
+mod codes;
 mod error;
-mod german;
 mod index;
 mod memo;
 mod passages;
@@ -16,7 +16,6 @@ mod sections;
 mod segment;
 
 pub use error::SearchError;
-pub use german::{Sentence, family_of_kind, fold, is_function_word, split_words, terms};
 pub use index::{Found, Hit, Index};
 pub use memo::Memo;
 pub use query::AskedWord;

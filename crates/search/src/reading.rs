@@ -3,8 +3,8 @@
 
 use crate::Hit;
 use crate::analysed::{Analysed, AnalysedSentence, Terms};
-use crate::german::{Kinds, Sentence};
 use crate::query::Query;
+use senn_german::{Kinds, Sentence};
 
 // What a word counts for a sentence that does not have it itself, by where it stands.
 const IN_LEAD_IN: f32 = 0.85;
@@ -37,6 +37,8 @@ pub struct ReadPassage {
     pub sentences: Vec<ReadSentence>,
     /// For each asked word, how far the passage and its headings have it, from 0 to 1.
     pub word_coverage: Vec<f32>,
+    /// The same of all its document, or of a long one's passages that were found.
+    pub document_coverage: Vec<f32>,
     /// The same of the file name and the headings further up, alone.
     pub outline_coverage: Vec<f32>,
     /// How much of its heading is made of the question's words, from 0 to 1.
@@ -127,6 +129,18 @@ impl Matches {
     }
 }
 
+/// For each asked word, how far any of `passages` has it.
+pub(crate) fn coverage(query: &Query, passages: &[std::sync::Arc<Analysed>]) -> Vec<f32> {
+    let texts = passages
+        .iter()
+        .flat_map(|it| it.sentences.iter().map(|it| &it.terms).chain([&it.heading, &it.outline]));
+    let all = texts.map(|terms| Matches::of(query, terms)).reduce(|mut all, text| {
+        all.include(&text, 1.0);
+        all
+    });
+    all.map(|all| all.word_coverage(query)).unwrap_or_default()
+}
+
 pub(crate) fn read(query: &Query, analysed: &Analysed, score: f32) -> ReadPassage {
     let sentences = &analysed.sentences;
     let own: Vec<Matches> = sentences.iter().map(|it| Matches::of(query, &it.terms)).collect();
@@ -188,6 +202,7 @@ pub(crate) fn read(query: &Query, analysed: &Analysed, score: f32) -> ReadPassag
         hit,
         sentences: read_sentences,
         word_coverage: passage.word_coverage(query),
+        document_coverage: Vec::new(),
         outline_coverage,
         heading_density,
         outline_density,

@@ -1,6 +1,6 @@
 //! What an answer leaves behind, for a question that follows it.
 
-use senn_core::{MessageId, RecordId, Time, TokenId, WorkspaceId, limits};
+use senn_core::{MessageId, Time, TokenId, WorkspaceId, limits};
 use serde::{Deserialize, Serialize};
 
 use crate::aws::Item;
@@ -12,8 +12,6 @@ use crate::{Payer, Result, Store, Transaction};
 pub struct History {
     /// The last few questions with their answers, oldest first.
     pub exchanges: Vec<Exchange>,
-    /// The first few records that the last answer rests on.
-    pub records: Vec<RecordId>,
 }
 
 /// A question and its answer.

@@ -213,8 +213,8 @@ async fn the_price_parameters_set_what_is_charged() {
     deployment.references.insert("DocumentPrice".into(), "20".into());
     deployment.references.insert("ReportPrice".into(), "100".into());
     let farm = Farm::new(&deployment, "Hof").await;
+    farm.train("klauen.md", HOOF_CARE).await;
     farm.call(farm.ask(QUESTION)).await;
-    farm.call(farm.post("klauen.md", HOOF_CARE)).await;
     farm.call(farm.upload("kopie.md", HOOF_CARE).await).await;
     farm.call(farm.research(QUESTION)).await;
     assert_eq!(farm.call(farm.owner("GET /owner/usage")).await["credits"], 143);

@@ -49,6 +49,7 @@ pub async fn feed_and_take_back(farm: &Farm<'_>) {
 async fn read(farm: &Farm<'_>, old_version: &str) {
     farm.call(farm.agent("GET /tables")).await;
     farm.call(farm.agent("GET /releases")).await;
+    farm.call(farm.agent("GET /agenda")).await;
     let sql = json!({"sql": "SELECT count(*) FROM animals"});
     farm.call(farm.agent("POST /query").json(sql)).await;
     let narrow = json!({"name": "papers", "scopes": ["documents.read"]});

@@ -46,6 +46,7 @@ async fn every_call_is_allowed_and_nothing_is_allowed_that_is_never_needed() {
         charge_once(&farm).await;
         import_and_export(&farm).await;
         writing::write_to_each_collection(&farm).await;
+        writing::subscribe_to_a_calendar(&farm).await;
         feeding::feed_and_take_back(&farm).await;
         take_in_and_reindex(&farm).await;
         research(&farm).await;

@@ -1,10 +1,12 @@
-//! Takes the functions through the writes of single records.
+//! Takes the functions through the writes of single records, and a calendar.
+
+use std::time::Duration;
 
 use senn_core::Collection;
 use serde_json::json;
 
 use crate::farm::Farm;
-use crate::request::text;
+use crate::request::{Request, text};
 
 pub async fn write_to_each_collection(farm: &Farm<'_>) {
     let records = [
@@ -29,4 +31,21 @@ pub async fn write_to_each_collection(farm: &Farm<'_>) {
     let id = text(&farm.call(farm.owner("POST /owner/records/contacts").json(values)).await, "id");
     let values = json!({"values": {"city": "Au"}});
     farm.call(farm.owner(&format!("PATCH /owner/records/contacts/{id}")).json(values)).await;
+}
+
+pub async fn subscribe_to_a_calendar(farm: &Farm<'_>) {
+    let soon =
+        (farm.deployment.store.now() + Duration::from_secs(9 * 24 * 60 * 60)).date_in_zurich();
+    farm.train(
+        "termin.md",
+        &format!("Die Kontrolle findet am {} statt.", soon.strftime("%d.%m.%Y")),
+    )
+    .await;
+    let calendar = json!({"name": "Natel", "scopes": ["documents.read"]});
+    let path = text(&farm.call(farm.owner("POST /owner/calendars").json(calendar)).await, "path");
+    let feed = farm
+        .deployment
+        .invoke("Search", &Request::new("", &format!("GET {path}")).v2("$default"))
+        .await;
+    assert!(text(&feed, "body").starts_with("BEGIN:VCALENDAR"), "{feed}");
 }

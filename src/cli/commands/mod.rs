@@ -1,8 +1,10 @@
 //! The commands that speak to a server. Each is a file here, a variant and an arm.
 
+mod agenda;
 mod agenthub;
 mod ask;
 mod backup;
+mod calendar;
 mod changes;
 mod completions;
 mod console;
@@ -38,6 +40,8 @@ pub enum Command {
     Search(search::Search),
     /// Say whose milk or meat is blocked, uncertain or free, free of charge
     Releases(releases::Releases),
+    /// List what is due or overdue, free of charge
+    Agenda(agenda::Agenda),
     /// Add files and whole folders, feed the records from their lists, and wait until they can be found
     Upload(upload::Upload),
     /// List and delete a workspace's documents
@@ -59,6 +63,8 @@ pub enum Command {
     Reindex(reindex::Reindex),
     /// Rebuild what `senn doctor` finds damaged, and name what is lost
     Repair(repair::Repair),
+    /// Print a secret URL that serves what is due as a calendar
+    Calendar(calendar::Calendar),
     /// Print a link that signs one browser in to the owner's console
     Console,
     /// Save a whole workspace in one file, without its secrets
@@ -87,6 +93,7 @@ impl Command {
             Self::Research(command) => command.run(client).await,
             Self::Search(command) => command.run(client).await,
             Self::Releases(command) => command.run(client).await,
+            Self::Agenda(command) => command.run(client).await,
             Self::Changes(command) => command.run(client).await,
             Self::Undo(command) => command.run(client).await,
             Self::Confirm(command) => command.run(client).await,
@@ -97,6 +104,7 @@ impl Command {
             Self::Records(command) => command.run(client).await,
             Self::Reindex(command) => command.run(client).await,
             Self::Repair(command) => command.run(client).await,
+            Self::Calendar(command) => command.run(client).await,
             Self::Console => console::run(client).await,
             Self::Backup(command) => command.run(client).await,
             Self::Restore(command) => command.run(client).await,

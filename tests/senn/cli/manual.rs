@@ -38,7 +38,7 @@ fn the_readmes_commands_run_as_they_are_written() {
     sh.env("PATH", Path::new(env!("CARGO_BIN_EXE_senn")).parent().unwrap());
     let output = sh.args(["-ec", &lines.join("\n")]).output().unwrap();
     assert!(output.status.success(), "{output:?}");
-    assert!(String::from_utf8_lossy(&output.stdout).contains("Flora (CH"), "{output:?}");
+    assert!(String::from_utf8_lossy(&output.stdout).contains("Kühe (anwesend)"), "{output:?}");
 }
 
 #[tokio::test]

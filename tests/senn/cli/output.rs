@@ -5,10 +5,15 @@ use super::{NOTE, QUESTION, Shell, start, text};
 #[test]
 fn an_answer_names_the_id_to_follow_it_up_with() {
     let (_server, shell) = start();
+    shell.write(
+        "klauen.md",
+        format!("{NOTE}\n\nBei Schafen machen wir die Klauenpflege einmal im Jahr."),
+    );
+    shell.data(&["upload", "klauen.md"]);
     let printed = shell.text(&["ask", QUESTION]);
     let id = printed.trim_end().rsplit_once("--after ").unwrap().1;
     let printed = shell.text(&["ask", "--after", id, "und bei Schafen?"]);
-    assert!(printed.contains("«Wie oft Klauenpflege bei Schafen?»"), "{printed}");
+    assert!(printed.starts_with("Verstanden als:") && printed.contains("einmal"), "{printed}");
 }
 
 #[test]
@@ -23,7 +28,7 @@ fn an_answer_is_followed_by_its_sources_and_a_refusal_is_a_success() {
     assert_eq!(shell.data(&["ask", "Wer", "gewann", "die", "Schachpartie?"])["Refused"], true);
 
     let usage = shell.data(&["usage"]);
-    assert_eq!([&usage["Credits"], &usage["Answers"], &usage["Documents"]], [3, 2, 1]);
+    assert_eq!([&usage["Credits"], &usage["Answers"], &usage["Documents"]], [2, 2, 1]);
     assert_eq!(shell.data(&["usage", "--since", "2999-01-01"])["Credits"], 0);
     shell.failure(&["usage", "--since", "gestern"], "invalid_request");
 }

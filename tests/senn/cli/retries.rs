@@ -14,10 +14,12 @@ fn through_relay(server: &Server, steps: &[Step]) -> (Relay, Shell) {
 #[test]
 fn a_question_whose_reply_is_lost_is_repeated_and_charged_once() {
     let (server, direct) = start();
+    direct.write("klauen.md", NOTE);
+    direct.data(&["upload", "klauen.md"]);
     let (relay, shell) = through_relay(&server, &[LoseReply, Answer(503), Answer(429)]);
     shell.data(&["ask", QUESTION]);
     assert_eq!(relay.requests().len(), 4);
-    assert_eq!(direct.data(&["usage"])["Credits"], 1);
+    assert_eq!(direct.data(&["usage"])["Credits"], 2);
 }
 
 #[test]

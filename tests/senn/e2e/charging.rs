@@ -45,18 +45,19 @@ async fn fifty_documents_with_one_key_give_one_document_and_one_charge() {
 async fn a_key_belongs_to_one_body_one_token_and_one_operation() {
     let farm = Deployment::open().farm().await;
     let (_, other) = farm.owner.create_token(json!({})).await;
+    farm.owner.upload("pflege.md", NOTE).await;
     let first = farm.agent.ask(QUESTION).key("key").await;
     let replay = farm.agent.ask(QUESTION).key("key").await;
     assert_eq!((&replay.body, replay.header("idempotent-replayed")), (&first.body, "true"));
     farm.agent.ask("Wann?").key("key").await.problem(409, "idempotency_conflict");
-    assert_eq!(farm.spent().await, 1);
+    assert_eq!(farm.spent().await, 2);
 
     for new in [other.ask(QUESTION).key("key"), farm.agent.ask(QUESTION), farm.agent.ask(QUESTION)]
     {
         assert_ne!(new.await.ok()["message_id"], first.ok()["message_id"]);
     }
     farm.agent.train("klauen.md", NOTE).key("key").await.ok();
-    assert_eq!(farm.spent().await, 5);
+    assert_eq!(farm.spent().await, 6);
 }
 
 #[tokio::test]
@@ -82,13 +83,17 @@ async fn usage_says_who_spent_what() {
     agent.ask("Wann wurde der Traktor gekauft?").await.ok();
 
     let usage = farm.owner.get("/owner/usage").await.ok();
-    assert_eq!([&usage["credits"], &usage["answers"], &usage["documents"]], [3, 2, 1]);
+    assert_eq!(
+        [&usage["credits"], &usage["answers"], &usage["documents"]],
+        [2, 2, 1],
+        "the refusal is free"
+    );
     let tokens = usage["tokens"].as_array().unwrap();
     let of = |id| tokens.iter().find(|token| token["token_id"] == id).unwrap();
     let (owner, claude) = (of(json!(null)), of(json!(id)));
-    assert_eq!([&owner["credits"], &claude["credits"], &claude["credits_left"]], [1, 2, 8]);
+    assert_eq!([&owner["credits"], &claude["credits"], &claude["credits_left"]], [1, 1, 9]);
     assert_eq!(claude["name"], "Claude");
-    for (since, credits) in [("2020-01-01", 3), ("2200-01-01", 0)] {
+    for (since, credits) in [("2020-01-01", 2), ("2200-01-01", 0)] {
         let usage = farm.owner.get("/owner/usage").query("since", since).await.ok();
         assert_eq!(usage["credits"], credits);
     }

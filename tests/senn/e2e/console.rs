@@ -31,7 +31,7 @@ async fn a_form_that_is_sent_again_is_charged_once_and_one_that_was_changed_is_a
     }
     let other = browser.read(&ask(&browser, "Wie funktioniert ein Vulkan?").await).await;
     assert!(other.contains("Keine Antwort in den Quellen"));
-    assert!(browser.read("/console/usage").await.contains("<dt>Credits</dt><dd>13</dd>"));
+    assert!(browser.read("/console/usage").await.contains("<dt>Credits</dt><dd>12</dd>"));
 }
 
 #[tokio::test]

@@ -68,6 +68,7 @@ async fn bad_arguments_and_unknown_ids_are_free_error_results() {
 #[tokio::test]
 async fn a_key_replays_and_conflicts_and_no_key_is_charged_anew() {
     let farm = Deployment::open().farm().await;
+    farm.owner.upload("klauen.md", NOTE).await;
     let ask = |question, key| {
         farm.agent.call_tool("ask", json!({"question": question, "idempotency_key": key}))
     };
@@ -75,7 +76,7 @@ async fn a_key_replays_and_conflicts_and_no_key_is_charged_anew() {
     assert_eq!(first.body, again.body);
     assert_eq!(tool_error(&ask("Wer?", Some("k")).await)["code"], "idempotency_conflict");
     assert_ne!(ask(QUESTION, None).await.body, ask(QUESTION, None).await.body);
-    assert_eq!(farm.spent().await, 3);
+    assert_eq!(farm.spent().await, 4);
 }
 
 #[tokio::test]

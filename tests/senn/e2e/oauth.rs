@@ -139,14 +139,16 @@ async fn a_refresh_replaces_both_secrets_and_an_old_one_ends_the_token() {
 #[tokio::test]
 async fn a_token_keeps_its_id_and_what_is_left_of_its_credits_across_a_refresh() {
     let (farm, browser, app) = setup().await;
-    let back = app.decide(&browser, &[], &[("credits", "1")]).await.location();
+    farm.owner.upload("klauen.md", crate::harness::NOTE).await;
+    let ticked = [("credits", "1"), ("scope", "ask"), ("scope", "documents.read")];
+    let back = app.decide(&browser, &[], &ticked).await.location();
     let first = app.redeem(&parameter(&back, "code").unwrap(), &[]).await.ok();
     let ask = |tokens| app.agent(tokens).call_tool("ask", json!({"question": QUESTION}));
     ask(&first).await.ok();
     let id = listed(&farm).await["id"].clone();
     let second = app.refresh(&first, &[]).await.ok();
     assert!(ask(&second).await.json().to_string().contains("credits_exhausted"));
-    assert_eq!((listed(&farm).await["id"].clone(), farm.spent().await), (id, 1));
+    assert_eq!((listed(&farm).await["id"].clone(), farm.spent().await), (id, 2));
 }
 
 #[tokio::test]

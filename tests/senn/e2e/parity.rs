@@ -116,6 +116,7 @@ async fn every_operation_gives_the_same_bytes_over_rest_and_mcp() {
     compare(&agent::LIST_TABLES.row, json!({"limit": 2})).await;
     compare(&agent::QUERY.row, json!({"sql": "SELECT count(*) FROM animals"})).await;
     compare(&agent::GET_RELEASES.row, json!({"animal": "Quitte"})).await;
+    compare(&agent::GET_AGENDA.row, json!({"to": "2027-12-31"})).await;
 
     assert_eq!(compared, agent::OPERATIONS.iter().map(|row| row.name).collect());
     assert_eq!(farm.spent().await, 12);

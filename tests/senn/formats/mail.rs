@@ -99,3 +99,35 @@ async fn attachments_are_read_under_their_names_or_named_in_a_warning() {
         None
     );
 }
+
+#[tokio::test]
+async fn styles_and_attachments_without_a_charset_change_no_figure() {
+    let body = "Content-Type: text/html\r\n\r\n<p>80 <span style=\"font-family: Symbol\">m</span>g, \
+        10<span style=\"vertical-align: super\">5</span> Keime, <span style=\"text-decoration: line-through\">19</span>26 Fr.</p>";
+    let file =
+        mail("mixed", &[body, &attachment("text/plain", "a.txt", b"K\xe4se mit 60 \xb5g Jod")]);
+
+    let read = reading("a.eml", &file).await.markdown.replace('μ', "µ");
+
+    assert!(
+        read.contains("80 µg, 10⁵ Keime, 26 Fr.") && read.contains("Käse mit 60 µg Jod"),
+        "{read}"
+    );
+}
+
+#[tokio::test]
+async fn a_pasted_screenshot_is_no_logo() {
+    let screenshot = include_bytes!("../../../src/cli/commands/doctor/quittung.png");
+    let pasted = attachment("image/png", "bild.png", screenshot).replace("attachment;", "inline;");
+    let file = mail(
+        "related",
+        &[
+            "Content-Type: text/plain\r\n\r\nSiehe Bild.",
+            &format!("Content-ID: <bild>\r\n{pasted}"),
+        ],
+    );
+
+    let read = reading("a.eml", &file).await;
+
+    assert!(read.markdown.contains("Anhang bild.png"), "{}", read.markdown);
+}

@@ -72,7 +72,10 @@ async fn a_platform_server_gives_a_token_only_what_its_scopes_do() {
     farm.import_small_farm().await;
     let hosted = all_tools(&farm).await;
     let narrow = hosted.for_token(json!({"scopes": ["places.read"]})).await;
-    assert_eq!(narrow.names().await, ["get_place", "list_places", "list_tables", "query"]);
+    assert_eq!(
+        narrow.names().await,
+        ["get_agenda", "get_place", "list_places", "list_tables", "query"]
+    );
     let direct = narrow.agent.get("/places").await.ok();
     assert_eq!(narrow.call("list_places", json!({})).await["structuredContent"], direct);
 
@@ -111,7 +114,7 @@ async fn an_older_client_opens_lists_and_calls() {
     assert_eq!(opened["instructions"], format!("Für Kühe\n\n{}", senn_api::mcp::INSTRUCTIONS));
 
     let listed = hosted.old_request("tools/list", json!({})).await.ok();
-    assert_eq!(listed["result"]["tools"].as_array().unwrap().len(), 29);
+    assert_eq!(listed["result"]["tools"].as_array().unwrap().len(), 30);
     let called = hosted.old_request("tools/call", json!({"name": "list_animals"})).await.ok();
     assert_eq!((&called["id"], &called["result"]["resultType"]), (&json!("a"), &Value::Null));
     assert_eq!(called["result"]["structuredContent"]["items"], json!([]));

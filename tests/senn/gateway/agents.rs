@@ -44,7 +44,7 @@ async fn an_agent_is_charged_like_ask_and_has_keys_of_its_own() {
         &["Diesem Agenten", "animals.read"],
     );
     assert_says(&hosted.fail("Hirt", json!({})).await, &["not called", "question"]);
-    assert_eq!(farm.spent().await, 2);
+    assert_eq!(farm.spent().await, 1, "the refusal is free");
 }
 
 #[tokio::test]

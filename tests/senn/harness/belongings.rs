@@ -155,6 +155,7 @@ impl Belongings {
             ("collection", _) => json!(Collection::Contacts),
             ("values", _) => json!({"name": "Ida"}),
             ("name", "create_animal" | "create_contact") => json!("Ida"),
+            ("scopes", "create_calendar") => json!(["animals.read"]),
             ("scopes", _) => json!(["ask"]),
             ("sql", _) => json!("SELECT name FROM places"),
             ("content", _) => json!(NOTE),

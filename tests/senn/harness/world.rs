@@ -287,3 +287,22 @@ fn gateway(store: &Store) -> Arc<Gateway> {
     let settings = Settings { allowed_hosts, allowed_commands, runner: None, aws, role: None };
     Gateway::new(store.clone(), Upstreams::new(settings), KeySource::given("k".repeat(32).into()))
 }
+
+impl World {
+    /// Adds a document to the knowledge base, and gives its id.
+    pub async fn share(&self, file_name: &str, content: &str) -> String {
+        let operator = self.operator();
+        let file = serde_json::json!({"file_name": file_name, "size": content.len(), "sha256": senn_core::Digest::of(content)});
+        let upload = operator.post("/owner/knowledge-base/uploads", file).await.ok();
+        assert_eq!(operator.put(&upload, content.to_owned()).await.status, 200);
+        let finish = serde_json::json!({"upload_id": upload["upload_id"]});
+        operator.ready(&operator.post("/owner/knowledge-base/documents", finish).await.ok()).await
+    }
+
+    /// A farm that has paid nothing yet, and whose `QUESTION` has an answer: a refusal would be free.
+    pub async fn with_answer() -> (Self, Farm) {
+        let (world, farm) = Self::with_farm().await;
+        world.share("klauen.md", super::NOTE).await;
+        (world, farm)
+    }
+}

@@ -108,7 +108,7 @@ async fn a_restore_that_the_operator_has_not_waived_costs_what_uploads_would() {
 
 #[tokio::test]
 async fn a_made_up_refund_changes_neither_the_ledger_nor_a_token_that_is_there() {
-    let (world, farm) = World::with_farm().await;
+    let (world, farm) = World::with_answer().await;
     let (id, capped) = farm.owner.create_token(json!({"credits": 1})).await;
     capped.ask(QUESTION).await.ok();
     let mut saved = save(&farm.owner).await;

@@ -248,3 +248,35 @@ async fn a_form_that_was_left_open_writes_only_what_was_changed_in_it() {
         [&json!("Jersey"), &json!(null), &json!("nein")]
     );
 }
+
+#[tokio::test]
+async fn the_start_page_has_what_is_due_and_a_refusal_what_may_help() {
+    let (_world, farm) = World::with_farm().await;
+    let tasks = "Aufgabe;Fällig;Status\nZaun flicken;20.01.2027;offen\nWaage eichen;02.01.2027;offen\nHeuen;01.06.2027;offen";
+    farm.owner.import("work-items", tasks).await;
+    farm.agent.ingest("klauen.md", crate::harness::NOTE).await;
+    let browser = farm.owner.browser().await;
+    let page = browser.read("/console").await;
+    assert!(
+        page.contains("Zaun flicken") && page.contains("Überfällig: 1") && !page.contains("Heuen"),
+        "{page}"
+    );
+
+    let refusal = ask(&browser, "Was kostet die Klauenpflege beim Milchvieh?", "").await;
+    assert!(browser.read(&refusal).await.contains("Das könnte weiterhelfen"));
+    assert!(browser.read(&format!("{refusal}/1")).await.contains("<mark"));
+}
+
+#[tokio::test]
+async fn the_calendar_link_is_made_in_the_console() {
+    let (_world, farm) = World::with_farm().await;
+    farm.owner.import("work-items", "Aufgabe;Fällig;Status\nZaun flicken;20.01.2027;offen").await;
+    let browser = farm.owner.browser().await;
+
+    let reply = browser.submit("/console/apps/calendar", &[]).await;
+
+    let page = String::from_utf8_lossy(&reply.body).into_owned();
+    let secret = page.split("/calendar/").nth(1).unwrap().split('<').next().unwrap();
+    let feed = farm.agent.anonymous().get(&format!("/calendar/{secret}")).await;
+    assert!(String::from_utf8_lossy(&feed.body).contains("Zaun flicken"), "{feed:?}");
+}

@@ -1,8 +1,10 @@
 //! A farm's lists, from their upload to records, queries and releases. A world's day is 15.01.2027.
 
+mod calendar;
 mod console;
 mod feeding;
 mod queries;
+mod questions;
 mod releases;
 mod scopes;
 mod writing;

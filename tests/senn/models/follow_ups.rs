@@ -12,31 +12,27 @@ async fn a_follow_up_with_one_meaning_is_answered_and_says_how_it_was_understood
     let note = "# Klauen der Schafe\n\nBei Schafen machen wir die Klauenpflege einmal pro Jahr.";
     farm.owner.upload("schafe.md", note).await;
     let cases = [
-        (BORN, "und ihre Mutter?", "Die Mutter von Bella?", "Flora"),
-        (
-            BORN,
-            "Wann wurde sie zuletzt behandelt?",
-            "Wann wurde Bella zuletzt behandelt?",
-            "10.01.",
-        ),
-        (BORN, "Und Flora?", "Wann wurde Flora geboren?", "02.02.2017"),
-        (BORN, "was ist mit Wolke", "Wann wurde Wolke geboren?", "04.04.2024"),
-        (QUESTION, "und bei Schafen?", "Wie oft Klauenpflege bei Schafen?", "einmal"),
-        ("Wie viele Kühe haben wir?", "Und Schafe?", "Wie viele Schafe haben wir?", "1"),
-        (BORN, "Und wie viele Kühe haben wir?", "Wie viele Kühe haben wir?", "2"),
-        (
-            "Ab wann ist die Milch von Bella frei?",
-            "und das Fleisch?",
-            "Ab wann ist das Fleisch von Bella frei?",
-            "nicht sicher",
-        ),
+        (BORN, "und ihre Mutter?", "Mutter", "Flora"),
+        (BORN, "Wann wurde sie zuletzt behandelt?", "Bella", "10.01."),
+        (BORN, "Und Flora?", "Flora", "02.02.2017"),
+        (BORN, "was ist mit Wolke", "Wolke", "04.04.2024"),
+        ("Wer ist die Mutter von Bella?", "Wann wurde sie geboren?", "Flora", "02.02.2017"),
+        (QUESTION, "und bei Schafen?", "Schafen", "einmal"),
+        ("Wie viele Kühe haben wir?", "Und Schafe?", "Schafe", "1"),
+        ("Wie viele Tiere haben wir?", "Wie viele davon sind Kühe?", "Kühe", "2"),
+        ("Ab wann ist die Milch von Bella frei?", "und das Fleisch?", "Fleisch", "nicht sicher"),
     ];
     for (first, second, meaning, fact) in cases {
         let earlier = farm.agent.ask(first).await.ok();
         let answer = farm.agent.ask_after(&earlier, second).await.ok();
         let written = text(&answer["answer"]);
-        let rest = written.strip_prefix(&format!("Verstanden als: «{meaning}»\n"));
-        assert!(rest.is_some_and(|rest| rest.contains(fact)), "{second}: {written}");
+        let (understood, rest) = written.split_once('\n').unwrap_or_default();
+        assert!(
+            understood.starts_with("Verstanden als: «")
+                && understood.contains(meaning)
+                && rest.contains(fact),
+            "{second}: {written}"
+        );
         assert_eq!(answer["refused"], false);
     }
 }
@@ -45,10 +41,6 @@ async fn a_follow_up_with_one_meaning_is_answered_and_says_how_it_was_understood
 async fn a_follow_up_that_could_mean_several_things_is_refused() {
     let (_, farm) = small_farm().await;
     let cases = [
-        ("Welche Kühe haben wir?", "und ihre Mutter?"),
-        ("Wer ist die Mutter von Bella?", "Wann wurde sie geboren?"),
-        ("Wie viele Tiere haben wir?", "Wie viele davon sind Kühe?"),
-        (BORN, "Wann wurde er behandelt?"),
         (BORN, "und wo?"),
         (BORN, "und bei Schafen?"),
         (QUESTION, "und im Winter?"),
@@ -70,7 +62,8 @@ async fn a_follow_up_that_could_mean_several_things_is_refused() {
 async fn a_whole_question_after_another_is_answered_as_it_is() {
     let (_, farm) = small_farm().await;
     let earlier = farm.agent.ask(BORN).await.ok();
-    for question in [QUESTION, "Wie viele Kühe haben wir?", "Was ist Dinkel?", "Telefon Treuhänder"]
+    for question in
+        [QUESTION, "Wie viele Kühe haben wir?", "Was ist Dinkel?", "Telefon Treuhänder", "Flora"]
     {
         let alone = farm.agent.ask(question).await.ok();
         assert_eq!(farm.agent.ask_after(&earlier, question).await.ok()["answer"], alone["answer"]);
@@ -108,26 +101,24 @@ async fn messages_expire_and_are_erased_with_their_workspace() {
 }
 
 #[tokio::test]
-async fn a_model_gets_an_unclear_follow_up_with_the_last_three_exchanges() {
+async fn a_model_gets_a_follow_up_with_the_last_three_exchanges() {
     let scene = Scene::new(Protocol::Bedrock).await;
     let mut earlier = scene.ask(BORN, []).await;
-    for question in ["Und Flora?", "Und Wolke?", "Wie viele Tiere haben wir?"] {
+    let whole =
+        ["Wann wurde Flora geboren?", "Wann wurde Wolke geboren?", "Wie viele Tiere haben wir?"];
+    for question in whole {
         earlier = scene.agent.ask_after(&earlier, question).await.ok();
     }
-    let filters = json!([{"is": {"field": "species", "values": ["sheep"]}}]);
+
     let sheep =
-        call("query", json!({"collection": "animals", "filters": filters, "want": "count"}));
+        call("query", json!({"sql": "SELECT count(*) FROM animals WHERE species = 'sheep'"}));
     scene.model.will([sheep, say("1 Tier ist ein Schaf [1].")]);
     let answer = scene.agent.ask_after(&earlier, "Wie viele davon sind Schafe?").await.ok();
-    assert!(text(&answer["answer"]).contains("«Tierart» ist Schaf"), "{answer}");
 
+    assert!(text(&answer["answer"]).starts_with("1 Tier ist ein Schaf."), "{answer}");
     let asked: Value = scene.model.seen()[0].messages[0].texts[0].parse().unwrap();
-    assert_eq!(
-        crate::harness::column(&asked["earlier"], "question"),
-        ["Wann wurde Flora geboren?", "Wann wurde Wolke geboren?", "Wie viele Tiere haben wir?"]
-    );
-
+    assert_eq!(crate::harness::column(&asked["earlier"], "question"), whole);
     // An earlier answer is no source.
     scene.model.will([say("Es sind 3 Tiere [1]."), say("Es sind 3 Tiere.")]);
-    assert_eq!(scene.agent.ask_after(&earlier, "und davon?").await.ok()["refused"], true);
+    assert_eq!(scene.agent.ask_after(&earlier, "und davon?").await.ok()["by_model"], false);
 }

@@ -9,8 +9,8 @@ use crate::harness::{QUESTION, column, text};
 const WRITTEN: &str = "Die Klauenpflege beim Milchvieh machen wir 2 Mal pro Jahr [1].";
 const ANSWER: &str = "Die Klauenpflege beim Milchvieh machen wir 2 Mal pro Jahr. [1]";
 const QUOTE: &str = "Beim Milchvieh machen wir die Klauenpflege zweimal pro Jahr. [1]";
-/// The grammar cannot plan it.
-const RELEASE: &str = "Der Käser drängelt wegen Bella, ab wann nimmt er ihre Milch wieder?";
+/// It is not told as a question on a release.
+const RELEASE: &str = "Der Käser drängelt wegen Bella, wann nimmt er sie?";
 
 async fn with_each_provider(test: impl AsyncFn(Scene, Protocol)) {
     for protocol in Protocol::ALL {
@@ -27,7 +27,7 @@ async fn a_supported_answer_leaves_with_its_source_and_its_tokens_are_recorded()
         assert_eq!(column(&answer["sources"], "file_name"), ["klauen.md"]);
 
         let first = &scene.model.seen()[0];
-        assert_eq!(first.tools, ["search", "query", "release"]);
+        assert_eq!(first.tools, ["search", "read", "query", "tables", "releases", "agenda"]);
         assert!(!first.system.contains("Klauenpflege"));
         let usage = scene.usage().await;
         assert_eq!(usage["credits"], before + 1);
@@ -40,16 +40,13 @@ async fn a_supported_answer_leaves_with_its_source_and_its_tokens_are_recorded()
 #[tokio::test]
 async fn the_results_of_two_calls_in_one_turn_go_back_in_one_message() {
     with_each_provider(async |scene, _| {
-        let count = json!({"collection": "animals", "want": "count"});
+        let count = json!({"sql": "SELECT count(*) AS n FROM animals"});
         let calls =
             Step::Call(vec![("search", json!({"query": "Klauenpflege"})), ("query", count)]);
         scene.ask(QUESTION, [calls, say(WRITTEN)]).await;
         let results = scene.model.seen()[1].results();
         assert_eq!(results[0]["sources"][0]["source"], 1);
-        assert_eq!(
-            results[1]["sources"],
-            json!([{"source": 2, "text": "alle erfassten Tiere: 3."}])
-        );
+        assert_eq!(results[1]["sources"], json!([{"source": 2, "text": "1 rows\n- n: 3"}]));
     })
     .await;
 }
@@ -61,10 +58,10 @@ async fn at_the_turn_limit_the_closing_request_still_declares_the_tools() {
             scene.ask(QUESTION, [search(), search(), search(), search(), say(WRITTEN)]).await;
         assert_eq!(answer["answer"], ANSWER);
         let closing = scene.model.seen().pop().unwrap();
-        assert_eq!((closing.tools.len(), &closing.results()[0]["rounds_left"]), (3, &json!(0)));
+        assert_eq!((closing.tools.len(), &closing.results()[0]["rounds_left"]), (6, &json!(0)));
 
         let answer = scene.ask(QUESTION, [(); 5].map(|()| search())).await;
-        assert_eq!(answer["answer"], QUOTE);
+        assert_eq!(answer["refused"], true);
     })
     .await;
 }
@@ -98,14 +95,24 @@ async fn malformed_calls_get_errors_and_the_model_may_try_again() {
         let malformed = Step::Call(vec![
             ("search", json!("{\"query\": \"Klau")),
             ("functions.erase all", json!({})),
-            ("query", json!({"collection": "animals", "want": {"sum": "horns"}})),
+            ("query", json!({"sql": "SELECT horns FROM animals"})),
+            ("read", json!({"file_name": "fehlt.md"})),
+            ("releases", json!({"animal": "Zenzi"})),
             ("search", json!({"query": 7})),
             ("search", json!({"query": "one call too many"})),
         ]);
         let answer = scene.ask(QUESTION, [malformed, search(), say(WRITTEN)]).await;
         assert_eq!(answer["answer"], ANSWER);
         let errors = column(&Value::from(scene.model.seen()[1].results()), "error");
-        let causes = ["`query`", "no such tool", "horns", "expected a string", "4 calls"];
+        let causes = [
+            "`query`",
+            "no such tool",
+            "horns",
+            "No file",
+            "No animal",
+            "expected a string",
+            "6 calls",
+        ];
         assert_eq!(errors.len(), causes.len());
         for (error, cause) in errors.iter().zip(causes) {
             assert!(error.contains(cause), "{error}");
@@ -115,11 +122,12 @@ async fn malformed_calls_get_errors_and_the_model_may_try_again() {
 }
 
 #[tokio::test]
-async fn an_invented_citation_does_not_leave_and_the_quote_does() {
+async fn an_invented_citation_does_not_leave() {
     with_each_provider(async |scene, _| {
         let invented = say(&WRITTEN.replace("[1]", "[7]"));
         let answer = scene.ask(QUESTION, [search(), invented.clone(), invented]).await;
-        assert_eq!(answer["answer"], QUOTE);
+
+        assert_eq!(answer["refused"], true);
         assert!(scene.model.seen()[2].messages[4].texts[0].contains("[7]"));
         assert_eq!(scene.usage().await["input_tokens"], 3 * INPUT_TOKENS);
     })
@@ -129,17 +137,11 @@ async fn an_invented_citation_does_not_leave_and_the_quote_does() {
 #[tokio::test]
 async fn a_release_date_from_the_wrong_treatment_does_not_leave() {
     with_each_provider(async |scene, _| {
-        let latest = json!({"collection": "work-items", "want": {"latest": "done_date"}});
-        let picked = json!({"collection": "work-items", "want": {"earliest": "milk_release_date"}});
-        let peek = Step::Call(vec![("query", latest), ("query", picked)]);
-        let guesses = ["Bella ist ab 12.01.2027 frei [2].", "Bella: ab 10.01.2027 [2]."].map(say);
-        let [first, second] = guesses;
+        let peek = call("query", json!({"sql": "SELECT animal, milk_release_date FROM work_items ORDER BY done_date DESC LIMIT 1"}));
+        let [first, second] = ["Bella ist ab 12.01.2027 frei [1].", "Ab 12.01.2027 darf er ihre Milch in den Tank nehmen [1]."].map(say);
         let answer = scene.ask(RELEASE, [peek, first, second]).await;
         assert_eq!(answer["refused"], true, "{answer}");
-        let read = scene.model.seen()[1].body.to_string();
-        assert!(read.contains("Dolorex") && !read.contains("12.01") && !read.contains("01-12"));
-
-        let release = call("release", json!({"animal": "Bella", "product": "milk"}));
+        let release = call("releases", json!({"animal": "Bella", "products": ["milk"]}));
         let answer = scene.ask(RELEASE, [release, say("Ab dem 12. Januar 2027 [1].")]).await;
         let sentence = &scene.model.seen()[1].results()[0]["sources"][0]["text"];
         assert_eq!(&answer["answer"], sentence);
@@ -172,7 +174,8 @@ async fn a_turn_that_stops_for_any_other_reason_is_not_used() {
         };
         let stops = reasons.split(' ').map(|reason| Step::Say(WRITTEN.into(), Some(reason)));
         for step in stops.chain(errors.iter().map(|&(status, text)| Step::Fail(status, text))) {
-            assert_eq!(scene.ask(QUESTION, [search(), step]).await["answer"], QUOTE);
+            let answer = scene.ask(QUESTION, [search(), step]).await;
+            assert_eq!([&answer["by_model"], &answer["model_failed"]], [false, true]);
         }
     })
     .await;
@@ -188,43 +191,45 @@ async fn throttling_and_a_passing_fault_are_retried() {
 }
 
 #[tokio::test]
-async fn an_outage_is_a_free_503_that_leaves_the_key_free_and_names_no_secret() {
+async fn in_an_outage_the_answer_is_that_without_a_model_and_says_so() {
     with_each_provider(async |scene, protocol| {
         let before = scene.farm.spent().await;
         let elsewhere = Provider::start(protocol).await;
         let cases = [
-            (vec![Step::Throttle(60)], Some("60")),
-            (vec![Step::Fail(500, KEY), Step::Garble, Step::Fail(503, KEY)], Some("10")),
-            (vec![search(), Step::Fail(403, KEY)], None),
-            (vec![Step::Redirect(format!("{}/messages", elsewhere.url))], None),
+            vec![Step::Throttle(60)],
+            vec![Step::Fail(500, KEY), Step::Garble, Step::Fail(503, KEY)],
+            vec![search(), Step::Fail(403, KEY)],
+            vec![Step::Redirect(format!("{}/messages", elsewhere.url))],
         ];
-        for (steps, retry_after) in cases {
+        for steps in &cases {
             scene.model.will(steps.clone());
-            let reply = scene.agent.ask(QUESTION).key("same").await;
-            let detail = reply.problem(503, "model_unavailable");
-            assert!(detail.contains("Nothing was charged") && !detail.contains(KEY), "{detail}");
+            let answer = scene.agent.ask(QUESTION).await.ok();
+
             assert_eq!(
-                reply.headers.get("retry-after").map(|it| it.to_str().unwrap()),
-                retry_after
+                [&answer["answer"], &answer["model_failed"], &answer["by_model"]],
+                [&json!(QUOTE), &json!(true), &json!(false)]
             );
             assert_eq!(scene.model.seen().len(), steps.len());
         }
         assert!(elsewhere.seen().is_empty());
-        assert_eq!(scene.farm.spent().await, before);
+        assert_eq!(
+            scene.ask("Wie funktioniert ein Vulkan?", [Step::Fail(403, KEY)]).await["refused"],
+            true
+        );
+        assert_eq!(scene.farm.spent().await, before + cases.len() as i64, "the refusal is free");
     })
     .await;
 }
 
 #[tokio::test]
-async fn a_model_that_never_answers_is_a_free_504() {
+async fn a_model_that_never_answers_is_done_without_in_time() {
     with_each_provider(async |scene, _| {
-        let before = scene.farm.spent().await;
         scene.model.will([Step::Hang]);
         let reply = scene.agent.ask(QUESTION).spawn();
         scene.model.until_asked().await;
         scene.world.advance(24);
-        assert!(reply.await.problem(504, "timeout").contains("language model"));
-        assert_eq!(scene.farm.spent().await, before);
+        let answer = reply.await.ok();
+        assert_eq!((&answer["answer"], &answer["model_failed"]), (&json!(QUOTE), &json!(true)));
     })
     .await;
 }

@@ -38,8 +38,8 @@ async fn the_server_asks_its_model_and_logs_neither_key_nor_text() {
     let server = Server::start_with(&flags, &[("SENN_MODEL_KEY", KEY)]);
     let agent = server.client("SENN_TOKEN");
 
-    provider.will([Step::Fail(401, KEY), say("Erfunden [1]."), say("Erfunden.")]);
-    agent.ask(QUESTION).await.problem(503, "model_unavailable");
+    provider.will([Step::Fail(401, KEY), say("Erfunden [99]."), say("Erfunden.")]);
+    assert_eq!(agent.ask(QUESTION).await.ok()["model_failed"], true);
     agent.ask(QUESTION).await.ok();
     assert_eq!(provider.seen().len(), 3);
     let log = server.log();

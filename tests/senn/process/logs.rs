@@ -15,6 +15,7 @@ async fn logs_are_json_with_request_ids_and_hold_no_secret_and_no_users_text() {
     farm.owner.upload(PRIVATE, PRIVATE).await;
 
     let operator = server.client("SENN_OPERATOR_KEY");
+    let calendar = farm.owner.post("/owner/calendars", json!({"name": PRIVATE})).await.ok();
     let mut expected = Vec::new();
     for call in [
         agent.ask(PRIVATE).key(PRIVATE),
@@ -25,6 +26,8 @@ async fn logs_are_json_with_request_ids_and_hold_no_secret_and_no_users_text() {
         agent.get(&format!("/{PRIVATE}")),
         agent.post("/chat/ask", json!({PRIVATE: PRIVATE})),
         agent.post_raw("/chat/ask", PRIVATE),
+        agent.post("/contacts", json!({"name": PRIVATE, "external_id": PRIVATE})),
+        agent.anonymous().get(&text(&calendar["path"])),
         agent.with(PRIVATE).get("/documents"),
         operator.post("/owner/workspaces", json!({"name": PRIVATE})),
     ] {

@@ -8,7 +8,7 @@ use crate::harness::{Fault, NOTE, QUESTION, World};
 
 #[tokio::test]
 async fn a_dead_handlers_key_is_held_until_its_lease_ends_and_then_taken_over() {
-    let (world, farm) = World::with_farm().await;
+    let (world, farm) = World::with_answer().await;
     die_at(at_answering(&world), farm.agent.ask(QUESTION).key("key")).await;
 
     world.advance(24);
@@ -41,7 +41,7 @@ async fn a_handler_that_wakes_after_its_lease_changes_nothing() {
 
 #[tokio::test]
 async fn a_request_that_is_out_of_time_before_it_claims_times_out_and_holds_nothing() {
-    let (world, farm) = World::with_farm().await;
+    let (world, farm) = World::with_answer().await;
     let guard = world.wire.trap(Fault::Held, "UpdateItem", "CREDENTIAL#");
     let late = farm.agent.ask(QUESTION).key("key").spawn();
     guard.caught(1).await;
@@ -49,13 +49,13 @@ async fn a_request_that_is_out_of_time_before_it_claims_times_out_and_holds_noth
     drop(guard);
 
     late.await.problem(504, "timeout");
-    farm.agent.ask("Wann?").key("key").await.ok();
+    farm.agent.ask("Wie oft Klauenpflege?").key("key").await.ok();
     assert_eq!(farm.spent().await, 1);
 }
 
 #[tokio::test]
 async fn a_key_replays_for_24_hours_and_is_then_new_though_its_item_remains() {
-    let (world, farm) = World::with_farm().await;
+    let (world, farm) = World::with_answer().await;
     let first = farm.agent.ask(QUESTION).key("key").await;
     world.advance(DAY - 1);
     assert_eq!(farm.agent.ask(QUESTION).key("key").await.body, first.body);
@@ -79,7 +79,7 @@ async fn the_same_json_value_written_otherwise_is_a_replay() {
 
 #[tokio::test]
 async fn while_the_first_runs_another_body_gets_409_and_the_same_body_waits() {
-    let (world, farm) = World::with_farm().await;
+    let (world, farm) = World::with_answer().await;
     let running = at_answering(&world);
     let first = farm.agent.ask(QUESTION).key("key").spawn();
     running.caught(1).await;
@@ -96,7 +96,7 @@ async fn while_the_first_runs_another_body_gets_409_and_the_same_body_waits() {
 
 #[tokio::test]
 async fn a_duplicate_that_runs_out_of_time_gets_503_and_its_retry_the_answer() {
-    let (world, farm) = World::with_farm().await;
+    let (world, farm) = World::with_answer().await;
     let committing = at_charge(&world, Fault::Held);
     let first = farm.agent.ask(QUESTION).key("key").spawn();
     committing.caught(1).await;
@@ -141,7 +141,7 @@ async fn a_job_that_was_stored_and_never_queued_runs_and_keeps_its_id() {
 
 #[tokio::test]
 async fn twenty_calls_at_once_all_succeed_past_conflicts_and_add_up() {
-    let (world, farm) = World::with_farm().await;
+    let (world, farm) = World::with_answer().await;
     let (_, agent) = farm.owner.create_token(json!({"credits": 20})).await;
     let conflicts = ["TransactWriteItems", "PutItem", "UpdateItem"]
         .map(|operation| world.wire.trap_first(15, Fault::Conflict, operation, ""));

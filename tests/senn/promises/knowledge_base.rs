@@ -1,6 +1,5 @@
 //! The knowledge base is one for a whole deployment, so these tests have a world to themselves.
 
-use senn_core::Digest;
 use serde_json::json;
 
 use crate::harness::{NOTE, QUESTION, World, column, text};
@@ -8,21 +7,11 @@ use crate::harness::{NOTE, QUESTION, World, column, text};
 const LAW: &str = "# Auslauf\n\nAngebundene Ziegen müssen an 120 Tagen Auslauf erhalten.\n";
 const LEGAL_QUESTION: &str = "An wie vielen Tagen müssen Ziegen Auslauf erhalten?";
 
-async fn share(world: &World, file_name: &str, content: &str) -> String {
-    let operator = world.operator();
-    let file =
-        json!({"file_name": file_name, "size": content.len(), "sha256": Digest::of(content)});
-    let upload = operator.post("/owner/knowledge-base/uploads", file).await.ok();
-    assert_eq!(operator.put(&upload, content.to_owned()).await.status, 200);
-    let finish = json!({"upload_id": upload["upload_id"]});
-    operator.ready(&operator.post("/owner/knowledge-base/documents", finish).await.ok()).await
-}
-
 #[tokio::test]
 async fn a_source_says_whose_it_is_and_when_it_was_added() {
     let (world, farm) = World::with_farm().await;
     let shared_at = world.store.now();
-    let law = share(&world, "gesetz.md", LAW).await;
+    let law = world.share("gesetz.md", LAW).await;
     world.advance(3600);
     farm.agent.ingest("klauen.md", NOTE).await;
 
@@ -48,7 +37,7 @@ async fn a_source_says_whose_it_is_and_when_it_was_added() {
 #[tokio::test]
 async fn a_token_that_may_only_ask_draws_on_it_and_not_on_the_farm() {
     let (world, farm) = World::with_farm().await;
-    share(&world, "gesetz.md", LAW).await;
+    world.share("gesetz.md", LAW).await;
     farm.agent.ingest("klauen.md", NOTE).await;
     let (_, asker) = farm.owner.create_token(json!({"scopes": ["ask"]})).await;
 
@@ -61,7 +50,7 @@ async fn a_token_that_may_only_ask_draws_on_it_and_not_on_the_farm() {
 #[tokio::test]
 async fn only_the_operator_changes_it() {
     let (world, farm) = World::with_farm().await;
-    let law = share(&world, "gesetz.md", LAW).await;
+    let law = world.share("gesetz.md", LAW).await;
     farm.owner.delete_document(&law).await.problem(404, "not_found");
     let own = farm.agent.ingest("gesetz.md", NOTE).await;
     assert_eq!(farm.agent.found("Ziegen").await, [law.as_str()]);

@@ -8,7 +8,7 @@ use crate::harness::{Fault, NOTE, QUESTION, World, text};
 
 #[tokio::test]
 async fn a_question_is_abandoned_at_25_seconds_for_free_and_its_key_released() {
-    let (world, farm) = World::with_farm().await;
+    let (world, farm) = World::with_answer().await;
     let stuck = at_answering(&world);
     let abandoned = farm.agent.ask(QUESTION).key("key").spawn();
     stuck.caught(1).await;
@@ -56,7 +56,7 @@ async fn a_capped_token_never_overspends_though_all_its_calls_saw_credit() {
 
 #[tokio::test]
 async fn a_failed_job_gives_its_credit_back_once() {
-    let (world, farm) = World::with_farm().await;
+    let (world, farm) = World::with_answer().await;
     let (_, agent) = farm.owner.create_token(json!({"credits": 1})).await;
     let accepted = agent.train("scan.pdf", "%PDF-1.7").await.ok();
     agent.ask(QUESTION).await.problem(402, "credits_exhausted");
@@ -90,11 +90,12 @@ async fn a_document_deleted_while_it_is_ingested_is_refunded_and_never_found() {
 
 #[tokio::test]
 async fn no_charge_or_refund_touches_the_tokens_item() {
-    let (world, farm) = World::with_farm().await;
+    let (world, farm) = World::with_answer().await;
     let (_, agent) = farm.owner.create_token(json!({"credits": 5})).await;
     let _busy = ["CREDENTIAL#", "TOKEN#"]
         .map(|item| world.wire.trap(Fault::Lost, "TransactWriteItems", item));
     agent.ask(QUESTION).key("key").await.ok();
     agent.ended(&agent.train("scan.pdf", "%PDF-1.7").await.ok()).await;
-    assert_eq!((farm.spent().await, world.items("LEDGER#").await.len()), (1, 3));
+    let entries = world.items(&format!("LEDGER#{}", farm.id)).await;
+    assert_eq!((farm.spent().await, entries.len()), (1, 3));
 }

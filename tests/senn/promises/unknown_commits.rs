@@ -5,7 +5,7 @@ use crate::harness::{Fault, NOTE, QUESTION, World};
 
 #[tokio::test]
 async fn a_charge_that_landed_is_a_success() {
-    let (world, farm) = World::with_farm().await;
+    let (world, farm) = World::with_answer().await;
     let _unanswered = at_charge(&world, Fault::Unanswered);
     let answer = farm.agent.ask(QUESTION).key("key").await.ok();
     assert_eq!(farm.agent.ask(QUESTION).key("key").await.ok(), answer);
@@ -38,7 +38,7 @@ async fn a_charge_cannot_land_after_its_503_even_without_a_key() {
 
 #[tokio::test]
 async fn a_charge_that_lands_while_it_is_being_looked_into_is_a_success() {
-    let (world, farm) = World::with_farm().await;
+    let (world, farm) = World::with_answer().await;
     let delayed = at_charge(&world, Fault::Lost);
     let inquiry = world.wire.trap(Fault::Held, "PutItem", "LEDGER#");
     let reply = farm.agent.ask(QUESTION).spawn();
@@ -51,7 +51,7 @@ async fn a_charge_that_lands_while_it_is_being_looked_into_is_a_success() {
 
 #[tokio::test]
 async fn a_charge_whose_outcome_stays_unknown_is_replayed_under_its_key() {
-    let (world, farm) = World::with_farm().await;
+    let (world, farm) = World::with_answer().await;
     let _unanswered = at_charge(&world, Fault::Unanswered);
     let _inquiry = world.wire.trap(Fault::Lost, "PutItem", "LEDGER#");
     farm.agent.ask(QUESTION).key("key").await.problem(503, "unavailable");

@@ -72,7 +72,7 @@ impl Visitor {
     async fn ask(&mut self) {
         let key = self.new_key();
         let answer = self.agent(|agent| agent.ask(QUESTION).key(&key)).await.ok();
-        self.tally.credits += 1;
+        self.tally.credits += i64::from(answer["refused"] == false);
         if self.random.u8(..4) == 0 {
             assert_eq!(self.agent(|agent| agent.ask(QUESTION).key(&key)).await.ok(), answer);
         }

@@ -1,18 +1,14 @@
 //! The numbers and dates of a text, however they are spelt.
 
-use senn_core::text::fold;
-use senn_records::german::month;
+use jiff::civil::Date;
+use senn_core::text::is_one_of;
+use senn_german::calendar::{self, month_in_sentence as month};
+use senn_german::{fold, numbers, units};
+use senn_records::Decimal;
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Unsupported, is_one_of, number_words};
+use super::unsupported::Unsupported;
 
-/// Each unit's spellings, separated by commas. The first is its name.
-const UNITS: &str = "mal,x fach minute,minuten,min stunde,stunden,std,h tag,tage,tagen,tages \
-    woche,wochen monat,monate,monaten,monats jahr,jahre,jahren,jahres %,prozent grad,° \
-    mm,millimeter cm,zentimeter m,meter,metern km,kilometer m2,quadratmeter,quadratmetern \
-    m3,kubikmeter a,are,aren ha,hektar,hektare,hektaren ml,milliliter dl,deziliter l,liter,litern \
-    mg,milligramm g,gramm kg,kilo,kilogramm dt,dezitonnen t,tonne,tonnen \
-    franken,fr,chf rappen,rp euro,eur";
 /// A number after one of these names a place in a text, and is no quantity.
 const REFERENCES: &str = "art artikel abs absatz ziff ziffer anhang";
 const ARTICLES: &str = "ein eine einen einem einer eines";
@@ -21,35 +17,48 @@ const ARTICLES: &str = "ein eine einen einem einer eines";
 enum Figure {
     Number { digits: String, unit: Option<&'static str> },
     Date { day: Option<u32>, month: u32, year: Option<u32> },
+    Weekday(i8),
 }
 
 /// Fails on the first figure of `claim` that `source` lacks.
 pub fn verify(claim: &str, source: &str) -> Result<(), Unsupported> {
-    let known = read(source);
-    let is_known = |figure: &Figure| known.iter().any(|(_, known)| known.supports(figure));
-    match read(claim).into_iter().find(|(_, figure)| !is_known(figure)) {
-        Some((spelling, _)) => Err(Unsupported::Figure(spelling)),
-        None => Ok(()),
-    }
+    let (known, claimed) = (read(source), read(claim));
+    // A table may count in thousands, as in "Zellzahl (1000/ml)".
+    let has_thousands = source.contains("1000");
+    let in_thousands = |digits: &str| {
+        Some(Figure::Number {
+            digits: digits.strip_suffix("000").filter(|_| has_thousands)?.into(),
+            unit: None,
+        })
+    };
+    let is_known = |figure: &Figure| match figure {
+        Figure::Number { digits, .. }
+            if in_thousands(digits)
+                .is_some_and(|it| known.iter().any(|(_, known)| *known == it)) =>
+        {
+            true
+        }
+        Figure::Weekday(_) => known
+            .iter()
+            .chain(claimed.iter().filter(|it| it.1 != *figure))
+            .any(|(_, it)| it.supports(figure)),
+        _ => known.iter().any(|(_, known)| known.supports(figure)),
+    };
+    claimed
+        .iter()
+        .find(|(_, figure)| !is_known(figure))
+        .map_or(Ok(()), |(spelling, _)| Err(Unsupported::Figure(spelling.clone())))
 }
 
-/// Whether `text` names a day or a month.
-pub fn has_date(text: &str) -> bool {
-    read(text).iter().any(|(_, figure)| matches!(figure, Figure::Date { .. }))
-}
-
-/// Whether a word is checked as part of a figure, in whatever spelling.
-pub fn is_part_of_figure(word: &str) -> bool {
-    let word = fold(word);
-    word.starts_with(|first: char| first.is_ascii_digit())
-        || month(&word).is_some()
-        || number_words::read(&word).is_some()
-}
-
-/// The spellings of the unit that a word names.
-pub fn unit_spellings(word: &str) -> Option<impl Iterator<Item = &'static str> + use<>> {
-    let mut units = UNITS.split_whitespace().map(|unit| unit.split(','));
-    units.find(|spellings| spellings.clone().any(|spelling| spelling == word))
+/// The days, months and years that `text` names.
+pub fn days_of(text: &str) -> String {
+    let is_day = |figure: &Figure| match figure {
+        Figure::Number { digits, unit } => {
+            unit.is_none() && digits.len() == 4 && digits.starts_with("20")
+        }
+        _ => true,
+    };
+    read(text).into_iter().filter(|it| is_day(&it.1)).map(|it| it.0).collect::<Vec<_>>().join("; ")
 }
 
 impl Figure {
@@ -57,26 +66,77 @@ impl Figure {
     fn supports(&self, claimed: &Self) -> bool {
         match (self, claimed) {
             (Self::Number { digits, unit }, Self::Number { digits: said, unit: said_unit }) => {
-                digits == said && (unit == said_unit || unit.is_none() || said_unit.is_none())
+                let is_same_unit = unit == said_unit || unit.is_none() || said_unit.is_none();
+                let is_in_hectares = (*unit, *said_unit) == (Some("a"), Some("ha"))
+                    && said.parse::<Decimal>().is_ok_and(|it| {
+                        rounds_to(digits, &(it * Decimal::ONE_HUNDRED).normalize().to_string())
+                    });
+                (is_same_unit && rounds_to(digits, said)) || is_in_hectares
+            }
+            (Self::Number { .. }, Self::Date { .. }) => {
+                self.as_day().is_some_and(|day| day.supports(claimed))
+            }
+            (Self::Weekday(known), Self::Weekday(said)) => known == said,
+            (Self::Date { day: Some(day), month, year: Some(year) }, Self::Weekday(said)) => {
+                Date::new(*year as i16, *month as i8, *day as i8)
+                    .is_ok_and(|it| it.weekday().to_monday_zero_offset() == *said)
+            }
+            (Self::Date { .. }, Self::Number { unit: None, .. })
+                if claimed.as_day().is_some_and(|day| self.supports(&day)) =>
+            {
+                true
+            }
+            (Self::Date { day: Some(day), month, year: None }, Self::Number { digits, .. }) => {
+                [format!("{day}.{month}"), plain(&format!("{day}.{month:02}"))].contains(digits)
             }
             (Self::Date { year, .. }, Self::Number { digits, unit: None }) => {
                 year.is_some_and(|year| year.to_string() == *digits)
             }
             (Self::Date { day, month, year }, Self::Date { day: on, month: of, year: during }) => {
-                month == of && (on.is_none() || on == day) && (during.is_none() || during == year)
+                // A note seldom gives the year, which its reader knows.
+                month == of
+                    && (on.is_none() || on == day)
+                    && (during.is_none() || during == year || year.is_none())
             }
             _ => false,
         }
     }
 }
 
+impl Figure {
+    /// "5.1" may be a day.
+    fn as_day(&self) -> Option<Self> {
+        let Self::Number { digits, unit: None } = self else { return None };
+        let (day, month) = digits.split_once('.')?;
+        Some(Self::Date { day: Some(day.parse().ok()?), month: month.parse().ok()?, year: None })
+    }
+}
+
+/// Whether `said` is `known`, or that with fewer decimals. A small figure keeps two digits.
+fn rounds_to(known: &str, said: &str) -> bool {
+    let (Ok(exact), Ok(rounded)) = (known.parse::<Decimal>(), said.parse::<Decimal>()) else {
+        return known == said;
+    };
+    let has_fewer =
+        rounded.scale() < exact.scale() && exact.scale() != 3 && rounded.mantissa() >= 10;
+    known == said
+        || (exact.scale() == 3 && known.replace('.', "") == said)
+        || ((has_fewer || (exact.scale() == 3 && rounded.scale() > 0 && rounded.scale() < 3))
+            && (exact - rounded).abs() * Decimal::TWO <= Decimal::new(1, rounded.scale()))
+}
+
 fn read(text: &str) -> Vec<(String, Figure)> {
-    let text = fold(&text.nfkc().collect::<String>());
-    let tokens = tokens(&text);
+    let text = text.nfkc().collect::<String>();
+    let folded: Vec<_> = tokens(&text)
+        .into_iter()
+        .map(|it| if it.starts_with(char::is_alphabetic) { fold(it) } else { it.into() })
+        .collect();
+    let tokens: Vec<_> = folded.iter().map(String::as_str).collect();
     let (mut figures, mut at) = (Vec::new(), 0);
     while at < tokens.len() {
         let before = at.checked_sub(1).map(|before| tokens[before]);
-        let found = date(&tokens[at..]).or_else(|| number(before, &tokens[at..]));
+        let weekday = || Some((1, Figure::Weekday(calendar::weekday(tokens[at])?)));
+        let found = date(&tokens[at..]).or_else(weekday).or_else(|| number(before, &tokens[at..]));
         let length = found.as_ref().map_or(1, |(length, _)| *length);
         figures.extend(found.map(|(_, figure)| (tokens[at..at + length].join(" "), figure)));
         at += length;
@@ -119,6 +179,10 @@ fn digits_length(text: &str) -> usize {
         }
         end += mark.len_utf8() + next;
     }
+    // The dot of "5.1." makes it a day.
+    end += usize::from(
+        text[..end].matches('.').count() == 1 && end <= 5 && text[end..].starts_with('.'),
+    );
     end
 }
 
@@ -131,7 +195,15 @@ fn date(tokens: &[&str]) -> Option<(usize, Figure)> {
         let year = if year < 100 { 2000 + year } else { year };
         return Some((1, Figure::Date { day: Some(day), month, year: Some(year) }));
     }
-    let day = first.parse().ok().or_else(|| number_words::read(first)?.0.parse().ok());
+    if let Some((day, month)) = first.strip_suffix('.').and_then(|it| it.split_once('.'))
+        && let (Ok(day @ 1..=31), Ok(month @ 1..=12)) = (day.parse(), month.parse())
+    {
+        return Some((1, Figure::Date { day: Some(day), month, year: None }));
+    }
+    if let Some(&[year @ 1990..2100, month @ 1..=12]) = parts.as_deref() {
+        return Some((1, Figure::Date { day: None, month, year: Some(year) }));
+    }
+    let day = first.parse().ok().or_else(|| numbers::read(first)?.0.parse().ok());
     let day = day.filter(|day| (1..=31).contains(day));
     let month_at = usize::from(day.is_some());
     let month = month(tokens.get(month_at)?)?.unsigned_abs().into();
@@ -142,13 +214,14 @@ fn date(tokens: &[&str]) -> Option<(usize, Figure)> {
 
 fn number(before: Option<&str>, tokens: &[&str]) -> Option<(usize, Figure)> {
     let first = *tokens.first()?;
-    let unit = tokens.get(1).and_then(|word| unit_spellings(word)?.next());
+    let unit = tokens.get(1).and_then(|word| units::unit(word).filter(|it| *it != "stuck"));
     let (digits, built_in) = if first.starts_with(char::is_numeric) {
         (plain(first), None)
     } else if is_one_of(ARTICLES, first) {
-        unit.map(|_| ("1".into(), None))?
+        unit.filter(|it| *it != "mal").map(|_| ("1".into(), None))?
     } else {
-        number_words::read(first)?
+        // "Die erste Besamung" counts nothing.
+        numbers::read(first).filter(|_| !first.starts_with("erst"))?
     };
     let reference = before.filter(|word| is_one_of(REFERENCES, word)).map(|_| "reference");
     Some((1, Figure::Number { digits, unit: reference.or(built_in).or(unit) }))
@@ -156,7 +229,11 @@ fn number(before: Option<&str>, tokens: &[&str]) -> Option<(usize, Figure)> {
 
 /// One spelling for `1'250.50` and `1 250,5`. `1.000` keeps its zeros: it may be a thousand.
 fn plain(number: &str) -> String {
-    let number = number.replace(['\'', '’', ' '], "").replace(',', ".").replace('⁄', "/");
+    let number = number
+        .trim_end_matches('.')
+        .replace(['\'', '’', ' '], "")
+        .replace(',', ".")
+        .replace('⁄', "/");
     match number.split('.').collect::<Vec<_>>()[..] {
         [whole, decimals] if decimals.len() != 3 => {
             format!("{whole}.{}", decimals.trim_end_matches('0')).trim_end_matches('.').into()

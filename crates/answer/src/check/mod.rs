@@ -1,76 +1,29 @@
 //! Holds what a model wrote against the sources that it cites.
 //!
 //! [`claims`] cuts a text at its citations, and [`Claim::verify`] looks for each claim's numbers,
-//! dates, names and negations in its sources. That proves no meaning, and errs towards refusing.
+//! dates, names and negations in its sources. It leaves all other words alone, and so proves no meaning.
 
 mod figures;
-mod number_words;
+mod names;
 mod statement;
 #[cfg(test)]
 mod tests;
-mod wording;
+mod unsupported;
 
-use senn_core::text::{fold, is_one_of};
-use senn_core::withdrawal::{Produce, names_period};
-use senn_search::split_words;
+use senn_german::{fold, is_negation, split_words};
 use unicode_normalization::UnicodeNormalization;
 
-pub use self::figures::has_date;
-pub use self::statement::is_negation;
-
-/// Words, and parts of words, with which people speak of a release.
-const RELEASE_WORDS: &str = "frei tank liefern melken verkehr";
-const RELEASE_PARTS: &str = "freig sperr abliefer abgeliefert schlachten \
-    schlachtbar schlachtreif metzge";
+pub use self::figures::verify as verify_figures;
+pub(crate) use self::names::is_name;
+pub use self::unsupported::Unsupported;
 
 /// A stretch of a model's text, and the sources that it says it rests on.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Claim {
     /// The text, on one line, in Swiss spelling and without its citations.
     pub text: String,
-    /// The numbers that it cites, of which there is at least one.
+    /// The numbers that it cites, or none if it only says what is missing.
     pub cites: Vec<usize>,
-}
-
-/// Why a text may not leave. Its message is for the model; it quotes the text, so it is not logged.
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Unsupported {
-    /// Some of it cites nothing.
-    #[error("Every sentence must end with the number of its source, like [1].")]
-    Uncited,
-    /// It cites a source that it was not given.
-    #[error("No tool has returned a source [{0}].")]
-    Citation(usize),
-    /// It has a number or a date that its sources lack, or have with another unit.
-    #[error("The number or date «{0}» is not in the sources that its sentence cites.")]
-    Figure(String),
-    /// It has a name, a noun or many other words that its sources lack.
-    #[error("The sources that a sentence cites lack its words «{0}». Use the sources' own words.")]
-    Words(String),
-    /// It denies what its source affirms, or the reverse.
-    #[error("A sentence and its source differ in a negation. Keep to the source's wording.")]
-    Negation,
-    /// It drops its source's limit, or turns it round.
-    #[error("A sentence changes a limit or a condition. Keep to the source's wording.")]
-    Limit,
-    /// It says when milk or meat is released, which only the release function may.
-    #[error("Only the tool release can say when milk or meat is released. Cite its result.")]
-    Release,
-}
-
-impl Unsupported {
-    /// Its kind, for the log.
-    pub fn kind(&self) -> &'static str {
-        match self {
-            Self::Uncited => "uncited",
-            Self::Citation(_) => "citation",
-            Self::Figure(_) => "figure",
-            Self::Words(_) => "words",
-            Self::Negation => "negation",
-            Self::Limit => "limit",
-            Self::Release => "release",
-        }
-    }
 }
 
 /// The claims of `text`, each of which ends with citations like `[1]` or `[1, 2]`.
@@ -90,7 +43,9 @@ pub fn claims(text: &str) -> Result<Vec<Claim>, Unsupported> {
                 continue;
             }
         }
-        if cites.is_empty() {
+        let says_what_is_missing = !claims.is_empty()
+            && split_words(words).map(fold).any(|it| is_negation(&it) || it.starts_with("fehl"));
+        if cites.is_empty() && !says_what_is_missing {
             return Err(Unsupported::Uncited);
         }
         claims.push(Claim { text: words.split_whitespace().collect::<Vec<_>>().join(" "), cites });
@@ -109,26 +64,33 @@ fn up_to_citation(text: &str) -> (&str, Vec<usize>, &str) {
 }
 
 impl Claim {
-    /// Checks the claim against `sources`, of which `[1]` is the first. It may also take words from
-    /// `question`, but no noun, number or date.
+    /// Checks the claim against `sources`, of which `[1]` is the first. From `question` it may take
+    /// the days that are asked about, but no other figure and no name.
     pub fn verify(&self, sources: &[&str], question: &str) -> Result<(), Unsupported> {
+        if self.cites.is_empty() {
+            figures::verify(&self.text, question)?;
+            statement::verify(&self.text, &sources.join("\n"), question)?;
+            return names::verify(
+                &self.text,
+                &format!("{question}\n{}", sources.join("\n")),
+                "",
+                false,
+            );
+        }
         let cited = self.cites.iter().map(|&number| {
             let source = number.checked_sub(1).and_then(|at| sources.get(at));
             source.copied().ok_or(Unsupported::Citation(number))
         });
-        let cited = cited.collect::<Result<Vec<_>, _>>()?.join("\n");
-        figures::verify(&self.text, &cited)?;
-        wording::verify(&self.text, &cited, question)?;
-        statement::verify(&self.text, &cited)
+        let mut cited = cited.collect::<Result<Vec<_>, _>>()?;
+        // A drug's period or dose must come from a source that names the drug.
+        let drugs = names::beside_a_dose(&self.text);
+        if cited.iter().any(|source| drugs.iter().any(|name| source.contains(name))) {
+            cited.retain(|source| drugs.iter().any(|name| source.contains(name)));
+        }
+        let cited = cited.join("\n");
+        let days = figures::days_of(question);
+        figures::verify(&self.text, &format!("{cited}\n{days}"))?;
+        names::verify(&self.text, &cited, question, true)?;
+        statement::verify(&self.text, &cited, &days)
     }
-}
-
-/// Whether `text` may be about when milk or meat is released.
-pub fn speaks_of_release(text: &str) -> bool {
-    split_words(text).map(fold).any(|word| {
-        names_period(&word)
-            || matches!(Produce::named(&word), Some(Produce::Milk | Produce::Meat))
-            || is_one_of(RELEASE_WORDS, &word)
-            || RELEASE_PARTS.split(' ').any(|it| word.contains(it))
-    })
 }

@@ -84,19 +84,26 @@ fn another_figure_is_refused_in_any_spelling() {
 }
 
 #[test]
-fn words_that_no_cited_source_has_are_refused() {
+fn a_name_or_an_address_that_no_cited_source_has_is_refused() {
     for text in [
-        "Kälber erhalten Kraftfutter [1].",
         "Die Rechnung ist von Huber [2].",
-        "Die Landi hat Milch [2].",
-        "Kälber erhalten wöchentlich Milch [1].",
-        "Ja, Kälber erhalten Milch [1].",
-        "the calves should drink much more [1].",
         "Berta hat gefüttert [2].",
         "Kälber erhalten Milch ![](//milch/bella) [1][2].",
         "[1]",
     ] {
-        assert!(matches!(check(text), Err(Unsupported::Words(_))), "{text}: {:?}", check(text));
+        assert!(matches!(check(text), Err(Unsupported::Name(_))), "{text}: {:?}", check(text));
+    }
+}
+
+#[test]
+fn other_words_are_left_alone() {
+    for text in [
+        "Ja, die Jungtiere bekommen jeden Tag ihre Tränke, nämlich 6 Liter [1].",
+        "Nein, anbinden darf man Kälber unter vier Monaten nicht [1].",
+        "Der Rechnungsbetrag beläuft sich auf rund 12'501 Franken [2].",
+        "Die Rechnung ist vom Freitag, 3.4. [2]. Ob sie bezahlt ist, steht nicht darin.",
+    ] {
+        assert_eq!(check(text), Ok(()), "{text}");
     }
 }
 
@@ -117,7 +124,7 @@ fn the_questions_drug_cannot_take_the_place_of_the_sources() {
     let (source, question) = ("Die Absetzfrist für Wurmex beträgt 5 Tage.", "Frist für Euterol?");
     assert_eq!(against(source, question, source), Ok(()));
     let swapped = source.replace("Wurmex", "Euterol");
-    assert_eq!(against(source, question, &swapped), Err(Unsupported::Words("Euterol".into())));
+    assert_eq!(against(source, question, &swapped), Err(Unsupported::Name("Euterol".into())));
 }
 
 #[test]
@@ -142,4 +149,40 @@ fn a_figure_cannot_come_from_the_next_sentence() {
         Die Rinder kommen drei Monate vor dem Abkalben in den Stand.";
     let borrowed = "Beim Milchvieh machen wir die Klauenpflege alle drei Monate.";
     assert!(matches!(against(source, "", borrowed), Err(Unsupported::Figure(_))));
+}
+
+#[test]
+fn a_price_at_the_end_of_a_sentence_is_no_day() {
+    assert_eq!(verify_figures("85.50 ; 2", "Der Besuch kostet Fr. 85.50.\n2"), Ok(()));
+    assert_eq!(against("Der Besuch kostet Fr. 12.10.", "", "Es sind 12.1 Franken."), Ok(()));
+}
+
+#[test]
+fn a_drugs_period_comes_from_the_sentence_or_the_source_that_names_it() {
+    let claim =
+        Claim { text: "Die Absetzfrist von Euterol beträgt 5 Tage.".into(), cites: vec![1, 2] };
+    let sources = ["Euterol ist ein Trockensteller.", "Wurmex\nDie Absetzfrist beträgt 5 Tage."];
+    assert!(matches!(claim.verify(&sources, ""), Err(Unsupported::Figure(_))));
+    let both = "Euterol ist ein Trockensteller. Für Wurmex gilt eine Absetzfrist von 5 Tagen.";
+    assert!(matches!(against(both, "", &claim.text), Err(Unsupported::Figure(_))));
+}
+
+#[test]
+fn what_is_said_to_be_missing_may_not_deny_a_source() {
+    assert_eq!(
+        check("Kälber erhalten 6 Liter [1]. Sie erhalten keine Milch."),
+        Err(Unsupported::Negation)
+    );
+}
+
+#[test]
+fn true_retellings_of_rows_and_conditions_pass() {
+    let rows = "- name: Moosmatte; Zins: 1310\n- name: Chrüzli; Zins: 965";
+    assert_eq!(
+        against(rows, "", "Auf die Moosmatte entfallen 1'310, auf das Chrüzli 965."),
+        Ok(())
+    );
+    assert_eq!(against("- Zellzahl (1000/ml): 465", "", "Die Zellzahl war 465'000."), Ok(()));
+    let contract = "Der Vertrag verlängert sich, wenn er nicht bis 30. Juni gekündigt wird.";
+    assert_eq!(against(contract, "", "Der Vertrag muss bis 30. Juni gekündigt werden."), Ok(()));
 }

@@ -4,129 +4,115 @@ use std::collections::{BTreeSet, HashSet};
 
 use senn_core::Collection;
 use senn_core::agent::Source;
-use senn_core::text::fold;
+use senn_german::{fold, sentences, split_words};
 use senn_records::Farm;
-use senn_search::split_words;
 
-use super::Consultation;
-use super::evidence::{Evidence, Exhibit, Kind};
-use crate::check::{self, Claim, Unsupported, speaks_of_release};
+use super::evidence::{Evidence, Exhibit};
+use crate::check::{self, Unsupported};
+use crate::desk::Desk;
+use crate::frames::LINKED;
+use crate::question::Question;
+use crate::release::states_verdict;
+use crate::reply::Reply;
 
-/// The answer and its sources, if every claim of `written` is supported.
+/// The answer, if every claim of `written` is supported. `asked` is all that the user has said.
 pub fn answer(
-    asked: &Consultation,
+    desk: &Desk,
+    asked: &str,
+    question: &str,
     written: &str,
     evidence: &Evidence,
-) -> Result<(String, Vec<Source>), Unsupported> {
-    let claims = check::claims(written)?;
-    let mut cited = Vec::new();
+) -> Result<Reply, Unsupported> {
+    let (claims, texts) = (check::claims(written)?, evidence.texts());
+    let texts: Vec<_> = texts.iter().map(String::as_str).collect();
+    let (animals, names) =
+        (names_in(&desk.farm, &[Collection::Animals]), names_in(&desk.farm, &LINKED));
+    let words = |text: &str| {
+        split_words(text)
+            .filter(|it| it.starts_with(char::is_uppercase))
+            .map(fold)
+            .collect::<Vec<_>>()
+    };
+    let (mut reply, mut told, mut origins) = (Reply::default(), HashSet::new(), BTreeSet::new());
     for claim in &claims {
         let exhibit = |&number| evidence.get(number).ok_or(Unsupported::Citation(number));
-        cited.push(claim.cites.iter().map(exhibit).collect::<Result<Vec<_>, _>>()?);
-    }
-    let is_release = |exhibit: &&Exhibit| exhibit.kind == Kind::Release;
-    let tells_release = cited.iter().flatten().any(is_release);
-    let names_animal = |text: &str| names_animal(asked.farm, text);
-    if !tells_release && speaks_of_release(asked.question) && names_animal(asked.question) {
-        return Err(Unsupported::Release);
-    }
-
-    // Another animal's release is no answer.
-    let releases = cited.iter().flatten().copied().filter(is_release);
-    let told: HashSet<_> =
-        releases.flat_map(|release| split_words(&release.text)).map(fold).collect();
-    let is_passed_over = |word| names_animal(word) && !told.contains(&fold(word));
-    if tells_release && split_words(asked.question).any(is_passed_over) {
-        return Err(Unsupported::Release);
-    }
-
-    let (texts, question) = (evidence.texts(), question_without_names(asked));
-    let mut reply = Reply::default();
-    for (claim, exhibits) in claims.iter().zip(&cited) {
-        if exhibits.iter().any(is_release) {
-            // Whatever the model made of it, the release function's own words go out.
-            for release in exhibits.iter().copied().filter(is_release) {
-                reply.say(&release.text, &[release]);
-            }
-            continue;
-        }
-        let is_of_animals = tells_release
-            || names_animal(&claim.text)
-            || exhibits.iter().any(|exhibit| is_of_herd_or_journal(exhibit, evidence));
-        if (is_of_animals && speaks_of_release(&claim.text))
-            || (tells_release && check::has_date(&claim.text))
-        {
+        let exhibits = claim.cites.iter().map(exhibit).collect::<Result<Vec<_>, _>>()?;
+        let cited = exhibits.iter().map(|it| it.text.as_str());
+        let is_of_animal = cited
+            .chain([asked, written])
+            .flat_map(split_words)
+            .any(|it| animals.contains(&fold(it)));
+        let is_verdict =
+            |sentence: &str| states_verdict(&Question::new(sentence, desk.today), is_of_animal);
+        let verdicts: Vec<_> = exhibits.iter().copied().filter(|it| it.is_verdict).collect();
+        if verdicts.is_empty() && sentences(&claim.text).any(is_verdict) {
             return Err(Unsupported::Release);
         }
-        claim.verify(&texts, &question)?;
-        reply.say(&claim.text, exhibits);
+        // Whatever the model made of it, the release function's own words go out.
+        for verdict in &verdicts {
+            told.extend(words(&verdict.text));
+            say(&mut reply, &verdict.text, &[verdict]);
+        }
+        if !verdicts.is_empty() {
+            continue;
+        }
+        claim.verify(&texts, asked)?;
+        // The check takes a name that opens a sentence, or is a word too, for ordinary German.
+        let cited: HashSet<_> = claim
+            .cites
+            .iter()
+            .flat_map(|number| split_words(texts[number - 1]))
+            .map(fold)
+            .collect();
+        if let Some(name) = words(&claim.text)
+            .into_iter()
+            .find(|it| names.contains(it) && !cited.contains(it) && !exhibits.is_empty())
+        {
+            return Err(Unsupported::Name(name));
+        }
+        say(&mut reply, &claim.text, &exhibits);
+        origins.extend(exhibits.iter().filter_map(|it| it.origin.clone()));
     }
-    // The model chose the filters, so the reader is told in Senn's words what they were.
-    for finding in claims.iter().flat_map(|claim| findings(claim, evidence)) {
-        reply.say(&format!("Abgefragt: {}", finding.text.replace('\n', " ")), &[]);
+    // Another animal's release is no answer.
+    let is_list = told.is_empty()
+        || reply.text.contains("übrigen")
+        || !told.iter().any(|it| animals.contains(it));
+    if !is_list && words(question).iter().any(|it| animals.contains(it) && !told.contains(it)) {
+        return Err(Unsupported::Release);
     }
-    Ok((reply.lines.join("\n"), reply.sources))
+    reply.say_each(origins);
+    Ok(reply)
 }
 
-#[derive(Default)]
-struct Reply {
-    lines: Vec<String>,
-    sources: Vec<Source>,
-}
-
-impl Reply {
-    /// Adds a line, unless it is there already, and numbers its sources as the reply lists them.
-    fn say(&mut self, text: &str, exhibits: &[&Exhibit]) {
-        let mut numbers = BTreeSet::new();
-        let sources =
-            exhibits.iter().flat_map(|it| it.sources.iter().map(|source| (it.kind, source)));
-        for (kind, source) in sources {
-            let earlier = self.sources.iter().take_while(|known| *known != source).count();
-            if earlier == self.sources.len() {
-                self.sources.push(source.clone());
-            }
+/// Adds a line, unless it is there already, and numbers its passages as the reply lists them.
+fn say(reply: &mut Reply, text: &str, exhibits: &[&Exhibit]) {
+    let mut numbers = BTreeSet::new();
+    for exhibit in exhibits {
+        for source in &exhibit.sources {
+            let number = reply.cite(source.clone());
             // A count rests on all of its records, and their numbers would only clutter it.
-            if matches!(kind, Kind::Passage | Kind::Record { .. }) {
-                numbers.insert(earlier + 1);
-            }
-        }
-        let citations: String = numbers.iter().map(|number| format!("[{number}]")).collect();
-        let line = format!("{text} {citations}").trim_end().to_owned();
-        if !self.lines.contains(&line) {
-            self.lines.push(line);
+            numbers.extend(
+                (matches!(source, Source::Passage(_)) && !exhibit.is_verdict).then_some(number),
+            );
         }
     }
+    let citations: String = numbers.iter().map(|number| format!("[{number}]")).collect();
+    let line = format!("{text} {citations}");
+    reply.say_if(!reply.text.contains(line.trim_end()), line.trim_end());
 }
 
-fn findings<'a>(claim: &'a Claim, evidence: &'a Evidence) -> impl Iterator<Item = &'a Exhibit> {
-    claim.cites.iter().filter_map(|&number| finding_of(evidence.get(number)?, evidence))
-}
-
-fn finding_of<'a>(exhibit: &'a Exhibit, evidence: &'a Evidence) -> Option<&'a Exhibit> {
-    match exhibit.kind {
-        Kind::Finding(_) => Some(exhibit),
-        Kind::Record { finding, .. } => evidence.get(finding),
-        Kind::Passage | Kind::Release => None,
-    }
-}
-
-fn is_of_herd_or_journal(exhibit: &Exhibit, evidence: &Evidence) -> bool {
-    let kind = finding_of(exhibit, evidence).map(|finding| finding.kind);
-    matches!(kind, Some(Kind::Finding(Collection::Animals | Collection::WorkItems)))
-}
-
-fn names_animal(farm: &Farm, text: &str) -> bool {
-    let Some(animals) = farm.table(Collection::Animals) else { return false };
-    split_words(text).any(|word| animals.named(&fold(word)).next().is_some())
-}
-
-/// The words that a claim may borrow. Whom it is about must come from its sources.
-fn question_without_names(asked: &Consultation) -> String {
-    let tables = [Collection::Animals, Collection::Contacts, Collection::Places];
-    let tables = tables.into_iter().filter_map(|collection| asked.farm.table(collection));
-    let titles = tables.flat_map(|table| table.records()).map(|record| record.title());
-    let names: HashSet<_> = titles.flat_map(split_words).map(fold).collect();
-    let earlier = asked.earlier.iter().map(|exchange| exchange.question.as_str());
-    let words = earlier.chain([asked.question]).flat_map(split_words);
-    words.filter(|word| !names.contains(&fold(word))).collect::<Vec<_>>().join(" ")
+/// The folded words of these records' names, but for those that are ordinary German.
+fn names_in(farm: &Farm, collections: &[Collection]) -> HashSet<String> {
+    let records =
+        collections.iter().filter_map(|it| farm.table(*it)).flat_map(|table| table.records());
+    let words = records
+        .flat_map(|record| split_words(record.title()).map(move |word| (record.collection, word)));
+    let is_name = |(collection, word): &(Collection, &str)| {
+        let is_word = *collection != Collection::Animals && !check::is_name(word);
+        word.len() > 2
+            && word.starts_with(char::is_uppercase)
+            && !is_word
+            && senn_records::links::classes::ClassWord::of(&fold(word)).is_none()
+    };
+    words.filter(is_name).map(|(_, word)| fold(word)).collect()
 }

@@ -2,16 +2,18 @@
 
 use senn_search::{Found, ReadSentence};
 
+use super::candidate::Candidate;
 use super::excerpt::Excerpt;
-use super::ranking::Candidate;
-use super::signs::{added, one_if, weigh};
+use super::signs::added;
 use super::subject;
+use super::weights::one_if;
+use crate::law::is_law;
 
-const MOST_QUOTES: usize = 4;
+const MOST_QUOTES: usize = 5;
 /// Only the first quote may take an answer beyond this many characters.
 const LONGEST_ANSWER: usize = 700;
 /// A further quote must be this likely to be the answer, beside the first.
-const WORTH_A_LINE: f32 = 0.05;
+const WORTH_A_LINE: f32 = 0.03;
 
 /// The best candidate, and those that could well be the answer too.
 pub(super) fn choose<'a>(found: &'a Found, candidates: &[Candidate]) -> Vec<Excerpt<'a>> {
@@ -43,7 +45,7 @@ fn worth_beside(found: &Found, other: &Candidate, best: &Candidate) -> f32 {
         (3.0, one_if(is_in_line && other.sentence == best.sentence + 1)),
         (1.5, one_if(is_in_line && other.sentence + 1 == best.sentence)),
     ];
-    other.chance * weigh(&signs).exp()
+    other.chance * signs.iter().map(|(weight, value)| weight * value).sum::<f32>().exp()
 }
 
 /// Sentences of running text follow from one another, but the lines of a note do not.
@@ -61,12 +63,21 @@ fn can_stand_beside(found: &Found, other: &Candidate, best: &Candidate) -> bool 
     // It would bring the items that were left out.
     let leads_in =
         other.passage == best.passage && best.read(found).sentence.lead_in == Some(other.sentence);
-    (has_words_of_its_own || goes_on)
+    let [own, of_best] = [other, best].map(|it| &found.passages[it.passage].hit);
+    // A letter or a note is about one matter, which it does not name in each sentence.
+    let is_of_same_paper = own.document_id == of_best.document_id && !is_law(own);
+    let is_on_the_point = (has_words_of_its_own || goes_on)
+        && !subject::misses_the_point(found, other)
+        && !subject::is_misnamed(found, other)
+        && !subject::drops_a_noun(found, other, best);
+    (is_on_the_point
+        || (is_of_same_paper
+            && own.heading == of_best.heading
+            && (other.gives.is_some() || has_words_of_its_own))
+        || (is_of_same_paper && has_words_of_its_own && !subject::drops_a_noun(found, other, best)))
         && !leads_in
         && other.lacks.is_none()
-        && !subject::misses_the_point(found, other)
         && !subject::is_another(found, other)
-        && !subject::drops_a_noun(found, other, best)
 }
 
 fn add_if_room<'a>(chosen: &mut Vec<Excerpt<'a>>, excerpt: Excerpt<'a>) {

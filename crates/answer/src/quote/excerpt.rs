@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use senn_search::{ReadPassage, fold, is_function_word, split_words};
+use senn_german::{fold, is_function_word, split_words};
+use senn_search::ReadPassage;
 
 const OMISSION: &str = "[…]";
 /// A list up to this many bytes is quoted whole.
@@ -36,6 +37,10 @@ impl<'a> Excerpt<'a> {
         let mut excerpt = Excerpt { passage, centre, sentences: BTreeSet::new() };
         excerpt.sentences = excerpt.needed_with(centre);
         excerpt
+    }
+
+    pub fn sentences(&self) -> impl Iterator<Item = usize> {
+        self.sentences.iter().copied()
     }
 
     /// Both as one quote, if they share a sentence.

@@ -3,6 +3,7 @@
 //! The search says how much of the question each sentence covers. Here the sentences are ranked
 //! by that and by other [signs], and the best is judged.
 
+mod candidate;
 mod choice;
 mod confidence;
 mod excerpt;
@@ -13,12 +14,32 @@ mod subject;
 #[cfg(test)]
 mod tests;
 mod wanted;
+mod weights;
 mod wording;
 
-use senn_search::{Hit, Index, SearchError};
+use senn_german::calendar::MONTHS;
+use senn_german::{fold, split_words};
+use senn_search::{Found, Hit, Index, SearchError};
+use serde_json::json;
 
 use excerpt::Excerpt;
 use wording::Wording;
+
+pub(crate) use self::subject::is_per_drug;
+pub use self::weights::Weights;
+
+use crate::law::is_law;
+
+/// The least confidence at which a sentence is quoted, in log-odds.
+const LOWEST_CONFIDENCE: f32 = -0.4;
+/// The same for a question in lower case, whose nouns are not known, and for a law.
+const LOWEST_IN_HASTE: f32 = 0.0;
+const LOWEST_FOR_LAW: f32 = -0.6;
+/// The least at which a report is worth its price. It has room for the second and third guess.
+const LOWEST_FOR_REPORT: f32 = -1.6;
+/// A passage that has this much of a question's subjects may help, though it is no answer.
+const NEAR: f32 = 0.4;
+const MOST_NEAREST: usize = 3;
 
 /// An answer made of quotes, or a refusal.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,28 +54,128 @@ pub struct Quoted {
     pub comes_close: bool,
     /// How many of the question's subjects the first quote is about; none if it lacks a noun.
     pub subjects_met: usize,
+    /// The log-odds that the best sentences answer the question.
+    pub confidence: f32,
+    /// The passages that come closest, if any do.
+    pub nearest: Vec<Hit>,
 }
 
 /// Answers a question with the sentences that fit it best.
 pub fn quote(index: &Index, question: &str) -> Result<Quoted, SearchError> {
+    quote_among(index, question, false)
+}
+
+/// The same. Among a workspace's documents, its own papers may come before a law that it keeps.
+pub(crate) fn quote_among(
+    index: &Index,
+    question: &str,
+    prefers_papers: bool,
+) -> Result<Quoted, SearchError> {
     if index.is_empty() {
         return Ok(refuse(refusal::NO_DOCUMENTS.to_owned(), false));
     }
-    let found = index.find(question)?;
-    let asked = Wording::of([question]);
-    let candidates = ranking::rank(&found, &asked);
-    let (best, confidence) =
-        (candidates.first(), confidence::confidence(&found, &asked, &candidates));
-    if !best.is_some_and(|best| refusal::is_convincing(&found, best, confidence)) {
-        let comes_close = best.is_some_and(|best| refusal::comes_close(&found, best, confidence));
-        return Ok(refuse(refusal::explain(&found, best), comes_close));
+    let mut found = find(index, question)?;
+    let quoted = judge(&found, question);
+    let has_law = found.passages.iter().any(|it| is_law(&it.hit));
+    found.passages.retain(|it| !is_law(&it.hit));
+    let own =
+        (prefers_papers && has_law && !found.passages.is_empty()).then(|| judge(&found, question));
+    Ok(own.filter(|it| !it.refused).unwrap_or(quoted))
+}
+
+/// A statement for November says nothing of December.
+fn find(index: &Index, question: &str) -> Result<Found, SearchError> {
+    let months = |text: &str| {
+        let month = |word: &str| {
+            (1..)
+                .zip(MONTHS)
+                .find(|it| {
+                    fold(word).starts_with(&fold(it.1)) && (it.1.len() > 3 || word.len() == 3)
+                })
+                .map(|it| it.0)
+        };
+        split_words(text).filter_map(month).collect::<Vec<u8>>()
+    };
+    let (mut found, asked) = (index.find(question)?, months(question));
+    let titled = |hit: &Hit| {
+        months(&format!("{} {}", hit.outline, hit.heading.as_deref().unwrap_or_default()))
+    };
+    let is_of_another = |hit: &Hit| {
+        matches!(titled(hit)[..], [own, ..] if !asked.contains(&own))
+            && !titled(hit).iter().any(|it| asked.contains(it))
+            && !is_law(hit)
+    };
+    let is_dated = |word: &str| word.starts_with(char::is_numeric);
+    let names_day = question.split_whitespace().collect::<Vec<_>>().windows(2).any(|pair| {
+        matches!(pair[0], "ab" | "bis") || (is_dated(pair[0]) && !months(pair[1]).is_empty())
+    });
+    found.passages.retain(|it| asked.is_empty() || names_day || !is_of_another(&it.hit));
+    Ok(found)
+}
+
+/// All that a fit needs to know of how `weights` answer a question.
+pub fn trial(
+    index: &Index,
+    question: &str,
+    weights: &Weights,
+) -> Result<serde_json::Value, SearchError> {
+    let (found, asked) = (&find(index, question)?, Wording::of([question]));
+    let candidates = ranking::rank(found, &asked, weights);
+    let quotes = choice::choose(found, &candidates);
+    let named = |signs: &[weights::Seen]| {
+        signs
+            .iter()
+            .map(|(sign, value)| (<&str>::from(sign), *value))
+            .collect::<std::collections::BTreeMap<_, _>>()
+    };
+    let each = candidates.iter().map(|it| json!({"text": Excerpt::around(&found.passages[it.passage], it.sentence).text(), "signs": named(&it.signs)}));
+    let best = candidates.first().filter(|best| refusal::may_answer(found, best, &candidates));
+    let signs =
+        best.map(|best| named(&confidence::signs(found, &asked, best, &candidates, &quotes)));
+    Ok(
+        json!({"candidates": Vec::from_iter(each), "answer": compose(&quotes, 0).answer, "signs": signs}),
+    )
+}
+
+fn judge(found: &Found, question: &str) -> Quoted {
+    let is_of_law = found.passages.first().is_some_and(|it| is_law(&it.hit));
+    let (asked, weights) = (Wording::of([question]), Weights::fitted(is_of_law));
+    let candidates = ranking::rank(found, &asked, weights);
+    let (best, quotes) = (candidates.first(), choice::choose(found, &candidates));
+    let confidence = best.map_or(f32::NEG_INFINITY, |best| {
+        weights.weigh(&confidence::signs(found, &asked, best, &candidates, &quotes))
+    });
+    let comes_close = best
+        .is_some_and(|best| confidence >= LOWEST_FOR_REPORT && !subject::is_another(found, best));
+    let lowest = match () {
+        () if is_of_law => LOWEST_FOR_LAW,
+        () if question.contains(char::is_uppercase) => LOWEST_CONFIDENCE,
+        () => LOWEST_IN_HASTE,
+    };
+    let quoted = match best
+        .filter(|best| confidence >= lowest && refusal::may_answer(found, best, &candidates))
+    {
+        Some(best) => compose(&quotes, subject::met(found, best)),
+        None => refuse(refusal::explain(found, best), comes_close),
+    };
+    let near = found.passages.iter().filter(|it| signs::breadth(found, &it.word_coverage) >= NEAR);
+    Quoted {
+        confidence,
+        nearest: near.take(MOST_NEAREST).map(|it| it.hit.clone()).collect(),
+        ..quoted
     }
-    let subjects_met = best.map_or(0, |best| subject::met(&found, best));
-    Ok(compose(&choice::choose(&found, &candidates), subjects_met))
 }
 
 fn refuse(answer: String, comes_close: bool) -> Quoted {
-    Quoted { answer, sources: Vec::new(), refused: true, comes_close, subjects_met: 0 }
+    Quoted {
+        answer,
+        sources: Vec::new(),
+        refused: true,
+        comes_close,
+        subjects_met: 0,
+        nearest: Vec::new(),
+        confidence: f32::NEG_INFINITY,
+    }
 }
 
 fn compose(excerpts: &[Excerpt], subjects_met: usize) -> Quoted {
@@ -68,5 +189,13 @@ fn compose(excerpts: &[Excerpt], subjects_met: usize) -> Quoted {
         }
         lines.push(format!("{} [{}]", excerpt.text(), earlier + 1));
     }
-    Quoted { answer: lines.join("\n"), sources, refused: false, comes_close: true, subjects_met }
+    Quoted {
+        answer: lines.join("\n"),
+        sources,
+        refused: false,
+        comes_close: true,
+        subjects_met,
+        nearest: Vec::new(),
+        confidence: f32::NEG_INFINITY,
+    }
 }

@@ -1,42 +1,28 @@
 //! Putting the sentences of the best passages in order.
 
-use senn_search::{Found, ReadPassage, ReadSentence};
+use senn_search::{Found, ReadPassage};
 
-use super::signs::{self, items_of, weigh};
+use super::candidate::Candidate;
+use super::signs::{self, items_of};
 use super::wanted::Wanted;
+use super::weights::Weights;
 use super::wording::Wording;
 
 /// The wording of so many sentences is looked at. The others are no candidates.
 const MOST_CANDIDATES: usize = 30;
 
-/// A sentence that could be quoted.
-pub(super) struct Candidate {
-    /// Its passage's index among those found.
-    pub passage: usize,
-    /// Its index in that passage.
-    pub sentence: usize,
-    /// How likely it is to be the answer, if any candidate is.
-    pub chance: f32,
-    /// What the question wants and the sentence has.
-    pub gives: Option<Wanted>,
-    /// What the question wants and the sentence lacks.
-    pub lacks: Option<Wanted>,
-}
-
-impl Candidate {
-    pub fn read<'a>(&self, found: &'a Found) -> &'a ReadSentence {
-        &found.passages[self.passage].sentences[self.sentence]
-    }
-}
-
 /// Best first. A sentence about another animal, crop or year than was asked is no candidate.
-pub(super) fn rank(found: &Found, asked: &Wording) -> Vec<Candidate> {
+pub(super) fn rank(found: &Found, asked: &Wording, weights: &Weights) -> Vec<Candidate> {
     let mut scored = Vec::new();
     for (at, passage) in found.passages.iter().enumerate() {
-        let shared = weigh(&signs::of_passage(found, passage));
+        let shared = weights.weigh(&signs::of_passage(found, passage));
         let sentences = passage.sentences.iter().enumerate();
         for (sentence, _) in sentences.filter(|(_, read)| !read.is_about_another_kind) {
-            scored.push((shared + weigh(&signs::of_terms(found, passage, sentence)), at, sentence));
+            scored.push((
+                shared + weights.weigh(&signs::of_terms(found, passage, sentence)),
+                at,
+                sentence,
+            ));
         }
     }
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -47,11 +33,20 @@ pub(super) fn rank(found: &Found, asked: &Wording) -> Vec<Candidate> {
     let judge = |(score, passage, sentence): (f32, usize, usize)| {
         let wording = Wording::of(with_list(&found.passages[passage], sentence));
         let gives = wanted.filter(|wanted| wanted.is_in(&wording));
-        let odds = (score - highest + weigh(&signs::of_wording(asked, wanted, &wording))).exp();
+        let (read, of_wording) =
+            (&found.passages[passage], signs::of_wording(asked, wanted, &wording));
+        let odds = (score - highest + weights.weigh(&of_wording)).exp();
+        let signs = [
+            &signs::of_passage(found, read)[..],
+            &signs::of_terms(found, read, sentence),
+            &of_wording,
+        ]
+        .concat();
         Candidate {
             passage,
             sentence,
             chance: odds,
+            signs,
             gives,
             lacks: wanted.filter(|_| gives.is_none()),
         }

@@ -1,84 +1,99 @@
 //! What speaks for and against a sentence being the answer.
-//!
-//! The weights are log-odds among the sentences found for one question. They were fitted together,
-//! on questions about laws, an encyclopaedia, leaflets and a farm's notes: see `docs/answers.md`.
 
 use senn_search::{Found, ReadPassage, ReadSentence};
 
 use super::excerpt::SHORT_LIST_BYTES;
-use super::subject::{in_document, naming_another_document, subjects};
+use super::subject::{is_row, naming_another_document, subjects};
 use super::wanted::Wanted;
+use super::weights::{Seen, Sign, one_if};
 use super::wording::{Cue, Wording};
+use crate::law::is_law;
 
-/// A weight, and how far what it stands for holds.
-pub(super) type Sign = (f32, f32);
-
-pub(super) fn weigh(signs: &[Sign]) -> f32 {
-    signs.iter().map(|(weight, value)| weight * value).sum()
-}
-
-pub(super) fn one_if(holds: bool) -> f32 {
-    holds.into()
-}
+const FRAGMENT_BYTES: usize = 60;
 
 /// What all sentences of a passage share.
-pub(super) fn of_passage(found: &Found, passage: &ReadPassage) -> [Sign; 7] {
+pub(super) fn of_passage(found: &Found, passage: &ReadPassage) -> [Seen; 8] {
     let words = found.words.iter().enumerate();
-    let document_coverage = words.map(|(at, word)| word.share * in_document(found, passage, at));
+    let document_coverage = words.map(|(at, word)| word.share * passage.document_coverage[at]);
     [
-        (2.2, passage.hit.score),
-        (1.4, breadth(found, &passage.word_coverage)),
-        // An act on leases does not repeat the word in every article.
-        (2.9, document_coverage.sum()),
-        (-0.62, naming_another_document(found, passage)),
-        // The general rule stands under headings that add no special case.
-        (1.4, passage.heading_density),
-        (4.9, passage.outline_density),
-        // Among many sentences, one fits by chance.
-        (-0.14, (passage.sentences.len() as f32).ln()),
+        (Sign::Score, passage.hit.score),
+        (Sign::PassageBreadth, breadth(found, &passage.word_coverage)),
+        (Sign::DocumentCoverage, document_coverage.sum()),
+        (Sign::NamesAnother, naming_another_document(found, passage)),
+        (Sign::HeadingDensity, passage.heading_density),
+        (Sign::OutlineDensity, passage.outline_density),
+        (Sign::Named, breadth(found, &passage.outline_coverage)),
+        (Sign::ManySentences, (passage.sentences.len() as f32).ln()),
     ]
 }
 
 /// What the search tells of a sentence.
-pub(super) fn of_terms(found: &Found, passage: &ReadPassage, at: usize) -> [Sign; 10] {
-    let read = &passage.sentences[at];
+pub(super) fn of_terms(found: &Found, passage: &ReadPassage, at: usize) -> [Seen; 14] {
+    let (read, text) = (&passage.sentences[at], passage.text_of(at));
     let framing = found.words.iter().zip(&read.word_coverage).filter(|(word, _)| word.is_light);
     let previous = at.checked_sub(1).map(|at| &passage.sentences[at]);
     let items = items_of(passage, at)
         .filter(|_| is_short_list(passage, at))
         .map(|item| added(found, &passage.sentences[item], read));
     [
-        (6.6, read.relevance),
-        // One rare word is often chance.
-        (2.2, breadth(found, &read.word_coverage)),
-        (0.22, evidence(found, read)),
-        // It says little else.
-        (5.7, read.density),
-        // It also has the `mindestens` or the `Tage` of the question.
-        (10.0, framing.map(|(word, coverage)| word.share * coverage).sum()),
-        (2.9, previous.map_or(0.0, |previous| added(found, previous, read))),
-        (6.8, items.fold(0.0, f32::max)),
-        (-1.2, one_if(read.sentence.lead_in.is_some())),
-        (-0.44, one_if(read.is_narrower)),
-        (-4.2, one_if(is_a_title(passage, at))),
+        (Sign::Relevance, read.relevance),
+        (Sign::Breadth, breadth(found, &read.word_coverage)),
+        (Sign::Rarity, evidence(found, read)),
+        (Sign::Density, read.density),
+        (Sign::Framing, framing.map(|(word, coverage)| word.share * coverage).sum()),
+        (Sign::BeforeIt, previous.map_or(0.0, |previous| added(found, previous, read))),
+        (Sign::InItsItems, items.fold(0.0, f32::max)),
+        (
+            Sign::Fragment,
+            one_if(
+                text.len() < FRAGMENT_BYTES
+                    && !text.ends_with('.')
+                    && !is_row(text)
+                    && read.sentence.lead_in.is_none(),
+            ),
+        ),
+        (Sign::Row, one_if(is_row(text))),
+        (
+            Sign::BeyondTitle,
+            found
+                .words
+                .iter()
+                .zip(read.word_coverage.iter().zip(&passage.outline_coverage))
+                .map(|(word, (own, title))| word.share * (own - title).max(0.0))
+                .sum(),
+        ),
+        (Sign::Figure, one_if(!is_law(&passage.hit) && text.contains(char::is_numeric))),
+        (Sign::Item, one_if(read.sentence.lead_in.is_some())),
+        (Sign::Narrower, one_if(read.is_narrower)),
+        (Sign::Title, one_if(is_a_title(passage, at))),
     ]
 }
 
 /// How a sentence's small words meet those of the question.
-pub(super) fn of_wording(asked: &Wording, wanted: Option<Wanted>, text: &Wording) -> [Sign; 10] {
+pub(super) fn of_wording(asked: &Wording, wanted: Option<Wanted>, text: &Wording) -> [Seen; 12] {
     let both_have = |cue| one_if(asked.has(cue) && text.has(cue));
     [
-        (2.1, one_if(wanted.is_some_and(|wanted| wanted.is_in(text)))),
-        (-1.5, one_if(wanted.is_some_and(|wanted| !wanted.is_in(text)))),
-        (1.3, one_if(wanted.is_some() && text.has_number())),
-        (0.5, one_if(wanted.is_some() && text.has(Cue::Bound))),
-        (1.8, both_have(Cue::Permission)),
-        (1.1, both_have(Cue::Duty)),
-        (1.6, both_have(Cue::Negation)),
-        (1.8, one_if(asked.asks_for_definition() && text.is_definition())),
-        // The answer is then often in another article, or another act.
-        (-0.59, one_if(text.has(Cue::Reference))),
-        (-1.4, one_if(text.has(Cue::Government))),
+        (Sign::Gives, one_if(wanted.is_some_and(|wanted| wanted.is_in(text)))),
+        (Sign::Lacks, one_if(wanted.is_some_and(|wanted| !wanted.is_in(text)))),
+        (Sign::Number, one_if(wanted.is_some() && text.has_number())),
+        (Sign::Day, one_if(wanted == Some(Wanted::Time) && text.has_day())),
+        (
+            Sign::Unit,
+            one_if(
+                wanted == Some(Wanted::Quantity)
+                    && (text.has(Cue::Measure)
+                        || text.has(Cue::Money)
+                        || text.has(Cue::Volume)
+                        || text.has(Cue::Length)),
+            ),
+        ),
+        (Sign::Bound, one_if(wanted.is_some() && text.has(Cue::Bound))),
+        (Sign::Permission, both_have(Cue::Permission)),
+        (Sign::Duty, both_have(Cue::Duty)),
+        (Sign::Negation, both_have(Cue::Negation)),
+        (Sign::Definition, one_if(asked.asks_for_definition() && text.is_definition())),
+        (Sign::Reference, one_if(text.has(Cue::Reference))),
+        (Sign::Government, one_if(text.has(Cue::Government))),
     ]
 }
 

@@ -1,9 +1,10 @@
 //! Telling that a sentence says what was asked, but of something else: of another drug, field or
 //! cow. It shares most words with the question, and would mislead the most.
 
-use senn_search::{AskedWord, Found, ReadPassage, family_of_kind, fold};
+use senn_german::{family_of_kind, fold};
+use senn_search::{AskedWord, Found, ReadPassage};
 
-use super::ranking::Candidate;
+use super::candidate::Candidate;
 use super::wording::{Cue, Wording};
 
 /// A text lacks a word if it covers less of it than this.
@@ -68,24 +69,41 @@ pub(super) fn is_another(found: &Found, candidate: &Candidate) -> bool {
     let (passage, at) = (&found.passages[candidate.passage], candidate.sentence);
     let mut nouns =
         found.words.iter().enumerate().filter(|(_, word)| word.could_be_noun && !word.is_light);
-    let differs_by_drug =
-        found.words.iter().any(is_per_drug) || Wording::of([passage.text_of(at)]).has_dose();
-    naming_another_document(found, passage) >= NAMING_SHARE
-        || nouns.any(|(index, word)| {
-            let in_passage = passage.word_coverage[index];
-            if passage.sentences[at].word_coverage[index] >= NAMED {
-                // A period for cattle holds for cows, but that of "the drug" not for a wormer.
-                return differs_by_drug
-                    && in_passage <= BROADLY_COVERED
-                    && !is_per_drug(word)
-                    && family_of_kind(&word.typed).is_none()
-                    && gives_period_or_dose(passage.text_of(at));
-            }
-            word.is_field_name
-                || differs_by_drug
-                || is_in_another_row(passage, at, index)
-                || (in_passage < NAMED && has_a_section_of_its_own(found, word))
-        })
+    let differs_by_drug = found.words.iter().any(|word| is_per_drug(&fold(&word.typed)))
+        || Wording::of([passage.text_of(at)]).has_dose();
+    nouns.any(|(index, word)| {
+        let in_passage = passage.word_coverage[index];
+        if passage.sentences[at].word_coverage[index] >= NAMED {
+            // A period for cattle holds for cows, but that of "the drug" not for a wormer.
+            return differs_by_drug
+                && in_passage <= BROADLY_COVERED
+                && !is_per_drug(&fold(&word.typed))
+                && family_of_kind(&word.typed).is_none()
+                && gives_period_or_dose(passage.text_of(at));
+        }
+        (word.is_field_name && passage.document_coverage[index] < NAMED)
+            || differs_by_drug
+            || is_in_another_row(passage, at, index)
+            || (in_passage < NAMED && has_a_section_of_its_own(found, word))
+    })
+}
+
+/// Whether another document is named after a noun that a sentence's own lacks.
+pub(super) fn is_misnamed(found: &Found, candidate: &Candidate) -> bool {
+    naming_another_document(found, &found.passages[candidate.passage]) >= NAMING_SHARE
+}
+
+/// Whether a sentence lacks the verb that the question turns on, or its document one of only two
+/// subjects. No other likeness makes up for that.
+pub(super) fn lacks_the_essential(found: &Found, candidate: &Candidate) -> bool {
+    let is_of_two = found.words.iter().filter(|word| !word.is_light).count() <= 2;
+    let verbs = missing_words(found, &candidate.read(found).word_coverage)
+        .filter(|word| !word.could_be_noun);
+    let nouns = missing_words(found, &found.passages[candidate.passage].document_coverage)
+        .filter(|_| is_of_two);
+    verbs
+        .chain(nouns)
+        .any(|word| word.share >= if is_of_two { ESSENTIAL_SHARE_OF_TWO } else { ESSENTIAL_SHARE })
 }
 
 /// Whether `other` comes from a passage without a noun that `best` is about.
@@ -104,14 +122,9 @@ pub(super) fn is_one_of_a_series(found: &Found, candidates: &[Candidate]) -> boo
         let mut both = other.read(found).word_coverage.iter().zip(&best.read(found).word_coverage);
         both.all(|(other, best)| *other >= best - ALIKE)
     };
-    lacked_nouns(found, best).next().is_some()
+    lacked_nouns(found, best)
+        .any(|word| found.passages[best.passage].document_coverage[word] < NAMED)
         && others.iter().any(|other| text(other) != text(best) && has_as_much(other))
-}
-
-/// How far any passage that was found in the same document has the word with this index.
-pub(super) fn in_document(found: &Found, passage: &ReadPassage, word: usize) -> f32 {
-    let same = found.passages.iter().filter(|it| it.hit.document_id == passage.hit.document_id);
-    same.map(|other| other.word_coverage[word]).fold(0.0, f32::max)
 }
 
 /// The nouns of the question that a passage's document lacks, each with its index.
@@ -120,7 +133,7 @@ pub(super) fn lacked_by_document<'a>(
     passage: &'a ReadPassage,
 ) -> impl Iterator<Item = (usize, &'a AskedWord)> {
     found.words.iter().enumerate().filter(|(at, word)| {
-        word.could_be_noun && !word.is_light && in_document(found, passage, *at) < BROADLY_COVERED
+        word.could_be_noun && !word.is_light && passage.document_coverage[*at] < BROADLY_COVERED
     })
 }
 
@@ -148,16 +161,18 @@ fn gives_period_or_dose(sentence: &str) -> bool {
     wording.has_duration() || wording.has(Cue::Measure)
 }
 
-fn is_per_drug(word: &AskedWord) -> bool {
-    let folded = fold(&word.typed);
-    senn_core::withdrawal::PERIOD_WORDS
-        .iter()
-        .chain(&PER_DRUG)
-        .any(|start| folded.starts_with(start))
+/// Whether a folded word is for what differs from drug to drug.
+pub fn is_per_drug(folded: &str) -> bool {
+    senn_core::withdrawal::names_period(folded)
+        || PER_DRUG.iter().any(|start| folded.starts_with(start))
+}
+
+pub(super) fn is_row(sentence: &str) -> bool {
+    sentence.starts_with("- ") && sentence.contains(": ")
 }
 
 fn is_in_another_row(passage: &ReadPassage, at: usize, word: usize) -> bool {
-    let is_row = |at| passage.text_of(at).starts_with("- ") && passage.text_of(at).contains(": ");
+    let is_row = |at| is_row(passage.text_of(at));
     is_row(at)
         && (passage.sentences.iter().enumerate())
             .any(|(other, read)| is_row(other) && read.word_coverage[word] >= 1.0)

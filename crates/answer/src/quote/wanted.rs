@@ -8,6 +8,7 @@ const SHORTEST_TELEPHONE_NUMBER: usize = 7;
 /// How the nouns end whose amount is a sum of money.
 const PAYMENTS: [&str; 9] =
     ["pacht", "miete", "lohn", "preis", "pramie", "gebuhr", "pachtzins", "kosten", "tarif"];
+const PAYING: [&str; 6] = ["zahle", "zahlt", "bezahl", "ausbezahl", "verdien", "gekostet"];
 const LENGTHS: [&str; 2] = ["breite", "durchmesser"];
 const TELEPHONES: [&str; 4] = ["telefonnummer", "natelnummer", "handynummer", "notfallnummer"];
 const ABOUT_MONEY: [&str; 5] = ["franken", "geld", "kostet", "kosten", "verdient"];
@@ -35,7 +36,15 @@ impl Wanted {
     /// `None` if any sentence could be the answer.
     pub fn by(question: &Wording) -> Option<Wanted> {
         let texts: Vec<&str> = question.words.iter().map(|word| &*word.text).collect();
-        (0..texts.len()).find_map(|at| Self::at_start_of(&texts[at..], &question.words[at..]))
+        let wanted =
+            (0..texts.len()).find_map(|at| Self::at_start_of(&texts[at..], &question.words[at..]));
+        // "Was verlangt …?" and "wie viel zahle ich?" ask for money.
+        let is_of_money = texts.iter().any(|word| {
+            PAYING.iter().any(|it| word.starts_with(it)) || ends_like(word, &PAYMENTS[2..])
+        });
+        let asks_amount =
+            wanted == Some(Wanted::Quantity) || (wanted.is_none() && texts.contains(&"was"));
+        if is_of_money && asks_amount { Some(Wanted::Price) } else { wanted }
     }
 
     /// `texts` are those of `words`.

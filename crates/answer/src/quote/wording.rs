@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use senn_search::{fold, split_words};
+use senn_german::{fold, split_words};
+use senn_tables::values::days_in_text::days_in;
 
 /// A sort of word.
 #[derive(Clone, Copy)]
@@ -201,6 +202,14 @@ impl<'a> Wording<'a> {
         let mut words = self.words.iter().filter(|word| !word.is_digits());
         let opens = words.next().is_some_and(|first| first.text == "als" || first.is(Cue::One));
         opens && words.take(WORDS_TO_VERB).any(|word| word.is(Cue::Defines))
+    }
+
+    pub fn has_day(&self) -> bool {
+        self.has(Cue::Month)
+            || self.words.iter().any(|word| {
+                word.text == "uhr" || senn_german::calendar::weekday(&word.text).is_some()
+            })
+            || self.texts.iter().any(|text| !days_in(text).is_empty())
     }
 
     pub fn has_number(&self) -> bool {

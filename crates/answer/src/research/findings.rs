@@ -64,8 +64,6 @@ impl Findings {
 
     /// The `error` of a report that has no sources.
     pub fn why_empty(&self) -> String {
-        let advice = "Nothing was found to cite, so the report is refunded. Ask in other words, \
-                      or add a document that holds the answer.";
-        format!("{advice} {}", self.gaps.join(" "))
+        senn_core::messages::nothing_to_cite(self.gaps.join(" "))
     }
 }

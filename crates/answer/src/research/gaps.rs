@@ -1,6 +1,6 @@
 //! Saying what was not found.
 
-use senn_search::{fold, split_words};
+use senn_german::{fold, split_words};
 
 use super::parts::is_among;
 use super::quotes::Harvest;

@@ -1,19 +1,25 @@
-//! Putting each part of a question to the records or the documents, and sharing out the citations.
+//! Putting each part of a question to the router, reading wider around its answer, and sharing out the citations.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use senn_core::agent::{Passage, RecordSource, Source};
-use senn_core::{Collection, Problem, Scope, WorkspaceId, limits};
+use senn_core::agent::{Origin, Passage, Source};
+use senn_core::{Problem, Scope, WorkspaceId, limits};
 use senn_search::{Hit, SearchError};
 
 use super::findings::{Findings, Prose, Section};
 use super::gaps;
-use super::parts::Part;
+use super::parts::{Part, without_orders};
 use super::quotes::{self, Harvest, Quote};
 use super::references::{self, Reference};
-use crate::library::{Shelf, scopes_of};
-use crate::{Library, Reply, ask_records};
+use crate::desk::Desk;
+use crate::law::{Tenor, is_law};
+use crate::library::Library;
+use crate::question::ASKING;
+use crate::refusals::Caller;
+use crate::release::{self, ReleaseQuestion};
+use crate::router::{By, route};
+use crate::shelf::Shelf;
 
 /// The citations that are kept for what others refer to, and the references tried to fill them.
 const MOST_REFERRED: usize = 3;
@@ -21,7 +27,7 @@ const MOST_FOLLOWED: usize = 8;
 
 /// What one part has turned up.
 enum Lead {
-    Records(String, Vec<RecordSource>),
+    Records(String, Vec<Source>),
     Documents(Harvest),
     Refusal(String),
 }
@@ -34,73 +40,101 @@ impl Library {
         may_read: &BTreeSet<Scope>,
         parts: &[Part],
     ) -> Result<(Findings, BTreeSet<Scope>), Problem> {
-        let heads = self.store.heads(workspace).await?;
-        let with_own = may_read.contains(&Scope::DocumentsRead);
-        let is_readable = |collection: Collection| may_read.contains(&collection.scope());
-        let farm = self.farms.open(&heads.records, is_readable).await?;
         let has_scope = |scope| may_read.contains(&scope);
-        let farm = self.with_papers(farm, &heads, &has_scope).await?;
-        let shelf = self.shelf(&heads, &has_scope).await?;
-        let harvest =
-            |part: &Part| quotes::harvest(&shelf.index, &part.query).map_err(Problem::internal);
-
+        let desk = Desk::open(self, workspace, &has_scope, |_| true).await?;
         let (mut leads, mut drew_on) = (Vec::new(), BTreeSet::new());
         for part in parts {
-            let lead = match ask_records(&farm, &part.query, self.store.now().date_in_zurich()) {
-                Reply::Answered { answer, sources, passages, scopes } => {
-                    drew_on.extend(
-                        scopes
-                            .into_iter()
-                            .chain(passages.iter().flat_map(|it| scopes_of(&heads.index, it))),
-                    );
-                    Lead::Records(answer, sources)
-                }
-                Reply::NotAboutRecords => Lead::Documents(harvest(part)?),
-                Reply::Refused { reason, unless_documents_have: words } => {
-                    let harvest = harvest(part)?;
-                    let hits: Vec<_> = harvest.close.iter().map(|it| it.hit.clone()).collect();
-                    if !words.is_empty()
-                        && harvest.doubt.is_none()
-                        && crate::mentions::mention_all(&hits, &words)
-                    {
-                        Lead::Documents(harvest)
-                    } else {
-                        // That a name is in no record is news too.
-                        let read = Collection::ALL.into_iter().filter(|it| is_readable(*it));
-                        drew_on.extend(read.map(Collection::scope));
-                        Lead::Refusal(reason)
-                    }
-                }
-            };
-            if part.is_asked || lead.is_answer() {
-                leads.push((part, lead));
-            }
+            let found = leads_of(&desk, part, &mut drew_on).await?;
+            leads.extend(
+                found
+                    .into_iter()
+                    .filter(|lead| part.is_asked || lead.is_answer())
+                    .map(|lead| (part, lead)),
+            );
         }
-
-        let has_searched = leads.iter().any(|(_, lead)| matches!(lead, Lead::Documents(_)));
-        let mut findings = arrange(&shelf, leads).map_err(Problem::internal)?;
+        let is_answered = leads.iter().any(|(_, lead)| lead.is_answer());
+        let mut findings =
+            arrange(&desk.shelf(None, None).await?, leads).map_err(Problem::internal)?;
         for source in &findings.sources {
             if let Source::Passage(passage) = source {
-                drew_on.extend(scopes_of(&heads.index, passage));
+                drew_on.extend(desk.scopes_of(passage));
             }
         }
-        if has_searched && with_own {
-            drew_on.insert(Scope::DocumentsRead);
-        } else if has_searched {
-            findings.gaps.push(format!(
-                "Die Dokumente des Betriebs habe ich nicht gelesen: Dem Token fehlt die Berechtigung {}.",
-                Scope::DocumentsRead
-            ));
+        if !desk.may_read(Scope::DocumentsRead) {
+            let scope = Scope::DocumentsRead;
+            findings.gaps.push(format!("Die Dokumente des Betriebs habe ich nicht gelesen: Dem Token fehlt die Berechtigung {scope}."));
+        }
+        if !is_answered {
+            findings = Findings { gaps: findings.gaps, ..Findings::default() };
         }
         Ok((findings, drew_on))
     }
+}
+
+/// What records, tables, papers and the law each have on a part, or else why none has anything.
+async fn leads_of(
+    desk: &Desk<'_>,
+    part: &Part,
+    drew_on: &mut BTreeSet<Scope>,
+) -> Result<Vec<Lead>, Problem> {
+    let papers = desk.papers()?;
+    let question = desk.read(&without_orders(&part.query))?;
+    let text = &question.text;
+    let (routed, tenor) = (route(desk, &question, Caller::Token).await?, Tenor::of(&question));
+    let is_topic = !question.has(&ASKING) && !text.contains('?');
+    let mut leads = Vec::new();
+    if routed.by != By::Quote && !routed.reply.refused {
+        drew_on.extend(&routed.reply.scopes);
+        leads.push(Lead::Records(routed.reply.text.clone(), routed.reply.sources.clone()));
+    }
+    // No note may stand beside a verdict, as if it were as good.
+    if routed.by != By::Rule {
+        drew_on.extend(Some(Scope::DocumentsRead).filter(|it| desk.may_read(*it)));
+        let law = desk.shelf(Some(Origin::KnowledgeBase), None).await?;
+        for shelf in if tenor == Tenor::General { [&law, &papers] } else { [&papers, &law] } {
+            let harvest =
+                quotes::harvest(&shelf.index, text, is_topic).map_err(Problem::internal)?;
+            let is_beside_the_point =
+                tenor == Tenor::Fact && harvest.close.first().is_some_and(|it| is_law(&it.hit));
+            // A note's day of release may be out of date, so the journal's stands before it.
+            let quoted: Vec<_> = harvest
+                .close
+                .iter()
+                .chain(&harvest.further)
+                .filter(|it| !is_law(&it.hit))
+                .map(Quote::text)
+                .collect();
+            if let Some(asked) =
+                ReleaseQuestion::instead_of(&desk.farm, &question, &quoted.join("\n"))
+                    .filter(|_| harvest.doubt.is_none())
+            {
+                let verdict = release::tell(
+                    desk.for_releases()?,
+                    &ReleaseQuestion { is_list: asked.subjects.is_empty(), ..asked },
+                    desk.today,
+                )?;
+                drew_on.extend(&verdict.scopes);
+                leads.insert(0, Lead::Records(verdict.text, verdict.sources));
+            }
+            leads.extend(
+                (harvest.doubt.is_none() && !is_beside_the_point)
+                    .then_some(Lead::Documents(harvest)),
+            );
+        }
+    }
+    if leads.is_empty() {
+        // That a name is in no record is news too.
+        drew_on.extend(Scope::READING.into_iter().filter(|it| desk.may_read(*it)));
+        leads.push(Lead::Refusal(routed.reply.text.replace('\n', " ")));
+    }
+    Ok(leads)
 }
 
 impl Lead {
     fn is_answer(&self) -> bool {
         match self {
             Self::Records(_, sources) => !sources.is_empty(),
-            Self::Documents(harvest) => harvest.doubt.is_none(),
+            Self::Documents(_) => true,
             Self::Refusal(_) => false,
         }
     }
@@ -118,8 +152,8 @@ struct Arrangement<'a> {
 fn arrange(shelf: &Shelf, leads: Vec<(&Part, Lead)>) -> Result<Findings, SearchError> {
     let (findings, quoted, references) = Default::default();
     let mut arrangement = Arrangement { shelf, findings, quoted, references };
-    let share = (limits::CITATIONS - MOST_REFERRED) / leads.len().max(1);
-    let (has_parts, mut further) = (leads.len() > 1, Vec::new());
+    let share = ((limits::CITATIONS - MOST_REFERRED) / leads.len().max(1)).max(1);
+    let (has_parts, mut further) = (leads.iter().any(|it| it.0 != leads[0].0), Vec::new());
     for (part, lead) in leads {
         let gaps = match lead {
             Lead::Refusal(reason) => vec![reason],
@@ -147,13 +181,13 @@ impl Arrangement<'_> {
         &mut self,
         part: &Part,
         answer: String,
-        records: Vec<RecordSource>,
+        records: Vec<Source>,
         share: usize,
     ) -> Vec<String> {
         if records.is_empty() {
-            return vec![answer];
+            return vec![answer.replace('\n', " ")];
         }
-        let sources = self.findings.cite(records.into_iter().take(share).map(Source::Record));
+        let sources = self.findings.cite(records.into_iter().take(share));
         let (question, prose) = (part.question.clone(), Prose::OfRecords(answer));
         self.findings.sections.push(Section { question, is_asked: part.is_asked, sources, prose });
         Vec::new()

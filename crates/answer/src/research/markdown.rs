@@ -22,8 +22,21 @@ pub fn report(question: &str, findings: &Findings) -> String {
 
     for section in &findings.sections {
         let is_whole = section.question.to_lowercase() == one_line(question).to_lowercase();
-        let heading =
-            if is_whole { "Was am besten passt".into() } else { own_words(&section.question) };
+        let origin = match (&section.prose, findings.sources.get(section.sources.start)) {
+            (Prose::OfRecords(_), _) => "Aus den Aufzeichnungen",
+            (_, Some(Source::Passage(Passage { origin: Origin::KnowledgeBase, .. }))) => {
+                "Aus der Wissensbasis"
+            }
+            _ => "Aus den Dokumenten des Betriebs",
+        };
+        let has_sibling =
+            findings.sections.iter().filter(|it| it.question == section.question).count() > 1;
+        let heading = match (is_whole, has_sibling) {
+            (true, true) => origin.into(),
+            (true, false) => "Was am besten passt".into(),
+            (false, true) => format!("{} – {origin}", own_words(&section.question)),
+            (false, false) => own_words(&section.question),
+        };
         blocks.push(format!("## {heading}"));
         blocks.extend(prose(&section.prose));
         blocks.extend(sources(findings, &section.sources));

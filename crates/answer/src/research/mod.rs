@@ -26,7 +26,7 @@ use serde::{Deserialize, Serialize};
 use self::findings::Findings;
 use self::parts::Part;
 use self::writer::Writer;
-use crate::Library;
+use crate::library::Library;
 use senn_model::Model;
 
 /// How long into an attempt a model may be waited for. The rest of the lease is for the store.

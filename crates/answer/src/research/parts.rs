@@ -1,7 +1,7 @@
 //! Splitting a question into those that it holds.
 
 use senn_core::text::is_one_of;
-use senn_search::{fold, is_function_word, split_words};
+use senn_german::{fold, is_function_word, split_words};
 use serde::{Deserialize, Serialize};
 
 /// With more, the citations would not go round.
@@ -13,6 +13,21 @@ const PREPOSITIONS: &str = "ab an auf bei bis fur in innert mit nach seit unter 
 /// A part with one of these leans on the part before.
 const BACK_REFERENCES: &str =
     "sie ihn ihm ihnen dabei dafur dazu davon damit danach dort diese dies";
+
+/// Folded words that order a report, and how near the start they do so.
+const ORDERS: [&str; 8] = [
+    "erstelle",
+    "schreibe",
+    "fasse",
+    "recherchiere",
+    "bericht",
+    "uberblick",
+    "ubersicht",
+    "zusammenfassung",
+];
+const WORDS_OF_ORDER: usize = 4;
+
+const BEFORE_THE_TOPIC: &str = "mir uns bitte ein eine einen kurzen uber zu zum zur thema";
 
 /// A question that is searched by itself.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -91,4 +106,17 @@ fn nouns(question: &str) -> impl Iterator<Item = &str> {
 /// Whether a list of folded words has `word`.
 pub fn is_among(list: &str, word: &str) -> bool {
     is_one_of(list, &fold(word))
+}
+
+/// `die Pacht` of `Erstelle einen Bericht über die Pacht`: no document is about the report.
+pub fn without_orders(question: &str) -> String {
+    let is_order = |word: &str| {
+        ORDERS.contains(&&*fold(word.trim_matches(|letter: char| !letter.is_alphabetic())))
+    };
+    let words = question.split_whitespace().enumerate();
+    let kept = words.filter(|(at, word)| *at >= WORDS_OF_ORDER || !is_order(word));
+    let kept: Vec<_> = kept.map(|(_, word)| word).collect();
+    let is_ordered = kept.len() < question.split_whitespace().count();
+    let topic = kept.into_iter().skip_while(|word| is_ordered && is_among(BEFORE_THE_TOPIC, word));
+    topic.collect::<Vec<_>>().join(" ")
 }

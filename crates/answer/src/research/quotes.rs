@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use senn_search::{AskedWord, Found, Hit, Index, ReadPassage, SearchError, fold};
+use senn_search::{AskedWord, Found, Hit, Index, ReadPassage, SearchError};
 
 use crate::quote::{self, Quoted};
 
@@ -16,23 +16,12 @@ const PASSAGE_WEIGHT: f32 = 0.45;
 const WITHOUT_OWN_WORDS: f32 = 0.7;
 /// A quote must score this well, beside the best.
 const WORTH_QUOTING: f32 = 0.52;
+/// A sentence names a word that it covers so far.
+const NAMED: f32 = 0.7;
 /// With no sure answer, so many quotes stand in for it.
 const NEAREST: usize = 3;
 /// A quote grows to the paragraph beside it only up to this many bytes.
 const LONGEST_JOINED: usize = 1000;
-/// Folded words that order a report, and how near the start they do so.
-const ORDERS: [&str; 8] = [
-    "erstelle",
-    "schreibe",
-    "fasse",
-    "recherchiere",
-    "bericht",
-    "uberblick",
-    "ubersicht",
-    "zusammenfassung",
-];
-const WORDS_OF_ORDER: usize = 4;
-
 /// An unbroken stretch of a passage.
 #[derive(Clone, Debug)]
 pub struct Quote {
@@ -82,10 +71,18 @@ struct Candidate {
     answers: bool,
 }
 
-/// The paragraphs that bear on `question`.
-pub fn harvest(index: &Index, question: &str) -> Result<Harvest, SearchError> {
-    let question = &without_orders(question);
-    let (found, quoted) = (index.find(question)?, quote::quote(index, question)?);
+/// The paragraphs that bear on `question`. On a topic, any that has its words is an answer.
+pub fn harvest(index: &Index, question: &str, is_topic: bool) -> Result<Harvest, SearchError> {
+    let (found, mut quoted) = (index.find(question)?, quote::quote(index, question)?);
+    let subjects = || (0..found.words.len()).filter(|at| !found.words[*at].is_light);
+    let names_topic = |read: &senn_search::ReadSentence| {
+        subjects().next().is_some()
+            && subjects().all(|at| read.word_coverage[at] >= NAMED)
+            && !read.is_about_another_kind
+    };
+    let is_on_topic =
+        is_topic && found.passages.iter().flat_map(|it| &it.sentences).any(names_topic);
+    quoted.comes_close |= is_on_topic;
     let mut candidates = paragraphs(&found, &quoted, 1.0);
     let mut read: Vec<Hit> = found.passages.iter().map(|passage| passage.hit.clone()).collect();
     for (query, worth) in looser_queries(&found.words) {
@@ -113,17 +110,12 @@ pub fn harvest(index: &Index, question: &str) -> Result<Harvest, SearchError> {
     }
     let unknown = found.words.into_iter().filter(|word| !word.is_light && !word.is_found);
     let unknown_words = unknown.map(|word| word.typed).collect();
-    Ok(Harvest { close, further, doubt: quoted.refused.then_some(quoted.answer), unknown_words })
-}
-
-/// `die Pacht` of `Erstelle einen Bericht über die Pacht`: no document is about the report.
-fn without_orders(question: &str) -> String {
-    let is_order = |word: &str| {
-        ORDERS.contains(&&*fold(word.trim_matches(|letter: char| !letter.is_alphabetic())))
-    };
-    let words = question.split_whitespace().enumerate();
-    let kept = words.filter(|(at, word)| *at >= WORDS_OF_ORDER || !is_order(word));
-    kept.map(|(_, word)| word).collect::<Vec<_>>().join(" ")
+    Ok(Harvest {
+        close,
+        further,
+        doubt: (quoted.refused && !is_on_topic).then_some(quoted.answer),
+        unknown_words,
+    })
 }
 
 /// The question without one word at a time, and what is left of its worth: the most first.

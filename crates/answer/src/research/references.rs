@@ -5,7 +5,8 @@
 use std::fmt::{self, Display};
 use std::ops::Range;
 
-use senn_search::{Hit, Index, SearchError, fold};
+use senn_german::fold;
+use senn_search::{Hit, Index, SearchError};
 
 use super::parts::is_among;
 use super::quotes::Quote;

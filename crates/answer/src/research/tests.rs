@@ -98,8 +98,14 @@ fn the_order_for_a_report_is_not_searched_and_another_field_is_not_cited() {
     let segments = vec![Arc::new(Segment::open(bytes.into()).unwrap())];
     let index = Index::new(segments, &HashSet::new()).unwrap();
 
-    let harvest = quotes::harvest(&index, "Erstelle einen Bericht über die Pacht").unwrap();
+    let harvest = quotes::harvest(
+        &index,
+        &parts::without_orders("Erstelle einen Bericht über die Pacht"),
+        true,
+    )
+    .unwrap();
     assert_eq!((harvest.close[0].text(), &harvest.doubt), (note, &None));
-    let harvest = quotes::harvest(&index, "Wann ist die Pacht der Hofmatte fällig?").unwrap();
+    let harvest =
+        quotes::harvest(&index, "Wann ist die Pacht der Hofmatte fällig?", false).unwrap();
     assert!(harvest.close.is_empty() && harvest.further.is_empty());
 }

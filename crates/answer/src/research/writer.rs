@@ -5,13 +5,15 @@
 use std::time::Duration;
 
 use senn_core::agent::Source;
-use senn_core::text::fold;
 use senn_core::{Clock, ModelTokens, Problem, Time};
-use senn_search::split_words;
+use senn_german::{fold, is_negation, sentences, split_words};
 use serde_json::json;
 
 use super::findings::{Findings, Prose};
 use crate::check::{self, Claim, Unsupported};
+use crate::question::Question;
+use crate::release::states_verdict;
+use jiff::civil::Date;
 use senn_model::{Conversation, Message, Model, Stop, Turn};
 
 const TURN_TIME: Duration = Duration::from_secs(90);
@@ -77,7 +79,7 @@ impl Writer<'_> {
         section.prose = Prose::Withheld;
         for _ in 0..TRIES_AT_A_SECTION {
             let Some(turn) = self.reply(&conversation, spent).await? else { break };
-            match verified(&turn.text, &quotes, question) {
+            match verified(&turn.text, &quotes, question, self.clock.now().date_in_zurich()) {
                 Ok(claims) => {
                     let index = |number: &usize| section.sources.start + number - 1;
                     let cited =
@@ -126,13 +128,13 @@ fn conversation(system: &str, message: String, max_tokens: u32) -> Conversation 
 /// no figure of its own, no negation and no "why".
 fn may_head_a_section(line: &str, question: &str) -> bool {
     let is_wording = |letter: char| letter.is_alphanumeric() || " ,-".contains(letter);
-    let claim = Claim { text: line.into(), cites: vec![1] };
+
     let presumes =
-        |word: String| check::is_negation(&word) || ["warum", "weshalb", "wieso"].contains(&&*word);
+        |word: String| is_negation(&word) || ["warum", "weshalb", "wieso"].contains(&&*word);
     line.len() <= LONGEST_QUESTION
         && !split_words(line).map(fold).any(presumes)
         && line.strip_suffix('?').is_some_and(|words| words.chars().all(is_wording))
-        && !matches!(claim.verify(&[question], question), Err(Unsupported::Figure(_)))
+        && check::verify_figures(line, question).is_ok()
 }
 
 fn shown(source: &Source) -> String {
@@ -144,11 +146,19 @@ fn shown(source: &Source) -> String {
     }
 }
 
-fn verified(text: &str, quotes: &[String], question: &str) -> Result<Vec<Claim>, Unsupported> {
+fn verified(
+    text: &str,
+    quotes: &[String],
+    question: &str,
+    today: Date,
+) -> Result<Vec<Claim>, Unsupported> {
     let quotes: Vec<&str> = quotes.iter().map(String::as_str).collect();
     let claims = check::claims(text)?;
     // A report has no release function to pass on, and a document's date may be out of date.
-    if claims.iter().any(|it| check::speaks_of_release(&it.text) && check::has_date(&it.text)) {
+    if claims
+        .iter()
+        .any(|it| sentences(&it.text).any(|it| states_verdict(&Question::new(it, today), false)))
+    {
         return Err(Unsupported::Release);
     }
     claims.iter().try_for_each(|claim| claim.verify(&quotes, question))?;

@@ -8,11 +8,10 @@ use senn_core::collections::Kind;
 use senn_records::{Farm, Record, Table, Value};
 use senn_tables::{Cell, ColumnKind, FileTable, Typed};
 
+use super::catalog::{Entry, Source};
 use super::names::distinct;
-use super::{Entry, Source};
+use crate::frames::LINKED;
 
-/// What the cells of a table may name, in the order in which that is tried.
-pub const LINKED: [Collection; 3] = [Collection::Animals, Collection::Places, Collection::Contacts];
 /// The rows that tell what a column holds.
 pub const SAMPLED_ROWS: usize = 200;
 
@@ -43,7 +42,7 @@ impl<'a> Column<'a> {
     }
 }
 
-pub fn of<'a>(entry: &'a Entry, farm: &'a Farm) -> Vec<Column<'a>> {
+pub(super) fn of<'a>(entry: &'a Entry, farm: &'a Farm) -> Vec<Column<'a>> {
     let mut columns = match &entry.source {
         Source::Collection(table) => of_collection(table, farm),
         Source::File { tables, nth, .. } => of_file(&tables[*nth], farm),

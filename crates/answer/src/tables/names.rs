@@ -6,6 +6,8 @@ use senn_core::Collection;
 use senn_core::text::plain;
 use senn_tables::FileTable;
 
+use crate::frames::LINKED;
+
 /// Between a file and its sheet. No name of either has it.
 const SEPARATOR: &str = "__";
 
@@ -41,10 +43,25 @@ pub fn of_tables(stem: &str, tables: &[FileTable]) -> Vec<String> {
     tables.iter().zip(1..).map(name).collect()
 }
 
-/// The names of the files and collections that `sql` may read.
-pub fn words_of(sql: &str) -> HashSet<String> {
-    let words = sql.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-    words.map(|word| word.split(SEPARATOR).next().unwrap_or(word).to_lowercase()).collect()
+/// The names of the files and collections that a query may read.
+pub struct Named(HashSet<String>);
+
+impl Named {
+    pub fn by(sql: &str) -> Self {
+        let words = sql.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+        Self(
+            words.map(|word| word.split(SEPARATOR).next().unwrap_or(word).to_lowercase()).collect(),
+        )
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.0.contains(name)
+    }
+
+    /// Whether the query reads the collection, or may read a link to it.
+    pub fn needs(&self, collection: Collection) -> bool {
+        LINKED.contains(&collection) || self.has(&of_collection(collection))
+    }
 }
 
 /// `name`, or else `name` with the first number that makes it a new one. SQL ignores letter case.

@@ -16,8 +16,10 @@ use senn_core::{Code, Collection, Problem, limits};
 use senn_tables::Typed;
 use serde_json::json;
 
+use super::catalog::Catalog;
 use super::columns::{self, Column};
-use super::{Catalog, functions, names};
+use super::functions;
+use super::names::{self, Named};
 
 /// SQLite looks at the clock after so many of its steps.
 const STEPS_BETWEEN_LOOKS: i32 = 200;
@@ -30,8 +32,14 @@ const ONLY_SELECT: &str = "Send one SELECT statement. A query changes nothing.";
 /// A table and a column; the column is empty if only its rows are counted.
 type Reads = Arc<Mutex<HashSet<(String, String)>>>;
 
-/// `hidden` are the collections that the caller may not read.
-pub fn run(catalog: &Catalog, sql: &str, hidden: Vec<Collection>) -> Result<Rows, Problem> {
+impl Catalog {
+    /// Runs one SELECT. `hidden` are the collections that the caller may not read.
+    pub(crate) fn run(&self, sql: &str, hidden: Vec<Collection>) -> Result<Rows, Problem> {
+        run(self, sql, hidden)
+    }
+}
+
+fn run(catalog: &Catalog, sql: &str, hidden: Vec<Collection>) -> Result<Rows, Problem> {
     let tables: Vec<_> =
         catalog.entries.iter().map(|entry| (entry, columns::of(entry, &catalog.farm))).collect();
     let connection = open().map_err(Problem::internal)?;
@@ -56,8 +64,7 @@ pub fn run(catalog: &Catalog, sql: &str, hidden: Vec<Collection>) -> Result<Rows
     connection.authorizer(None::<fn(AuthContext) -> Authorization>);
     let reads = std::mem::take(&mut *reads.lock().unwrap_or_else(PoisonError::into_inner));
     // SQLite reports no read of the columns that such a join compares.
-    let joins_by_name =
-        names::words_of(sql).iter().any(|word| matches!(word.as_str(), "using" | "natural"));
+    let joins_by_name = ["using", "natural"].iter().any(|word| Named::by(sql).has(word));
     for (entry, columns) in &tables {
         let is_read = |column: &&Column| {
             joins_by_name || reads.contains(&(entry.name.clone(), column.name.clone()))

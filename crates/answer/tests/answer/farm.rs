@@ -71,25 +71,34 @@ pub fn whole() -> Farm {
 
 pub fn ask(farm: &Farm, question: &str) -> Reply {
     ask_records(farm, question, jiff::civil::date(2026, 9, 15))
+        .unwrap_or_else(|problem| panic!("{question}: {problem}"))
 }
 
 /// Asserts that the answer has each of `said` and none of `unsaid`.
 #[track_caller]
 pub fn assert_answer(farm: &Farm, question: &str, said: &[&str], unsaid: &[&str]) {
     let reply = ask(farm, question);
-    let Reply::Answered { answer, .. } = &reply else { panic!("{question}: {reply:?}") };
-    let is_right = said.iter().all(|text| answer.contains(text))
+    let answer = &reply.text;
+    let is_right = !reply.refused
+        && said.iter().all(|text| answer.contains(text))
         && !unsaid.iter().any(|text| answer.contains(text));
     assert!(is_right, "{question}: {answer}");
 }
 
-/// The reason for a refusal that no document may overrule.
+/// The reason for a refusal.
 #[track_caller]
 pub fn refusal(farm: &Farm, question: &str) -> String {
-    match ask(farm, question) {
-        Reply::Refused { reason, unless_documents_have } if unless_documents_have.is_empty() => {
-            reason
-        }
-        other => panic!("{question}: {other:?}"),
-    }
+    let reply = ask(farm, question);
+    assert!(reply.refused, "{question}: {}", reply.text);
+    reply.text
+}
+
+#[track_caller]
+pub fn assert_refused(questions: &[&str]) {
+    let replies = questions.iter().map(|question| (question, ask(&whole(), question)));
+    let answered: Vec<_> = replies
+        .filter(|it| !it.1.refused)
+        .map(|(question, reply)| format!("{question}: {}", reply.text))
+        .collect();
+    assert!(answered.is_empty(), "{}", answered.join("\n"));
 }

@@ -6,8 +6,8 @@ use crate::farm::{ANIMALS, table, whole, without};
 
 fn titles(farm: &Farm, collection: Collection, arguments: Value) -> Result<Vec<String>, Problem> {
     let arguments: ListQuery = serde_json::from_value(arguments).map_err(Problem::internal)?;
-    let found = Query::from_arguments(collection, &arguments, None)?.run(farm)?;
-    Ok(found.records.iter().map(|record| record.title().into()).collect())
+    let found = Query::from_arguments(collection, &arguments)?.run(farm, None)?;
+    Ok(found.map(|record| record.title().into()).collect())
 }
 
 #[test]
@@ -47,17 +47,8 @@ fn a_links_id_needs_the_scope_of_its_target() {
 
 #[test]
 fn links_follow_a_changed_target() {
-    let query = json!({"collection": "work-items", "want": "count",
-        "filters": [{"links_to": {"field": "animal", "filters": []}}]});
-    let (query, farm): (Query, _) = (serde_json::from_value(query).unwrap(), whole());
-    assert_eq!(query.run(&farm).unwrap().records.len(), 1);
-    let namesakes = table(Collection::Animals, &format!("{ANIMALS}\near_tag=7; name=Bella"));
-    assert!(query.run(&farm.with(namesakes)).unwrap().records.is_empty());
-}
-
-#[test]
-fn amounts_of_both_directions_are_not_added() {
-    let query = json!({"collection": "letters", "want": {"sum": "amount_chf"}});
-    let problem = serde_json::from_value::<Query>(query).unwrap().run(&whole()).unwrap_err();
-    assert!(problem.detail.contains("direction"));
+    let bella = json!({"animal": table(Collection::Animals, ANIMALS).records()[0].id});
+    let farm =
+        whole().with(table(Collection::Animals, &format!("{ANIMALS}\near_tag=7; name=Bella")));
+    assert_eq!(titles(&farm, Collection::WorkItems, bella).unwrap(), [""; 0]);
 }

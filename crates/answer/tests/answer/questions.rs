@@ -1,7 +1,8 @@
 use senn_answer::Reply;
+use senn_core::agent::Source;
 use senn_core::{Collection, Scope};
 
-use crate::farm::{ask, assert_answer, table, whole};
+use crate::farm::{ask, assert_answer, refusal, table, whole};
 
 #[test]
 fn counts_are_of_present_animals_however_they_are_spelt() {
@@ -22,7 +23,7 @@ fn a_list_without_status_or_species_is_counted_whole() {
 
 #[test]
 fn an_ambiguous_noun_and_a_shared_name_are_each_answered() {
-    assert_answer(&whole(), "Wie viele Rinder haben wir?", &["1 Rind ", "4 Stück Rindvieh"], &[]);
+    assert_answer(&whole(), "Wie viele Rinder haben wir?", &["1 Rind ", "4 Tiere (Rindvieh"], &[]);
     assert_answer(&whole(), "ohrmarke von lotti", &["1300.2211.4", "1455.7040.1"], &[]);
 }
 
@@ -72,7 +73,7 @@ fn days_are_reckoned_from_today() {
 
 #[test]
 fn a_field_that_is_empty_and_an_animal_that_has_left_are_told() {
-    assert_answer(&whole(), "natel von sepp hodel", &["Natel nicht erfasst"], &["777"]);
+    assert!(refusal(&whole(), "natel von sepp hodel").contains("Natel nicht erfasst"));
     assert_answer(&whole(), "wo ist gruessli", &["verkauft", "letzter Standort"], &[]);
 }
 
@@ -84,10 +85,8 @@ fn typos_and_titles_are_understood() {
 
 #[test]
 fn an_answer_names_its_records_and_scopes() {
-    let Reply::Answered { sources, scopes, .. } = ask(&whole(), "Wo steht Bella?") else {
-        panic!()
-    };
-    assert_eq!(sources.iter().map(|source| &*source.title).collect::<Vec<_>>(), ["Bella"]);
+    let Reply { sources, scopes, .. } = ask(&whole(), "Wo steht Bella?");
+    assert!(matches!(&sources[..], [Source::Record(record)] if record.title == "Bella"));
     assert_eq!(Vec::from_iter(scopes), [Scope::PlacesRead, Scope::AnimalsRead]);
 }
 
@@ -104,4 +103,47 @@ fn a_number_is_compared_and_ranked_by_the_words_of_its_declaration() {
 fn between_keeps_both_bounds() {
     let question = "Parzellen zwischen 1 und 2 Hektaren";
     assert_answer(&whole(), question, &["Bachweid"], &["Hubel", "Rütiacher"]);
+}
+
+#[test]
+fn averages_and_rankings_need_no_rule_of_their_own() {
+    assert_answer(&whole(), "Wie gross ist ein Acker bei uns im Schnitt?", &["152.75 a"], &[]);
+    assert_answer(
+        &whole(),
+        "Welches sind die zwei ältesten Kühe?",
+        &["Bella", "Lotti"],
+        &["Nella"],
+    );
+}
+
+#[test]
+fn what_is_due_comes_from_tasks_invoices_and_releases_alike() {
+    assert_answer(
+        &whole(),
+        "ist etwas überfällig",
+        &["Weizen dreschen", "Besuch", "1'200.50"],
+        &["Pachtzins"],
+    );
+    assert_answer(
+        &whole(),
+        "Was steht diese Woche an?",
+        &["Zaun flicken", "Milch von Bella frei ab 18.09.2026"],
+        &["Gülle"],
+    );
+}
+
+#[test]
+fn a_question_in_another_language_is_refused_as_such_unless_it_is_on_a_release() {
+    assert!(ask(&whole(), "How many cows do we have?").text.contains("nur deutsche Fragen"));
+    assert_answer(&whole(), "Est-ce que je peux livrer le lait de Bella?", &["gesperrt"], &[]);
+}
+
+#[test]
+fn those_that_no_row_names_may_be_selected_by_a_year() {
+    assert_answer(
+        &whole(),
+        "welche äcker sind 2026 noch nicht geerntet",
+        &["Hubel"],
+        &["Rütiacher"],
+    );
 }

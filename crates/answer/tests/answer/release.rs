@@ -117,7 +117,12 @@ fn an_animal_counts_as_treated_from_the_first_dose() {
 #[test]
 fn a_list_of_the_untreated_tells_of_a_row_that_names_a_group() {
     let question = "Welche Kühe wurden nicht behandelt?";
-    assert_answer(&treated(&["animal=alle Kühe"]), question, &["1 Eintrag, wo «Tier»"], &[]);
+    assert_answer(
+        &treated(&["animal=alle Kühe"]),
+        question,
+        &["nicht berücksichtigt: 1, wo «Tier»"],
+        &[],
+    );
     assert_answer(&treated(&[]), question, &["Nella"], &["Nicht berücksichtigt"]);
 }
 
@@ -126,4 +131,37 @@ fn a_question_on_what_may_be_delivered_names_who_may_not() {
     for question in ["welche tiere darf ich schlachten", "kann ich heute alle milch liefern"] {
         assert_answer(&whole(), question, &["gesperrt: Bella"], &[]);
     }
+}
+
+#[test]
+fn a_release_is_asked_for_in_many_ways() {
+    for question in [
+        "bella milch ab wann wieder",
+        "Fleischfrist Bella",
+        "Darf ich die Milch von allen ausser Nella liefern?",
+        "Dürfen die Kühe zum Metzger?",
+    ] {
+        assert_answer(&whole(), question, &["Bella", "gesperrt"], &[]);
+    }
+}
+
+#[test]
+fn pigs_that_are_delivered_are_meat() {
+    let farm = treated(&["animal=Bucht 4; species=Schwein; meat_release_date=2026-09-20"]);
+    assert_answer(
+        &farm,
+        "Wann darf ich die Sauen aus Bucht 4 liefern?",
+        &["Fleisch", "20.09.2026"],
+        &["Milch"],
+    );
+}
+
+#[test]
+fn a_list_is_for_the_day_that_is_named_in_any_tense() {
+    assert_answer(
+        &treated(&[]),
+        "welche kühe sind am 05.03.2026 in der absetzfrist für milch",
+        &["Bella"],
+        &["15.09.2026"],
+    );
 }

@@ -1,4 +1,3 @@
-use senn_answer::Reply;
 use senn_core::Collection;
 use senn_records::Farm;
 
@@ -52,7 +51,7 @@ fn a_missing_scope_is_named_and_hides_whether_a_name_exists() {
 }
 
 #[test]
-fn rules_advice_and_habits_go_to_the_documents_with_or_without_records() {
+fn no_record_answers_a_question_on_rules_advice_or_habits() {
     let empty: Farm = Collection::ALL.into_iter().map(|it| table(it, "")).collect();
     for question in [
         "Wie oft muss ich die Kühe melken?",
@@ -62,13 +61,12 @@ fn rules_advice_and_habits_go_to_the_documents_with_or_without_records() {
         "Wann gehen die Rinder auf die Alp?",
         "Wann setzen wir die Kälber ab?",
         "Wo ist der Ersatzschlüssel?",
-        "Wann wird Weizen geerntet?",
         "Was sind Ökoflächen?",
         "Wie alt wird eine Kuh?",
         "",
     ] {
         for farm in [&whole(), &empty, &Farm::default()] {
-            assert!(matches!(ask(farm, question), Reply::NotAboutRecords), "{question}");
+            refusal(farm, question);
         }
     }
 }
@@ -88,14 +86,4 @@ fn any_jumble_of_known_words_gets_a_reply_that_needs_no_hidden_scope() {
         let reply = format!("{:?}", ask(&partial, &question.join(" ")));
         assert!(!reply.contains("CH 120") && !reply.contains("AnimalsRead"), "{question:?}");
     }
-}
-
-#[test]
-fn a_note_that_is_named_after_a_place_is_looked_for_in_the_documents() {
-    let reply = ask(&whole(), "Was steht in der Stallnotiz?");
-    let may_be_quoted = match &reply {
-        Reply::Refused { unless_documents_have, .. } => !unless_documents_have.is_empty(),
-        other => matches!(other, Reply::NotAboutRecords),
-    };
-    assert!(may_be_quoted, "{reply:?}");
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use senn_answer::{Answered, Asked, Library};
 use senn_core::agent::{ASK, Answer, Hits, Question, SEARCH, Search};
-use senn_core::{Code, Problem, limits};
+use senn_core::{Code, ModelTokens, Problem, limits};
 use senn_model::Model;
 use senn_store::History;
 
@@ -19,6 +19,7 @@ pub fn mount(api: &mut Api) {
     let library = Arc::new(Library::new(api.store.clone()));
     super::tables::mount(api, &library);
     super::writes::mount(api, &library);
+    crate::calendar::mount(api, &library);
     let (shared, model) = (library.clone(), api.model.clone());
     api.mount(&SEARCH, move |call, input| search(shared.clone(), call, input));
     api.mount_charged(&ASK, move |call, input, bill| {
@@ -27,13 +28,8 @@ pub fn mount(api: &mut Api) {
 }
 
 async fn search(library: Arc<Library>, call: Call, input: Search) -> Result<Hits, Problem> {
-    let words = Problem::unless_filled("q", &input.q, limits::QUESTION_CHARS)?;
-    let limit = input.limit.unwrap_or(limits::HITS);
-    let limit = Problem::unless_within("limit", limit, 1..=limits::MOST_HITS)?;
     Ok(Hits {
-        items: library
-            .search(call.workspace(), words, limit as usize, &|scope| call.has_scope(scope))
-            .await?,
+        items: library.search(call.workspace(), &input, &|scope| call.has_scope(scope)).await?,
     })
 }
 
@@ -63,6 +59,8 @@ async fn ask(
     let Answered { answer, history, model_tokens } =
         library.converse(asked, &|scope| call.has_scope(scope)).await?;
     let message = store.keep_message(asker, answer.message_id, history)?;
+    let is_free = answer.refused && model_tokens == ModelTokens::default();
+    let bill = if is_free { bill.waived() } else { bill };
     let receipt = bill.with_model_tokens(model_tokens).pay(&answer, message).await?;
     receipt.ok_or_else(|| Problem::internal("a new message's id was taken"))
 }

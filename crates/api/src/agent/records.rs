@@ -6,7 +6,7 @@ use futures_util::future::try_join_all;
 use senn_core::agent::{RECORDS, ReadRecord, Record, sortable_fields};
 use senn_core::collections::Kind;
 use senn_core::{Collection, FileName, ListQuery, Page, Problem, Scope};
-use senn_records::{Farm, Query, Want};
+use senn_records::{Farm, Query};
 use serde_json::{Value, json};
 
 use crate::list::{Cursors, PageFiller, Place, Shape};
@@ -35,20 +35,20 @@ impl Reader {
         let shape = Shape::take(&mut arguments, &sortable, &["id", "extra", "sources"])?;
         let after = arguments.cursor.as_deref().map(|cursor| cursors.read(cursor)).transpose()?;
         let after_id = after.as_deref().and_then(|id| id.parse().ok());
-        let query = Query::from_arguments(self.collection, &arguments, after_id)?;
+        let (limit, query) =
+            (arguments.page_items()?, Query::from_arguments(self.collection, &arguments)?);
         let farm = self.farm(&call).await?;
 
         let (found, mut has_more): (Vec<_>, _) = match shape.sort() {
             None => {
-                let found = query.run(&farm)?;
-                let placed = found.records.into_iter().map(|it| (it.id.to_string(), it));
-                (placed.collect(), found.next.is_some())
+                let mut found = query.run(&farm, after_id)?;
+                let placed = found.by_ref().take(limit).map(|it| (it.id.to_string(), it)).collect();
+                (placed, found.next().is_some())
             }
             Some(sort) => {
-                let all = Query { want: Want::Count, ..query }.run(&farm)?.records.into_iter();
+                let all = query.run(&farm, None)?;
                 let all = all.map(|it| (Place::new(&sort_value(it, sort.field), it.id), it));
-                let (all, limit) =
-                    (sort.arrange(all.collect(), after.as_deref()), arguments.page_items()?);
+                let all = sort.arrange(all.collect(), after.as_deref());
                 let first = all.iter().take(limit).map(|(place, it)| (place.position(), *it));
                 (first.collect(), all.len() > limit)
             }

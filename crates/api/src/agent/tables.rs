@@ -1,11 +1,11 @@
-//! Describing and querying tables, and the verdicts on milk and meat.
+//! Describing and querying tables, the verdicts on milk and meat, and the agenda.
 
 use std::sync::Arc;
 
 use senn_answer::Library;
 use senn_core::agent::{
-    GET_RELEASES, LIST_TABLES, ListTables, QUERY, ReadReleases, Releases, Rows, Sql,
-    TableDescription,
+    Agenda, GET_AGENDA, GET_RELEASES, LIST_TABLES, ListTables, QUERY, ReadAgenda, ReadReleases,
+    Releases, Rows, Sql, TableDescription,
 };
 use senn_core::{Code, ListQuery, Page, Problem, limits};
 
@@ -15,10 +15,11 @@ use crate::room::Room;
 use crate::{Api, Call};
 
 pub fn mount(api: &mut Api, library: &Arc<Library>) {
-    let [for_list, for_query, for_releases] = [0; 3].map(|_| library.clone());
+    let [for_list, for_query, for_releases, for_agenda] = [0; 4].map(|_| library.clone());
     api.mount(&LIST_TABLES, move |call, input| list(for_list.clone(), call, input));
     api.mount(&QUERY, move |call, input| query(for_query.clone(), call, input));
     api.mount(&GET_RELEASES, move |call, input| releases(for_releases.clone(), call, input));
+    api.mount(&GET_AGENDA, move |call, input| agenda(for_agenda.clone(), call, input));
 }
 
 async fn list(
@@ -66,15 +67,27 @@ async fn releases(
     let mut releases =
         library.releases(call.workspace(), &input, &|scope| call.has_scope(scope)).await?;
     let all = std::mem::take(&mut releases.items);
-    let (count, mut page) = (all.len(), PageFiller::new(&call).beside(&releases)?);
-    for release in all {
-        if !page.add(release)? {
+    let (items, left_out) = as_many_as_fit(PageFiller::new(&call).beside(&releases)?, all)?;
+    Ok(Releases { omitted: releases.omitted + left_out, items, ..releases })
+}
+
+async fn agenda(library: Arc<Library>, call: Call, input: ReadAgenda) -> Result<Agenda, Problem> {
+    let agenda = library.agenda(call.workspace(), &input, &|scope| call.has_scope(scope)).await?;
+    let (items, left_out) = as_many_as_fit(PageFiller::new(&call), agenda.items)?;
+    Ok(Agenda { omitted: agenda.omitted + left_out, items })
+}
+
+/// The first of `all`, and how many are left out.
+fn as_many_as_fit<Item: serde::Serialize>(
+    mut page: PageFiller<Item>,
+    all: Vec<Item>,
+) -> Result<(Vec<Item>, usize), Problem> {
+    let count = all.len();
+    for item in all {
+        if !page.add(item)? {
             break;
         }
     }
-    Ok(Releases {
-        omitted: releases.omitted + count - page.items.len(),
-        items: page.items,
-        ..releases
-    })
+    let left_out = count - page.items.len();
+    Ok((page.items, left_out))
 }

@@ -97,7 +97,7 @@ fn whole_seconds(duration: Duration) -> u64 {
     (duration.as_millis().div_ceil(1000) as u64).max(1)
 }
 
-fn respond(status: StatusCode, content_type: &str, body: Bytes) -> Response<Bytes> {
+pub fn respond(status: StatusCode, content_type: &str, body: Bytes) -> Response<Bytes> {
     let mut response = Response::new(body);
     *response.status_mut() = status;
     set(&mut response, header::CONTENT_TYPE, content_type);

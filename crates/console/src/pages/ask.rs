@@ -122,5 +122,9 @@ async fn response(owner: &Owner<'_>, key: &str) -> Result<Option<String>, Proble
 
 async fn find(owner: &Owner<'_>, key: &str) -> Result<Answer, Problem> {
     let answer = response(owner, key).await?.and_then(|it| serde_json::from_str(&it).ok());
-    answer.ok_or_else(|| Problem::new(Code::NotFound, messages::ANSWER_IS_GONE))
+    let mut answer: Answer =
+        answer.ok_or_else(|| Problem::new(Code::NotFound, messages::ANSWER_IS_GONE))?;
+    // What may help is listed and opened as a source is.
+    answer.sources.append(&mut answer.nearest);
+    Ok(answer)
 }

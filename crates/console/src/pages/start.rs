@@ -2,7 +2,8 @@
 
 use askama::Template;
 use futures_util::try_join;
-use senn_core::agent::Releases;
+use senn_core::agent::{AgendaEntry, GET_AGENDA, Releases, Source};
+use serde_json::json;
 
 use super::ask::{self, Earlier};
 use super::releases;
@@ -17,10 +18,24 @@ const UNFOLDED: usize = 5;
 struct Start<'a> {
     owner: &'a Owner<'a>,
     releases: Option<Releases>,
+    due: Vec<AgendaEntry>,
+    overdue: Vec<AgendaEntry>,
+    /// Entries of the agenda that are in neither list.
+    omitted: usize,
     earlier: Earlier,
 }
 
+fn path(source: &Source) -> String {
+    match source {
+        Source::Passage(passage) => format!("/console/documents/{}", passage.document_id),
+        Source::Record(record) => format!("/console/records/{}/{}", record.collection, record.id),
+    }
+}
+
 pub async fn show(owner: &Owner<'_>) -> Reply {
-    let (releases, earlier) = try_join!(releases::read(owner, None), Earlier::newest(owner))?;
-    reply::page(&Start { owner, releases, earlier })
+    let agenda = owner.run(&GET_AGENDA, json!({}));
+    let (releases, agenda, earlier) =
+        try_join!(releases::read(owner, None), agenda, Earlier::newest(owner))?;
+    let (overdue, due) = agenda.items.into_iter().partition(|entry| entry.overdue);
+    reply::page(&Start { owner, releases, due, overdue, omitted: agenda.omitted, earlier })
 }

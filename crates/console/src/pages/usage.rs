@@ -5,8 +5,8 @@ use askama::Template;
 use senn_answer::number;
 use senn_core::owner::{GET_USAGE, LIST_TOKENS, Token, TokenSpending, Usage};
 use senn_core::{Credits, TokenId};
+use senn_german::calendar::day;
 use senn_records::Date;
-use senn_records::german::day;
 use serde_json::json;
 
 use crate::german;

@@ -16,6 +16,12 @@ pub struct Search {
     #[serde(default, deserialize_with = "whole_number")]
     #[schemars(range(min = 1, max = limits::MOST_HITS))]
     pub limit: Option<u64>,
+    /// Only documents that are kept there.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin: Option<Origin>,
+    /// Only the document with this id.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub document: Option<DocumentId>,
 }
 
 /// What a search found.
@@ -101,6 +107,15 @@ pub struct Answer {
     pub sources: Vec<Source>,
     /// True if the sources do not hold the answer; `answer` then says what is missing.
     pub refused: bool,
+    /// With a refusal, up to three passages or tables that may help.
+    #[serde(default)]
+    pub nearest: Vec<Source>,
+    /// True if a language model wrote `answer`.
+    #[serde(default)]
+    pub by_model: bool,
+    /// True if the model could not be reached, so that this is the answer without it.
+    #[serde(default)]
+    pub model_failed: bool,
     /// The same for every replay of this answer.
     pub message_id: MessageId,
 }

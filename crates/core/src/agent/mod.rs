@@ -2,6 +2,7 @@
 
 #![expect(missing_docs, reason = "each row describes itself")]
 
+mod agenda;
 mod ask;
 mod documents;
 mod records;
@@ -13,6 +14,7 @@ mod writes;
 
 use http::{Method, StatusCode};
 
+pub use self::agenda::{Agenda, AgendaEntry, AgendaKind, ReadAgenda};
 pub use self::ask::{Answer, Hits, Origin, Passage, Question, RecordSource, Search, Source};
 pub use self::documents::{About, Document, DocumentContent, ReadDocument, Supplier};
 pub use self::records::{ReadRecord, Record, RecordOperations, sortable_fields};
@@ -50,6 +52,7 @@ pub static OPERATIONS: &[&Row] = &[
     &LIST_TABLES.row,
     &QUERY.row,
     &GET_RELEASES.row,
+    &GET_AGENDA.row,
     &SEARCH.row,
     &ASK.row,
     &START_RESEARCH.row,
@@ -163,6 +166,17 @@ pub static GET_RELEASES: Operation<ReadReleases, Releases> = Operation::new(
      group, or else for all that are not free. It knows the journal, calvings and recent notes. \
      Pass on each text, and any doubts, unchanged. It is free.",
 );
+pub static GET_AGENDA: Operation<ReadAgenda, Agenda> = Operation::new(
+    "get_agenda",
+    Method::GET,
+    "/agenda",
+    AgentWithAny(&Scope::READING),
+)
+.described(
+    "Lists what is due or overdue, with sources: tasks, invoices both ways, releases, calvings, \
+         and dates in the farm's tables, letters and mails. It is free.",
+);
+
 pub static SEARCH: Operation<Search, Hits> =
     Operation::new("search", Method::GET, "/search", Agent(Scope::DocumentsRead)).described(
         "Finds the passages of the farm's documents and the \
@@ -170,14 +184,18 @@ pub static SEARCH: Operation<Search, Hits> =
              across inflections, compounds and spellings of umlauts. It is free.",
     );
 
-pub static ASK: Operation<Question, Answer> =
-    Operation::new("ask", Method::POST, "/chat/ask", Agent(Scope::Ask))
-        .charging(Product::Answer)
-        .described(
-            "Answers a German question from the farm's records and documents, with sources. If \
-             they do not hold the answer, refused is true and answer says what is missing. It \
-             only reads, and each call is charged, a refusal too.",
-        );
+pub static ASK: Operation<Question, Answer> = Operation::new(
+    "ask",
+    Method::POST,
+    "/chat/ask",
+    Agent(Scope::Ask),
+)
+.charging(Product::Answer)
+.described(
+    "Answers a question in German from the farm's records, tables and documents, with sources. \
+             If they do not hold the answer, refused is true and answer says what is missing. It \
+             only reads. Each call is charged, but for a refusal for which no model ran.",
+);
 
 pub static START_RESEARCH: Operation<NewResearch, ResearchStarted> =
     Operation::new("start_research", Method::POST, "/research", Agent(Scope::Research))

@@ -1,4 +1,4 @@
-use super::{Choice, Collection, Declaration, Field, Kind, Mention};
+use super::{Choice, Collection, Declaration, Field, Kind};
 use crate::Scope;
 
 pub const ANIMALS: Declaration = Declaration {
@@ -30,7 +30,6 @@ const FIELDS: &[Field] = &[
     .asked("Ohrmarke Ohrenmarke OM TVD Marke Tiernummer Tier_ID"),
     Field::new("name", Kind::Text, "Its name; names repeat.")
         .headed(&["Name", "Tiername"])
-        .mentioned(Mention::Name)
         .asked("Tiername"),
     Field::new("species", Kind::Choice(SPECIES), "Its species.")
         .headed(&["Tierart", "Gattung"])
@@ -39,10 +38,7 @@ const FIELDS: &[Field] = &[
         .headed(&["Kategorie", "Tierkategorie"])
         .asked("Kategorie Tierkategorie"),
     Field::new("sex", Kind::Choice(SEXES), "Its sex.").headed(&["Geschlecht"]).asked("Geschlecht"),
-    Field::new("breed", Kind::Text, "Its breed.")
-        .headed(&["Rasse"])
-        .mentioned(Mention::Value)
-        .asked("Rasse"),
+    Field::new("breed", Kind::Text, "Its breed.").headed(&["Rasse"]).asked("Rasse"),
     Field::new("birth_date", Kind::Date, "When it was born.")
         .headed(&["Geburtsdatum", "Geb.", "geboren"])
         .asked("Geburtsdatum Geburtstag Geburt geboren geb Jahrgang zur_Welt auf_die_Welt"),
@@ -59,7 +55,6 @@ const FIELDS: &[Field] = &[
         "Where it is; for one that has left, where it last was.",
     )
     .headed(&["Standort", "Stall", "Weide"])
-    .mentioned(Mention::Value)
     .asked("Standort Aufenthaltsort"),
     Field::new("status", Kind::Choice(STATUSES), "Present includes on the alp.")
         .headed(&["Status", "Abgangsgrund"])

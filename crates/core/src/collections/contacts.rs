@@ -1,4 +1,4 @@
-use super::{Choice, Declaration, Field, Kind, Mention};
+use super::{Choice, Declaration, Field, Kind};
 use crate::Scope;
 
 pub const CONTACTS: Declaration = Declaration {
@@ -23,11 +23,9 @@ pub const CONTACTS: Declaration = Declaration {
 const FIELDS: &[Field] = &[
     Field::new("name", Kind::Text, "The person, or the organization if there is none.")
         .required()
-        .headed(&["Name", "Kontakt"])
-        .mentioned(Mention::Name),
+        .headed(&["Name", "Kontakt"]),
     Field::new("organization", Kind::Text, "The firm, farm or office.")
         .headed(&["Firma", "Betrieb", "Organisation"])
-        .mentioned(Mention::Value)
         .asked("Firma Organisation Praxis Unternehmen arbeitet"),
     Field::new("role", Kind::Choice(ROLES), "What they are to the farm.")
         .headed(&["Rolle", "Funktion", "Position", "Kategorie", "Kategorien"])
@@ -53,11 +51,9 @@ const FIELDS: &[Field] = &[
             "Postleitzahl geschäftlich",
             "Postleitzahl privat",
         ])
-        .mentioned(Mention::Value)
         .asked("PLZ Postleitzahl"),
     Field::new("city", Kind::Text, "The town or village.")
         .headed(&["Ort", "Wohnort", "Ort geschäftlich", "Ort privat"])
-        .mentioned(Mention::Value)
         .asked("Wohnort Ortschaft Dorf Ort Gemeinde"),
     Field::new("notes", Kind::Text, "Remarks.")
         .headed(&["Bemerkung", "Bemerkungen", "Notizen"])

@@ -18,8 +18,6 @@ pub struct Field {
     pub varieties: &'static [&'static str],
     /// Whether its numbers add up across records, as areas do and prices do not.
     pub is_additive: bool,
-    /// How a question may mention its values.
-    pub mention: Mention,
     /// The words that people ask for it with, separated by spaces; `_` joins a phrase.
     pub asked: &'static str,
 }
@@ -47,19 +45,6 @@ pub enum Kind {
     Document,
 }
 
-/// What the texts of a field are to a question that uses their words.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mention {
-    /// Nothing: they are no part of the vocabulary.
-    Never,
-    /// The names of single records.
-    Name,
-    /// Values that records share, such as a breed.
-    Value,
-    /// Everyday words that say what a record is about.
-    Topic,
-}
-
 /// One value of a [`Kind::Choice`].
 #[derive(Debug, PartialEq, Eq)]
 pub struct Choice {
@@ -83,7 +68,7 @@ impl Field {
             headings: &[],
             varieties: &[],
             is_additive: false,
-            mention: Mention::Never,
+
             asked: "",
         }
     }
@@ -102,10 +87,6 @@ impl Field {
 
     pub(super) const fn additive(self) -> Self {
         Self { is_additive: true, ..self }
-    }
-
-    pub(super) const fn mentioned(self, mention: Mention) -> Self {
-        Self { mention, ..self }
     }
 
     pub(super) const fn asked(self, asked: &'static str) -> Self {

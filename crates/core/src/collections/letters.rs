@@ -1,4 +1,4 @@
-use super::{Choice, Collection, Declaration, Field, Kind, Mention};
+use super::{Choice, Collection, Declaration, Field, Kind};
 use crate::Scope;
 
 pub const LETTERS: Declaration = Declaration {
@@ -32,7 +32,6 @@ const FIELDS: &[Field] = &[
     Field::new("subject", Kind::Text, "What it is about.")
         .required()
         .headed(&["Betreff", "Titel", "Gegenstand", "Was", "Buchungstext"])
-        .mentioned(Mention::Topic)
         .asked("Betreff"),
     Field::new("direction", Kind::Choice(DIRECTIONS), "Never add up amounts of both directions.")
         .required()
@@ -46,11 +45,9 @@ const FIELDS: &[Field] = &[
         .asked("Briefdatum Rechnungsdatum datiert"),
     Field::new("contact", Kind::Link(Collection::Contacts), "The other party.")
         .headed(&["Kontakt", "Absender", "Empfänger", "Von", "An", "Lieferant", "Kunde"])
-        .mentioned(Mention::Value)
         .asked("Absender Empfänger"),
     Field::new("reference", Kind::Text, "Its reference or invoice number.")
         .headed(&["Referenz", "Zeichen", "Rechnungs-Nr.", "Beleg"])
-        .mentioned(Mention::Value)
         .asked("Referenz Zeichen Aktenzeichen Rechnungsnummer Rechnungs_Nr"),
     Field::new("deadline", Kind::Date, "The deadline as recorded, never worked out from the text.")
         .headed(&["Frist", "Zahlbar bis", "Einsprachefrist", "Antwort bis"])

@@ -1,4 +1,4 @@
-use super::{Choice, Collection, Declaration, Field, Kind, Mention};
+use super::{Choice, Collection, Declaration, Field, Kind};
 use crate::Scope;
 
 pub const LISTINGS: Declaration = Declaration {
@@ -24,7 +24,6 @@ const FIELDS: &[Field] = &[
     Field::new("title", Kind::Text, "What it advertises.")
         .required()
         .headed(&["Titel", "Inserat", "Bezeichnung"])
-        .mentioned(Mention::Topic)
         .asked("Titel"),
     Field::new("kind", Kind::Choice(KINDS), "Whether the farm offers or wants it.")
         .headed(&["Art", "Angebot/Gesuch"])
@@ -40,7 +39,6 @@ const FIELDS: &[Field] = &[
         .asked("Preis kostet kosten teuer verlange verlangen Verkaufspreis"),
     Field::new("price_unit", Kind::Text, "What the price is for, such as Stück, Balle or kg.")
         .headed(&["Einheit", "pro"])
-        .mentioned(Mention::Topic)
         .asked("Einheit"),
     Field::new("quantity", Kind::Decimal, "How many of price_unit.")
         .headed(&["Menge", "Anzahl"])

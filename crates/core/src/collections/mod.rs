@@ -15,7 +15,7 @@ use std::str::FromStr;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use self::field::{Choice, Field, Kind, Mention};
+pub use self::field::{Choice, Field, Kind};
 use crate::{Problem, Scope};
 
 /// One kind of a farm's records.

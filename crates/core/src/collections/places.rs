@@ -1,4 +1,4 @@
-use super::{Choice, Collection, Declaration, Field, Kind, Mention};
+use super::{Choice, Collection, Declaration, Field, Kind};
 use crate::Scope;
 
 pub const PLACES: Declaration = Declaration {
@@ -24,21 +24,18 @@ const FIELDS: &[Field] = &[
     Field::new("name", Kind::Text, "What the farm calls it.")
         .required()
         .headed(&["Name", "Flurname", "Schlag", "Parzelle", "Bezeichnung"])
-        .mentioned(Mention::Name)
         .asked("Flurname"),
     Field::new("kind", Kind::Choice(KINDS), "Farmland is field, meadow, pasture and orchard.")
         .headed(&["Art", "Typ", "Nutzungsart"])
         .asked("Art Typ Nutzungsart"),
     Field::new("parcel_number", Kind::Text, "The land register's number; places may share one.")
         .headed(&["Parzellen-Nr.", "Parz.-Nr.", "Grundstück-Nr.", "GB-Nr."])
-        .mentioned(Mention::Name)
         .asked(
             "Parzellennummer Parzellennr Parzellen_Nr Parzellen_Nummer Parz_Nr Grundstücknummer \
              Grundstücksnummer Grundstück_Nr Grundbuchnummer GB_Nr GB_Nummer",
         ),
     Field::new("municipality", Kind::Text, "The municipality that it lies in.")
         .headed(&["Gemeinde"])
-        .mentioned(Mention::Value)
         .asked("Gemeinde Gemeindegebiet"),
     Field::new("area_ares", Kind::Decimal, "The area in ares; 100 make a hectare.")
         .additive()
@@ -46,7 +43,6 @@ const FIELDS: &[Field] = &[
         .asked("Grösse gross misst umfasst"),
     Field::new("crop", Kind::Text, "The main crop.")
         .headed(&["Kultur", "Hauptkultur", "Nutzung"])
-        .mentioned(Mention::Value)
         .varieties(&["Winter", "Sommer"])
         .asked(
             "Kultur Hauptkultur Nutzung Frucht wächst wachsen angebaut angepflanzt angesät baue \
@@ -60,7 +56,6 @@ const FIELDS: &[Field] = &[
         .asked("Besitzverhältnis Eigentumsverhältnis"),
     Field::new("lessor", Kind::Link(Collection::Contacts), "Who it is leased from.")
         .headed(&["Verpächter", "Eigentümer"])
-        .mentioned(Mention::Value)
         .asked("Verpächter Verpächterin Eigentümer Besitzer Landbesitzer verpachtet"),
     Field::new("biodiversity", Kind::Boolean, "Whether it is an area for biodiversity (BFF).")
         .headed(&["BFF", "Ökofläche", "Biodiversitätsförderfläche"])

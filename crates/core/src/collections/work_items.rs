@@ -1,4 +1,4 @@
-use super::{Choice, Collection, Declaration, Field, Kind, Mention};
+use super::{Choice, Collection, Declaration, Field, Kind};
 use crate::Scope;
 
 pub const WORK_ITEMS: Declaration = Declaration {
@@ -34,7 +34,6 @@ const FIELDS: &[Field] = &[
             "Was",
             "Pendenz",
         ])
-        .mentioned(Mention::Topic)
         .asked("Behandlungsgrund Diagnose Grund"),
     Field::new("kind", Kind::Choice(KINDS), "The kind of work.")
         .headed(&["Art", "Kategorie", "Tätigkeit"])
@@ -58,14 +57,11 @@ const FIELDS: &[Field] = &[
         ]),
     Field::new("assignee", Kind::Link(Collection::Contacts), "Who does or did it.")
         .headed(&["Zuständig", "Wer", "Ausgeführt von", "Behandelt durch"])
-        .mentioned(Mention::Value)
         .asked("zuständig verantwortlich zugeteilt zugewiesen"),
     Field::new("place", Kind::Link(Collection::Places), "Where it is done.")
-        .headed(&["Parzelle", "Schlag", "Ort", "Feld"])
-        .mentioned(Mention::Value),
+        .headed(&["Parzelle", "Schlag", "Ort", "Feld"]),
     Field::new("animal", Kind::Link(Collection::Animals), "The animal that it concerns.")
-        .headed(&["Tier", "Ohrmarke", "Ohrmarkennummer", "Tier-Nr.", "Tier-Nr./Name", "Kuh"])
-        .mentioned(Mention::Value),
+        .headed(&["Tier", "Ohrmarke", "Ohrmarkennummer", "Tier-Nr.", "Tier-Nr./Name", "Kuh"]),
     Field::new("product", Kind::Text, "The drug, fertiliser, seed or other product used.")
         .headed(&[
             "Mittel",
@@ -78,12 +74,12 @@ const FIELDS: &[Field] = &[
             "Arzneimittel",
             "Tierarzneimittel",
         ])
-        .mentioned(Mention::Topic)
         .asked(
             "Mittel Produkt Präparat Dünger Sorte Medikament Medi Arzneimittel Spritzmittel \
              Pflanzenschutzmittel womit mit_was",
         ),
     Field::new("quantity", Kind::Text, "How much, with its unit.")
+        .additive()
         .headed(&["Menge", "Aufwandmenge", "Dosis", "Ertrag"])
         .asked("Menge Aufwandmenge Dosis Dosierung Ertrag"),
     Field::new("milk_release_date", Kind::Date, "The first day on which milk may be delivered.")

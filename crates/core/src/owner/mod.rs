@@ -3,6 +3,7 @@
 #![expect(missing_docs, reason = "each row describes itself")]
 
 mod backup;
+mod calendars;
 mod changes;
 mod feeding;
 mod integrity;
@@ -25,6 +26,9 @@ pub use self::backup::{
     FinishedRestore, FollowUp, Holder, MissingSecret, NewRestore, READ_BACKUP, RESTORE_ITEMS,
     Restore, RestoreFile, RestoreItem, RestoreItems, START_RESTORE, UPLOAD_RESTORE_FILE,
     WAIVE_RESTORE, WaiveRestore,
+};
+pub use self::calendars::{
+    CALENDAR_PATH, CALENDAR_RESOURCE, CREATE_CALENDAR, Calendar, NewCalendar,
 };
 pub use self::changes::{
     Action, CONFIRM_HOLD, Change, ChangedRecord, Confirm, GET_CHANGE, Hold, Holds, LIST_CHANGES,
@@ -75,6 +79,7 @@ pub static OPERATIONS: &[&Row] = &[
     &ROTATE_OWNER_KEY.row,
     &CREATE_CONSOLE_LINK.row,
     &CREATE_TOKEN.row,
+    &CREATE_CALENDAR.row,
     &LIST_TOKENS.row,
     &REVOKE_TOKEN.row,
     &ROTATE_TOKEN.row,

@@ -47,7 +47,7 @@ pub struct Token {
     pub rate_limit: u32,
     /// The most that it may ever spend.
     pub credits: Option<Credits>,
-    /// For a token from OAuth, the one MCP URL at which it works.
+    /// For a token from OAuth, the one MCP URL at which it works; for a calendar's, `/calendar`.
     pub resource: Option<String>,
     /// When it was created.
     pub created_at: Time,

@@ -2,7 +2,6 @@
 
 use jiff::civil::Date;
 use senn_core::text::{fold, is_one_of, shorten};
-use senn_records::german;
 
 /// Both stand within this many lines of a document's start, or a date as near to its end.
 const OPENING_LINES: usize = 40;
@@ -11,20 +10,6 @@ const LONGEST_TITLE_CHARS: usize = 160;
 /// Words before a document's own date, folded. Other dates are those of births and deadlines.
 const DATE_LABELS: &str = "datum date data stand rechnungsdatum lieferdatum belegdatum briefdatum \
                            ausstellungsdatum abrechnungsdatum berichtsdatum ausgestellt erstellt bericht";
-const OTHER_MONTHS: [&str; 12] = [
-    "janvier gennaio january",
-    "février febbraio february",
-    "mars marzo march",
-    "avril aprile",
-    "maggio may",
-    "juin giugno june",
-    "juillet luglio july",
-    "août agosto",
-    "septembre settembre",
-    "octobre ottobre october",
-    "novembre",
-    "décembre dicembre december",
-];
 
 fn lines(markdown: &str) -> impl DoubleEndedIterator<Item = &str> {
     markdown
@@ -170,10 +155,9 @@ fn date_at(words: &[&str]) -> Option<(Date, usize)> {
     let [_, name, last, ..] = words else { return None };
     let day = first.trim_end_matches("er").parse().ok()?;
     let name = name.trim_end_matches('.').to_lowercase();
-    let other = || (1..).zip(OTHER_MONTHS).find(|it| is_one_of(it.1, &name)).map(|it| it.0);
     let date = Date::new(
         year(last).filter(|_| last.len() > 3)?,
-        german::month(&name).or_else(other)?,
+        senn_german::calendar::month(&name)?,
         day,
     );
     Some((date.ok()?, 3))

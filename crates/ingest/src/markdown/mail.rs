@@ -1,9 +1,10 @@
 //! Reading a mail: who wrote it and when, its text, and each attachment under its name.
 
 use jiff::civil::Date;
-use mail_parser::{Address, Message, MessageParser, MessagePart, MimeHeaders, PartType};
+use mail_parser::decoders::base64::base64_decode;
+use mail_parser::decoders::quoted_printable::quoted_printable_decode;
+use mail_parser::{Address, Encoding, Message, MessageParser, MessagePart, MimeHeaders, PartType};
 use senn_core::messages;
-use senn_records::german;
 
 use super::blocks::Block;
 use super::picture::Allowance;
@@ -11,8 +12,9 @@ use super::{DAMAGED, Format, html, plain_text, recognise};
 
 /// Mails that are attached to mails are followed this deep.
 const DEEPEST_FORWARD: usize = 8;
-/// A picture within the text that has fewer bytes than this is a logo.
+/// A picture within the text that has fewer bytes and pixels than these is a logo.
 const LARGEST_LOGO_BYTES: usize = 30_000;
+const LARGEST_LOGO_PIXELS: u64 = 50_000;
 
 pub fn read(file: &[u8], allowance: &mut Allowance) -> Result<Vec<Block>, String> {
     read_message(&MessageParser::new().parse(file).ok_or(DAMAGED)?, 0, allowance)
@@ -44,7 +46,7 @@ fn read_message(
     for (number, part) in (1..).zip(mail.attachments().filter(|part| !is_decoration(part))) {
         let name = part.attachment_name().map_or_else(|| number.to_string(), Into::into);
         let place = messages::the_attachment(&name);
-        match read_attachment(part, &name, depth, allowance) {
+        match read_attachment(mail, part, &name, depth, allowance) {
             Ok(inner) => {
                 blocks.push(Block::Heading { level: 2, text: format!("Anhang {name}") });
                 blocks.extend(inner.into_iter().filter_map(|block| nested(block, &place)));
@@ -71,7 +73,7 @@ fn head(mail: &Message) -> Vec<Block> {
         };
         Some(format!("{label}: {}", list?.iter().map(person).collect::<Vec<_>>().join(", ")))
     };
-    let sent = date.map(|date| format!("Datum: {}", german::day(date)));
+    let sent = date.map(|date| format!("Datum: {}", senn_german::calendar::day(date)));
     let lines =
         [people("Von", mail.from()), people("An", mail.to()), people("Kopie", mail.cc()), sent];
     let subject = mail.subject().into_iter().flat_map(|subject| {
@@ -82,6 +84,7 @@ fn head(mail: &Message) -> Vec<Block> {
 }
 
 fn read_attachment(
+    mail: &Message,
     part: &MessagePart,
     name: &str,
     depth: usize,
@@ -91,7 +94,8 @@ fn read_attachment(
         DEEPEST_FORWARD => Err(messages::FORWARDED_OFTEN.into()),
         _ => read_message(mail, depth + 1, allowance),
     };
-    let file = part.contents();
+    let undeclared = undeclared_text(mail, part);
+    let file = undeclared.as_deref().unwrap_or(part.contents());
     match &part.body {
         _ if part.is_encoding_problem => Err(DAMAGED.into()),
         PartType::Message(mail) => forwarded(mail),
@@ -104,6 +108,28 @@ fn read_attachment(
     }
 }
 
+/// The bytes of a text that names no charset. The library takes it for UTF-8, which loses its umlauts.
+fn undeclared_text(mail: &Message, part: &MessagePart) -> Option<Vec<u8>> {
+    let has_charset = part.content_type().and_then(|kind| kind.attribute("charset")).is_some();
+    let body = mail.raw_message.get(part.offset_body as usize..part.offset_end as usize)?;
+    match part.encoding {
+        _ if has_charset || !part.is_text() => None,
+        Encoding::Base64 => base64_decode(body),
+        Encoding::QuotedPrintable => quoted_printable_decode(body),
+        Encoding::None => Some(body.into()),
+    }
+}
+
+/// A screenshot of a few lines has as few bytes as a logo, but more pixels.
+fn is_small(picture: &[u8]) -> bool {
+    let reader = image::ImageReader::new(std::io::Cursor::new(picture)).with_guessed_format();
+    let size = reader.ok().and_then(|it| it.into_dimensions().ok());
+    picture.len() < LARGEST_LOGO_BYTES
+        && size.is_none_or(|(width, height)| {
+            u64::from(width) * u64::from(height) < LARGEST_LOGO_PIXELS
+        })
+}
+
 fn has_subtype(part: &MessagePart, subtypes: &[&str]) -> bool {
     part.content_type().and_then(|kind| kind.subtype()).is_some_and(|it| subtypes.contains(&it))
 }
@@ -112,7 +138,7 @@ fn has_subtype(part: &MessagePart, subtypes: &[&str]) -> bool {
 fn is_decoration(part: &MessagePart) -> bool {
     let is_image = part.content_type().is_some_and(|kind| kind.ctype() == "image");
     let is_attached = part.content_disposition().is_some_and(|it| it.is_attachment());
-    (is_image && !is_attached && part.content_id().is_some() && part.len() < LARGEST_LOGO_BYTES)
+    (is_image && !is_attached && part.content_id().is_some() && is_small(part.contents()))
         || has_subtype(part, &["pkcs7-signature", "x-pkcs7-signature", "pgp-signature"])
 }
 

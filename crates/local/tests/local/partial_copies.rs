@@ -117,3 +117,23 @@ async fn a_file_that_is_altered_cut_short_or_gone_reads_as_missing() {
         assert!(error.into_service_error().is_no_such_key());
     }
 }
+
+#[tokio::test]
+async fn a_copy_that_broke_off_within_a_file_is_refused_and_can_be_salvaged() {
+    let fixture = filled().await;
+    let cut = |name: &str, length: u64| {
+        let copy = copy_without(&fixture, "nothing");
+        let file = fs::OpenOptions::new().write(true).open(copy.path().join("services").join(name));
+        file.unwrap().set_len(length).unwrap();
+        assert!(Services::open(copy.path()).unwrap_err().to_string().contains(name), "{name}");
+        copy
+    };
+    cut("dynamodb.sqlite-wal", 0);
+    fixture.services.close().await.unwrap();
+    let copy = cut("s3.sqlite", 4096);
+
+    let options = Options { salvage: true, ..Options::default() };
+    let services = Services::open_with(copy.path(), options).unwrap();
+
+    assert_eq!(s3::keys(&Clients::signing_with(&services, "key", "secret")).await, [KEY]);
+}

@@ -11,10 +11,10 @@ use senn_tables::values::is_dash;
 use super::read::Source;
 use super::reader::{Filled, RowReader};
 use crate::Value;
-use crate::german::words;
 use crate::mapping::Role;
 use crate::release::terms::{Heading, Term};
 use crate::source::Patch;
+use senn_german::words;
 
 /// No course of treatment is longer, so a larger number is something else.
 const LONGEST_COURSE: i32 = 60;

@@ -12,11 +12,11 @@ use super::choice;
 use super::columns::Column;
 use super::read::{Reading, Source};
 use super::reader::{Filled, ReadRow, RowReader};
-use crate::german::words;
 use crate::links::classes::ClassWord;
 use crate::mapping::{FIELD_WORK, Mapping, Role, Shape, is_tick, topic};
 use crate::source::Patch;
 use crate::{Value, ear_tag};
+use senn_german::words;
 
 /// Parts of the headings that only a treatment has a cell under, besides those of its periods.
 const TREATMENT_HEADINGS: &str = "behandlungsgrund diagnose medikament arzneimittel";
@@ -254,7 +254,7 @@ fn complete_animal(mapping: &Mapping, patch: &mut Patch, cells: &[Filled], secti
         .filter(is_possible)
         .into_iter()
         .for_each(|it| patch.fill("species", Value::Choice(it)));
-    if has(&["lakt", "anzkalb", "anzahlkalb"], &|text| {
+    if has(&["lakt", "anzkaelb", "anzahlkaelb"], &|text| {
         text.parse().is_ok_and(|count: u16| count > 0)
     }) {
         patch.fill("category", Value::Choice("cow"));
@@ -265,7 +265,7 @@ fn complete_animal(mapping: &Mapping, patch: &mut Patch, cells: &[Filled], secti
     let age = patch
         .get("birth_date")
         .and_then(Value::date)
-        .zip(mapping.context.latest)
+        .zip(mapping.context.latest.max(mapping.context.named_day()))
         .map(|(born, now)| (now - born).get_days());
     let category = class
         .and_then(|class| class.category())

@@ -1,6 +1,7 @@
 //! The words for kinds of animals, and what each says of species and age.
 
-use crate::german::{spelling, words};
+use senn_german::fold;
+use senn_german::words;
 
 /// What a word says of an animal besides its species.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -75,8 +76,8 @@ const WORDS: [(&str, Option<Stage>, &str, &str); 20] = [
     (
         "sheep",
         Some(Stage::Mother),
-        "au mutterschaf",
-        "aun mutterschafe mutterschafen brebis pecore",
+        "aue mutterschaf",
+        "auen mutterschafe mutterschafen brebis pecore",
     ),
     (
         "sheep",
@@ -92,7 +93,7 @@ const WORDS: [(&str, Option<Stage>, &str, &str); 20] = [
         "pig",
         Some(Stage::Mother),
         "muttersau zuchtsau galtsau more moore",
-        "muttersaun zuchtsaun galtsaun saun moren mooren truies scrofe",
+        "muttersauen zuchtsauen galtsauen sauen saue moren mooren truies scrofe",
     ),
     ("pig", Some(Stage::Suckling), "", "-ferkel -ferkeln fahrli"),
     (
@@ -142,7 +143,7 @@ impl ClassWord {
 
     /// Those that `text` has.
     pub fn all_in(text: &str) -> Vec<Self> {
-        words(text).into_iter().filter_map(|word| Self::of(&spelling(word))).collect()
+        words(text).into_iter().filter_map(|word| Self::of(&fold(word))).collect()
     }
 
     /// Whether the word says that the animal is milked, or that it is not.

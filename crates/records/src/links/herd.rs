@@ -9,8 +9,10 @@ use senn_core::text::fold;
 use super::classes::{Class, ClassWord, Stage};
 use super::phrase::{Phrase, pen_in};
 use super::tokens::{Sort, tokens};
-use crate::german::{spelling, stem, words};
 use crate::{Record, ear_tag};
+use senn_german::fold as spelling;
+use senn_german::stem;
+use senn_german::words;
 
 /// The starts of the headings of a farm's own columns that sort its animals.
 const SORTING: [&str; 9] = [

@@ -10,7 +10,7 @@ use super::group::Group;
 use super::herd::{Herd, bare_tag};
 use super::tokens::{Sort, Token, tokens};
 use crate::Record;
-use crate::german::stem;
+use senn_german::stem;
 
 /// The tokens in a tag such as "CH 120 1234 5678 9", or in a name.
 const LONGEST_NAME: usize = 5;
@@ -432,10 +432,11 @@ impl Reader<'_> {
         let is_number = |at: usize| {
             self.tokens.get(at).is_some_and(|it| it.sort == Sort::Number && it.key.len() < 4)
         };
-        let is_letter = self
-            .tokens
-            .get(first)
-            .is_some_and(|it| it.typed.len() == 1 && it.typed.starts_with(char::is_uppercase));
+        let is_letter = self.tokens.get(first).is_some_and(|it| {
+            it.key.len() == 1
+                && (it.typed.starts_with(char::is_uppercase)
+                    || matches!(&*it.key, "a" | "b" | "c" | "d" | "e" | "f"))
+        });
         if !((is_pen && (is_number(first) || is_letter))
             || (is_initial && is_number(first) && self.tag(at).is_none()))
         {
@@ -468,8 +469,7 @@ impl Reader<'_> {
 
     fn class(&self, at: usize) -> Option<ClassWord> {
         let token = self.tokens.get(at).filter(|token| token.sort == Sort::Word)?;
-        // In dialect and in French, "au" is no ewe.
-        ClassWord::of(&token.key).filter(|_| !token.typed.eq_ignore_ascii_case("au"))
+        ClassWord::of(&token.key)
     }
 
     fn is(&self, at: usize, words: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use senn_tables::values::days_in_text::days_in;
 
-use crate::german::spelling;
+use senn_german::fold;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sort {
@@ -41,7 +41,7 @@ pub fn tokens(text: &str) -> Vec<Token<'_>> {
         let typed;
         (typed, rest) = rest.split_at(length);
         let key = match sort {
-            Some(Sort::Word) => spelling(typed),
+            Some(Sort::Word) => fold(typed),
             Some(Sort::Number) if typed.contains('.') && !days_in(typed).is_empty() => continue,
             Some(Sort::Number) => typed.replace('.', ""),
             _ => String::new(),

@@ -20,7 +20,7 @@ const ASKED: f32 = 0.85;
 const SIRES: [&str; 4] = ["vater", "stier", "bock", "eber"];
 const OTHER_RELATIVES: [&str; 2] = ["mutter", "kalb"];
 /// Fields that their values alone give away.
-const TELLING: [&str; 5] = ["email", "sex", "direction", "tenure", "status"];
+const TELLING: [&str; 6] = ["email", "phone", "sex", "direction", "tenure", "status"];
 
 /// A role for each column of `table`.
 pub fn assign(collection: Collection, table: &FileTable) -> Vec<Role> {

@@ -5,8 +5,8 @@ use senn_core::text::{is_one_of, plain};
 use senn_tables::values::days_in_text::days_in;
 use senn_tables::{ColumnKind, FileTable, Typed};
 
-use crate::german::words;
 use crate::links::classes::ClassWord;
+use senn_german::words;
 
 /// A table's names, the nearest first.
 #[derive(Clone, Debug, Default)]
@@ -46,6 +46,11 @@ impl Context {
             (!all.is_empty()).then_some(all)
         })?;
         named.iter().all(|species| *species == named[0]).then_some(named[0])
+    }
+
+    /// The latest day that its names give.
+    pub fn named_day(&self) -> Option<Date> {
+        self.names.iter().flat_map(|name| days_in(name)).filter_map(|it| it.date()).max()
     }
 
     /// The day that the table is as of: the one that its names give, or else its latest that is past.

@@ -1,16 +1,12 @@
-use senn_core::{Collection, ListQuery, Problem, RecordId};
+use senn_core::{Collection, ListQuery, Problem};
 
-use super::{Filter, Query, Want};
+use super::Query;
+use super::filter::Filter;
 
 impl Query {
-    /// The query that a list's arguments ask for, going on `after` the position in its cursor.
+    /// The query that a list's arguments ask for.
     /// A bad filter shows when it is [run](Self::run). A `document` is matched by its text alone.
-    pub fn from_arguments(
-        collection: Collection,
-        arguments: &ListQuery,
-        after: Option<RecordId>,
-    ) -> Result<Self, Problem> {
-        let limit = arguments.page_items()?;
+    pub fn from_arguments(collection: Collection, arguments: &ListQuery) -> Result<Self, Problem> {
         let mut filters = Vec::new();
         for (name, value) in arguments.filters.iter().filter(|(_, value)| !value.is_null()) {
             let bound = Some(value.clone());
@@ -24,12 +20,12 @@ impl Query {
                 _ if name == "updated_at" => {
                     Filter::Range { field: name.clone(), gte: bound.clone(), lte: bound }
                 }
-                _ => Filter::Is { field: name.clone(), values: vec![value.clone()] },
+                _ => Filter::Is { field: name.clone(), value: value.clone() },
             });
         }
         if let Some(words) = arguments.words()? {
             filters.push(Filter::Words(words.into()));
         }
-        Ok(Self { collection, filters, want: Want::List { after, limit } })
+        Ok(Self { collection, filters })
     }
 }

@@ -7,78 +7,16 @@ use senn_core::text::{digits, plain};
 use senn_core::{Collection, Period, Problem, RecordId};
 use serde_json::Value as Json;
 
-use super::{Filter, Found};
+use super::filter::Filter;
 use crate::{Farm, Record, Table, Value, comparable};
 
 /// Whether a row passes; `None` if an empty field leaves that open.
 type Test<'a> = Box<dyn Fn(usize) -> Option<bool> + 'a>;
 
-/// Filters that must all hold, each with the field that can leave it open.
-pub struct Matcher<'a>(Vec<(Option<&'static str>, Test<'a>)>);
-
-impl<'a> Matcher<'a> {
-    pub fn new(
-        farm: &'a Farm,
-        collection: Collection,
-        filters: &[Filter],
-    ) -> Result<Self, Problem> {
-        let table = farm.require(collection)?;
-        let tests = filters.iter().map(|filter| {
-            let field = filter.field().and_then(|name| collection.field(name));
-            Ok((field.map(|field| field.name), test(farm, table, filter)?))
-        });
-        tests.collect::<Result<_, _>>().map(Self)
-    }
-
-    pub fn holds(&self, row: usize) -> Option<bool> {
-        decided_by(false, self.0.iter().map(|(_, test)| test(row)))
-    }
-
-    pub fn select<'r>(&self, records: &'r [Record]) -> Found<'r> {
-        let mut found = Found::default();
-        for (row, record) in records.iter().enumerate() {
-            match self.holds(row) {
-                Some(true) => found.records.push(record),
-                Some(false) => {}
-                None => {
-                    let open = self.0.iter().find(|(_, test)| test(row).is_none());
-                    if let Some(&(Some(field), _)) = open {
-                        *found.unknown.entry(field).or_default() += 1;
-                    }
-                }
-            }
-        }
-        found
-    }
-}
-
-/// `decisive` if any result is; otherwise open if any is.
-fn decided_by(decisive: bool, results: impl Iterator<Item = Option<bool>>) -> Option<bool> {
-    let mut outcome = Some(!decisive);
-    for result in results {
-        if result == Some(decisive) {
-            return result;
-        }
-        outcome = outcome.and(result);
-    }
-    outcome
-}
-
-fn test<'a>(farm: &'a Farm, table: &'a Table, filter: &Filter) -> Result<Test<'a>, Problem> {
-    let (collection, records) = (table.collection(), table.records());
+pub fn test<'a>(farm: &'a Farm, table: &'a Table, filter: &Filter) -> Result<Test<'a>, Problem> {
     Ok(match filter {
-        Filter::Is { field, values } => is(farm, table, field, values)?,
+        Filter::Is { field, value } => is(farm, table, field, std::slice::from_ref(value))?,
         Filter::Range { field, gte, lte } => range(table, field, gte.as_ref(), lte.as_ref())?,
-        Filter::Contains { field, text } => {
-            let (position, field) = field_of(collection, field)?;
-            let (column, text) = (table.column(position), comparable(field, text));
-            Box::new(move |row| (!column[row].is_empty()).then(|| column[row].contains(&text)))
-        }
-        Filter::Filled(field) | Filter::Empty(field) => {
-            let (position, _) = field_of(collection, field)?;
-            let filled = matches!(filter, Filter::Filled(_));
-            Box::new(move |row| Some(records[row].values[position].is_some() == filled))
-        }
         Filter::Words(words) => {
             // A number is found however it is spaced.
             let is_number = !words
@@ -92,50 +30,6 @@ fn test<'a>(farm: &'a Farm, table: &'a Table, filter: &Filter) -> Result<Test<'a
             Box::new(move |row| {
                 Some(words.iter().all(|it| has(row, it)) || number.iter().any(|it| has(row, it)))
             })
-        }
-        Filter::Ids(ids) => {
-            let mut rows: Vec<_> = ids.iter().filter_map(|&id| table.row(id)).collect();
-            rows.sort_unstable();
-            Box::new(move |row| Some(rows.binary_search(&row).is_ok()))
-        }
-        Filter::PresentOn(day) => {
-            let day = day.parse().ok().filter(|_| collection == Collection::Animals);
-            let day = day.ok_or_else(|| {
-                Problem::invalid("Use present_on with animals, and a day like 2027-03-31.")
-            })?;
-            Box::new(move |row| Some(records[row].was_present_on(day)))
-        }
-        Filter::LinksTo { field, filters } => {
-            let (position, target) = link_of(collection, field)?;
-            let (matcher, links) =
-                (Matcher::new(farm, target, filters)?, farm.links(table, position));
-            Box::new(move |row| matcher.holds(links[row]?))
-        }
-        Filter::LinkedFrom { collection: source, field, filters } => {
-            let (position, target) = link_of(*source, field)?;
-            if target != collection {
-                return Err(Problem::invalid(format!("{field} links to {target}. Ask there.")));
-            }
-            let matcher = Matcher::new(farm, *source, filters)?;
-            let mut linked = vec![false; records.len()];
-            for (row, link) in farm.links(farm.require(*source)?, position).iter().enumerate() {
-                if let Some(target) = link.filter(|_| matcher.holds(row) == Some(true)) {
-                    linked[target] = true;
-                }
-            }
-            Box::new(move |row| Some(linked[row]))
-        }
-        Filter::Not(filter) => {
-            let test = test(farm, table, filter)?;
-            Box::new(move |row| test(row).map(|holds| !holds))
-        }
-        Filter::All(filters) => {
-            let matcher = Matcher::new(farm, collection, filters)?;
-            Box::new(move |row| matcher.holds(row))
-        }
-        Filter::Any(filters) => {
-            let Matcher(tests) = Matcher::new(farm, collection, filters)?;
-            Box::new(move |row| decided_by(true, tests.iter().map(|(_, test)| test(row))))
         }
     })
 }
@@ -243,7 +137,7 @@ fn float(field: &Field, text: &str) -> Option<Value> {
     size.copysign(number).to_string().parse().ok().map(Value::Decimal)
 }
 
-pub fn field_of(collection: Collection, name: &str) -> Result<(usize, &'static Field), Problem> {
+fn field_of(collection: Collection, name: &str) -> Result<(usize, &'static Field), Problem> {
     let fields = collection.fields();
     collection.position(name).map(|position| (position, &fields[position])).ok_or_else(|| {
         let known: Vec<_> = fields.iter().map(|field| field.name).collect();
@@ -253,11 +147,4 @@ pub fn field_of(collection: Collection, name: &str) -> Result<(usize, &'static F
             known.join(", ")
         ))
     })
-}
-
-fn link_of(collection: Collection, name: &str) -> Result<(usize, Collection), Problem> {
-    match field_of(collection, name)? {
-        (position, &Field { kind: Kind::Link(target), .. }) => Ok((position, target)),
-        _ => Err(Problem::invalid(format!("{name} is not a link to records. Use another filter."))),
-    }
 }

@@ -10,9 +10,10 @@ use serde::{Deserialize, Serialize};
 use super::entries::Place;
 use super::journal::{Journal, Subject};
 use super::verdict::{Block, Doubt, Flaw, Sum, Treatment, Verdict};
-use crate::german::{day, spelling};
 use crate::links::{Fit, Group, Named};
 use crate::{Farm, Record, Table, Value, ear_tag};
+use senn_german::calendar::day;
+use senn_german::fold;
 
 /// A treatment or a calving as it was recorded, which the records no longer show.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,7 +56,7 @@ impl Hold {
             // Her record may be gone, or bear another's name now.
             let called = name
                 .as_deref()
-                .map(spelling)
+                .map(fold)
                 .or(tag.as_deref().map(|it| ear_tag::compact(it).replace("ch", "")));
             if rows == [None, None] {
                 let namesakes =

@@ -12,10 +12,13 @@ use super::papers::Papers;
 use super::verdict::{
     Block, COLOSTRUM_DAYS, Doubt, LONGEST_DRY_DAYS, Patient, Sum, Treatment, Verdict,
 };
-use crate::german::{month, spelling, stem, words};
 use crate::links::classes::{ClassWord, Stage};
 use crate::links::{Fit, Group, Named, Phrase};
 use crate::{Farm, Record, Table};
+use senn_german::calendar::month_in_sentence as month;
+use senn_german::fold;
+use senn_german::stem;
+use senn_german::words;
 
 const NO_JOURNAL: &str = "Es ist kein Behandlungsjournal erfasst";
 /// More rows that may be hers add nothing to a doubt.
@@ -128,7 +131,7 @@ impl<'a> Journal<'a> {
         if subjects.iter().all(
             |it| matches!(it, Subject::Group(group, _) if group.pen.is_none() && !group.is_part),
         ) {
-            let words: Vec<_> = words(question).into_iter().map(spelling).collect();
+            let words: Vec<_> = words(question).into_iter().map(fold).collect();
             let is_said =
                 |it: &&str| it.len() > 2 && words.iter().any(|word| stem(word) == stem(it));
             let said = |group: &Group| {

@@ -7,16 +7,18 @@ use jiff::civil::Date;
 use senn_core::agent::Passage;
 use senn_core::text::{is_one_of, plain};
 use senn_core::withdrawal::{PERIOD_WORDS, Produce};
+use senn_german::sentences;
 use senn_tables::values::days_in_text::days_in;
 
 use super::births::GAVE_BIRTH;
 use super::entries::Entry;
 use super::journal::{Journal, Subject};
 use super::verdict::COLOSTRUM_DAYS;
-use crate::german::{spelling, words};
 use crate::links::classes::ClassWord;
 use crate::links::{Fit, Named, Phrase};
 use crate::mapping::is_planned;
+use senn_german::fold;
+use senn_german::words;
 
 /// Parts of the words for a block, besides those for its period.
 const BLOCKS: [&str; 8] = [
@@ -409,7 +411,7 @@ fn without_figures(row: &str) -> String {
                     || word.ends_with("nummer")
                     || word.ends_with("marke")
                     || is_one_of("om tvd tier", word)
-                    || ClassWord::of(&spelling(word)).is_some()
+                    || ClassWord::of(&fold(word)).is_some()
             });
             value.len() < 8 && !value.contains(char::is_alphabetic) && !names_animal
         })
@@ -431,17 +433,4 @@ fn drug_words(product: &str) -> Vec<String> {
         .filter_map(|part| words(part).into_iter().find(is_name))
         .map(String::from)
         .collect()
-}
-
-/// A point after a number or a short word, as in "am 3. Januar" or "Dr. Keel", ends none.
-fn sentences(paragraph: &str) -> impl Iterator<Item = &str> {
-    paragraph.lines().flat_map(|line| {
-        let ends = line.match_indices(['.', '!', '?']).map(|(at, _)| at + 1).filter(move |&end| {
-            let word = line[..end - 1].chars().rev().take_while(|it| it.is_alphabetic()).count();
-            !line.starts_with("- ") && word > 3 && line[end..].starts_with(' ')
-        });
-        let mut start = 0;
-        ends.chain([line.len()])
-            .map(move |end| line[std::mem::replace(&mut start, end)..end].trim())
-    })
 }

@@ -10,10 +10,11 @@ use super::journal::{Journal, Subject};
 use super::listing::Standing;
 use super::papers::Hint;
 use super::verdict::{Block, COLOSTRUM_DAYS, Doubt, Flaw, Sum, Treatment, Verdict};
-use crate::german::{animal_name, day};
+use crate::german::animal_name;
 use crate::links::Group;
 use crate::links::classes::Stage;
 use crate::{Record, ear_tag};
+use senn_german::calendar::day;
 
 /// The doubts that one sentence names.
 const DOUBTS_NAMED: usize = 3;

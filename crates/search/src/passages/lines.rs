@@ -3,7 +3,7 @@
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 use super::pages::PAGE_START;
-use crate::german::{fold, is_function_word, list_marker};
+use senn_german::{fold, is_function_word, list_marker};
 
 /// No one wraps text narrower than this many bytes.
 const NARROWEST_WRAP: usize = 30;

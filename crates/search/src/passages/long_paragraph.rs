@@ -1,7 +1,7 @@
 //! Splitting a paragraph, list or table that is too long for one passage.
 
 use super::{LONGEST_PASSAGE, shorten};
-use crate::german::{OMISSION, Sentence, split_sentences};
+use senn_german::{OMISSION, Sentence, split_sentences};
 
 /// How much of what leads into a list each of its pieces repeats.
 const LONGEST_LEAD_IN_BYTES: usize = 300;

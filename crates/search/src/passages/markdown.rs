@@ -8,7 +8,7 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use super::lines;
 use super::pages::{PAGE_START, Pages};
 use super::table::Table;
-use crate::german::list_marker;
+use senn_german::list_marker;
 
 /// Lists that nest deeper are indented no further.
 const DEEPEST_INDENT: usize = 4;

@@ -121,6 +121,19 @@ impl Corpus {
         Ok(found)
     }
 
+    /// The live passages of a document, in their order.
+    pub fn passages_of(&self, document: DocumentId) -> impl Iterator<Item = (&Segment, u32)> {
+        self.parts.iter().flat_map(move |part| {
+            let passages =
+                part.segment.document(document).into_iter().flat_map(|it| it.passages.clone());
+            passages.filter(|it| part.is_live(*it)).map(|it| (&*part.segment, it))
+        })
+    }
+
+    pub fn segments(&self) -> impl Iterator<Item = &Segment> {
+        self.parts.iter().map(|part| &*part.segment)
+    }
+
     pub(super) fn parts(&self) -> &[Part] {
         &self.parts
     }

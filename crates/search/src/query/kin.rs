@@ -4,29 +4,19 @@
 
 use std::borrow::Cow;
 
-use crate::german::{lexicon, root, stem, thesaurus};
+use senn_german::compounds::{
+    PREFIXED, SHORTEST_PART, SHORTEST_UNMISTAKABLE_PART, VERB_PREFIXES, closeness_as_part,
+};
+use senn_german::{lexicon, root};
+
 use crate::segment::Vocabulary;
 
 /// `gepflegt` for `Pflege`.
 pub(super) const DERIVED: f32 = 0.85;
 /// `Abzug` for `abziehen`.
 const VOWEL_CHANGED: f32 = 0.75;
-/// `Milchkuh` for `Kuh`: the last part says what a compound is.
-const LAST_PART: f32 = 0.75;
-/// `Kuhstall` for `Kuh`.
-const EARLIER_PART: f32 = 0.65;
 /// `Restauration` for `restaurieren`.
 const ALIKE: f32 = 0.65;
-/// `beschneiden` for `schneiden`.
-const PREFIXED: f32 = 0.5;
-
-const SHORTEST_PART: usize = 3;
-/// Shorter runs of letters turn up inside words by chance, as `Reis` does in `Milchpreis`.
-const SHORTEST_UNMISTAKABLE_PART: usize = 6;
-
-/// What may stand between a stem and the next part of a compound.
-const LINKS: [&str; 12] =
-    ["", "s", "e", "n", "en", "er", "es", "ens", "ungs", "erungs", "ers", "t"];
 /// What derives one word from another, beyond what [`root`] removes.
 const ENDINGS: [&str; 28] = [
     "", "t", "ig", "ei", "al", "ell", "ier", "iert", "ierung", "ation", "ator", "ion", "tion",
@@ -34,11 +24,6 @@ const ENDINGS: [&str; 28] = [
     "erei", "ial", "iell", "end",
 ];
 const INFIXES: [&str; 2] = ["ge", "zu"];
-const VERB_PREFIXES: [&str; 23] = [
-    "ab", "an", "auf", "aus", "be", "bei", "durch", "ein", "ent", "er", "fest", "ge", "mit",
-    "nach", "uber", "um", "unter", "ver", "vor", "weg", "weiter", "zu", "zuruck",
-];
-
 /// The term and those derived like it, each with its closeness, from 0 to 1.
 pub(super) fn forms<'a>(vocabulary: &'a Vocabulary, term: &'a str) -> Vec<(Cow<'a, str>, f32)> {
     let mut forms = vec![(term.into(), 1.0)];
@@ -117,51 +102,4 @@ fn verb_forms(term: &str, own_root: &str) -> Vec<(Cow<'static, str>, f32)> {
         }
     }
     forms
-}
-
-fn closeness_as_part(part: &str, compound: &str) -> Option<f32> {
-    let (before, after) = compound.split_once(part)?;
-    let is_last = after.is_empty() || root(&compound[before.len()..]) == part;
-    if is_last && VERB_PREFIXES.contains(&before) {
-        return (part.len() > SHORTEST_PART || before == "be").then_some(PREFIXED);
-    }
-    let is_unmistakable = part.len() >= SHORTEST_UNMISTAKABLE_PART;
-    // Four letters are in many words by chance.
-    let is_likely = part.len() > SHORTEST_PART + 1;
-    let is_part = |rest: &str| {
-        let is_long = || is_likely && rest.len() > 4 && could_be_a_word(rest);
-        rest.len() >= SHORTEST_PART
-            && (is_unmistakable || is_long() || thesaurus::knows(&stem(rest)))
-    };
-    if !before.is_empty() && !is_part(before) {
-        return None;
-    }
-    if is_last {
-        return Some(LAST_PART);
-    }
-    LINKS.iter().filter_map(|link| after.strip_prefix(link)).any(is_part).then_some(EARLIER_PART)
-}
-
-/// Whether German words start and end like this: `milch` does, `milchp` and `ndung` do not.
-pub(super) fn could_be_a_word(letters: &str) -> bool {
-    const ONSETS: [&str; 30] = [
-        "bl", "br", "ch", "dr", "fl", "fr", "gl", "gr", "kl", "kn", "kr", "pf", "pfl", "ph", "pl",
-        "pr", "sch", "schl", "schm", "schn", "schr", "schw", "sp", "spr", "st", "str", "th", "tr",
-        "zw", "sk",
-    ];
-    let is_vowel = |letter: char| "aeiouy".contains(letter);
-    let (Some(first), Some(last)) = (letters.find(is_vowel), letters.rfind(is_vowel)) else {
-        return false;
-    };
-    let (onset, coda) = (&letters[..first], &letters[last + 1..]);
-    let ends_well = match coda.as_bytes() {
-        [] | [_] | [b'l' | b'r' | b'h', _] | [.., b's' | b't'] => true,
-        _ => [
-            "ch", "ck", "nd", "ng", "nk", "nn", "nz", "nf", "mm", "pf", "ff", "tz", "rn", "ld",
-            "gd",
-        ]
-        .iter()
-        .any(|end| coda.ends_with(end)),
-    };
-    ends_well && (onset.len() <= 1 || ONSETS.contains(&onset))
 }

@@ -18,7 +18,8 @@ pub use word::AskedWord;
 use word::{Typed, Word};
 
 use crate::SearchError;
-use crate::german::{Kinds, TermId, codes, fold, split_words, terms};
+use crate::codes::codes;
+use senn_german::{Kinds, Relation, TermId, fold, split_words, terms, thesaurus};
 
 /// About how many terms express the senses of a question.
 const USUAL_TERMS: usize = 800;
@@ -138,15 +139,20 @@ fn typed_words(text: &str) -> Vec<Typed<'_>> {
         .collect()
 }
 
-/// The compounds in the documents that neighbouring words would be if they were typed as one.
+/// The compounds in the documents that neighbouring words would be if they were typed as one, or
+/// their synonyms: "Klauen schneiden" is the Klauenpflege.
 fn joined_terms(corpus: &Corpus, words: &[Typed]) -> Result<Vec<String>, SearchError> {
     let mut joined = Vec::new();
     for pair in words.windows(2) {
         let (first, second) = (fold(pair[0].word), &pair[1].term);
         for link in ["", "s", "n"] {
             let term = [&first, link, second].concat();
-            if corpus.has_term(&term)? {
-                joined.push(term);
+            let synonyms =
+                thesaurus::related(&term).into_iter().filter(|it| it.1 == Relation::Synonym);
+            for term in synonyms.map(|it| it.0).chain([&*term]) {
+                if corpus.has_term(term)? {
+                    joined.push(term.to_owned());
+                }
             }
         }
     }

@@ -5,10 +5,10 @@ use std::sync::{Arc, LazyLock};
 
 use super::kin::{forms, kin};
 use super::spelling::corrections;
-use crate::german::TermId;
 use crate::memo::Memo;
 use crate::segment::Place;
 use crate::{SearchError, Segment};
+use senn_german::TermId;
 
 /// What a word in the outline is worth, beside one in the text or the heading.
 const IN_OUTLINE: f32 = 0.8;

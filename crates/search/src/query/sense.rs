@@ -6,7 +6,7 @@ use super::Corpus;
 use super::occurrences::{Mention, Occurrences, Reach};
 use super::spelling::listed_corrections;
 use crate::SearchError;
-use crate::german::{Relation, TermId, thesaurus};
+use senn_german::{Relation, TermId, thesaurus};
 
 // What another word is worth in place of the one asked for.
 const SYNONYM: f32 = 0.85;

@@ -1,20 +1,14 @@
 //! Other readings of a word in a query: as a compound, or as a typo.
 
 use super::Corpus;
-use super::kin::could_be_a_word;
 use crate::SearchError;
-use crate::german::{is_function_word, stem, thesaurus};
 use crate::segment::Vocabulary;
+use senn_german::compounds::could_be_a_word;
+use senn_german::{could_be_mistyped, is_a_slip, is_function_word, stem, thesaurus};
 
 const SHORTEST_PART: usize = 3;
 /// A part that nothing confirms as a word must be this long.
 const SHORTEST_UNKNOWN_PART: usize = 5;
-/// Among shorter words, one letter's difference is usually another word.
-const SHORTEST_CORRECTED: usize = 6;
-/// Two letters swapped seldom make another word.
-const SHORTEST_WITH_SWAP: usize = 5;
-/// A wrong letter makes another word more often than a missing one: `Pächter`, `Wächter`.
-const SHORTEST_WITH_WRONG_LETTER: usize = 8;
 const ENDINGS: [&str; 12] =
     ["ung", "lich", "isch", "heit", "keit", "schaft", "bar", "end", "ier", "iert", "ion", "nis"];
 const PREFIXES: [&str; 4] = ["ver", "ent", "zer", "miss"];
@@ -84,20 +78,4 @@ pub(super) fn corrections<'a>(vocabulary: &'a Vocabulary, term: &str) -> Vec<(&'
 pub(super) fn listed_corrections(term: &str) -> impl Iterator<Item = &'static str> {
     let alike = could_be_mistyped(term).then(|| thesaurus::starting_with(&term[..2]));
     alike.into_iter().flatten().filter(move |other| is_a_slip(term, other))
-}
-
-fn could_be_mistyped(term: &str) -> bool {
-    term.len() >= SHORTEST_WITH_SWAP && term.bytes().all(|byte| byte.is_ascii_lowercase())
-}
-
-fn is_a_slip(term: &str, other: &str) -> bool {
-    let letter_sum = |term: &str| term.bytes().map(u32::from).sum::<u32>();
-    let could_be = match other.len().abs_diff(term.len()) {
-        0 => term.len() >= SHORTEST_WITH_WRONG_LETTER || letter_sum(term) == letter_sum(other),
-        difference => difference == 1 && term.len() >= SHORTEST_CORRECTED,
-    };
-    // One slip leaves the start or the end as it is.
-    let keeps_an_end =
-        term.bytes().last() == other.bytes().last() || term.get(..3) == other.get(..3);
-    could_be && keeps_an_end && strsim::osa_distance(term, other) == 1
 }

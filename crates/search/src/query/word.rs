@@ -4,7 +4,7 @@ use super::occurrences::Reach;
 use super::sense::Sense;
 use super::{Corpus, kin, spelling};
 use crate::SearchError;
-use crate::german::{family_of_kind, fold, lexicon, thesaurus};
+use senn_german::{family_of_kind, fold, lexicon, thesaurus};
 
 /// The weight of a word such as `brauchen`, beside an equally rare one that names a subject.
 const LIGHT_WEIGHT: f32 = 0.5;

@@ -121,6 +121,10 @@ impl Segment {
         &self.documents
     }
 
+    pub(crate) fn document(&self, id: DocumentId) -> Option<&DocumentPassages> {
+        self.places.get(&id).map(|at| &self.documents[*at])
+    }
+
     pub(crate) fn passage_count(&self) -> u32 {
         self.documents.last().map_or(0, |last| last.passages.end)
     }

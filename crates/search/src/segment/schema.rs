@@ -3,8 +3,9 @@
 use tantivy::schema::{Field, IndexRecordOption, STORED, Schema, TextFieldIndexing, TextOptions};
 use tantivy::{IndexSettings, TantivyDocument};
 
-use crate::german::{for_each_term_and_code, terms};
+use crate::codes::for_each_term_and_code;
 use crate::passages::Passage;
+use senn_german::terms;
 
 // In the order in which `schema` adds them.
 pub(super) const TEXT_TERMS: Field = Field::from_field_id(0);

@@ -1,12 +1,12 @@
 //! Rows that people add to a table, and that are none of its entries.
 
 use rust_decimal::Decimal;
+use senn_german::calendar;
 
 use super::Known;
 use super::body::{SAMPLE, holds_values};
 use super::header::{Header, is_value};
 use crate::table::{written_date, written_number};
-use crate::values::date::month_named;
 use crate::values::is_dash;
 use crate::values::number::Marks;
 use crate::values::text::{is_digits, letters};
@@ -87,7 +87,7 @@ impl Place<'_> {
         let is_set_off = above.is_some_and(|it| it.number + 1 < row.number || is_total(it, &[]))
             && 4 * around.iter().filter(|row| is_full(row)).count()
                 >= 3 * (around.len() - 1).max(1);
-        let is_month = month_named(&word).is_some() && word.len() > 4;
+        let is_month = calendar::month(&word).is_some() && word.len() > 4;
         let is_aside = !is_value(cell)
             && (text.ends_with(':')
                 || !row.spans.is_empty()

@@ -1,5 +1,6 @@
 //! A workbook's value, as its number format shows it.
 
+use senn_german::calendar::MONTHS;
 use std::collections::HashMap;
 
 use calamine::{Data, ExcelDateTime};
@@ -11,20 +12,6 @@ use crate::values::number::{Marks, Written};
 
 /// Stands between thousands and is then removed, as a comma there would read as a decimal mark.
 const THOUSANDS: char = '\u{1}';
-const MONTHS: [&str; 12] = [
-    "Januar",
-    "Februar",
-    "März",
-    "April",
-    "Mai",
-    "Juni",
-    "Juli",
-    "August",
-    "September",
-    "Oktober",
-    "November",
-    "Dezember",
-];
 /// No day count reaches it.
 const AFTER_9999: f64 = 3_000_000.0;
 

@@ -4,6 +4,7 @@ use jiff::civil::{Date, date};
 use jiff::{Timestamp, ToSpan};
 use senn_core::Time;
 use senn_core::text::fold;
+use senn_german::calendar;
 use serde::{Deserialize, Serialize};
 
 use super::text::is_digits;
@@ -14,20 +15,6 @@ const SERIALS: std::ops::Range<f64> = 20_000.0..70_000.0;
 const SERIAL_ZERO: Date = date(1899, 12, 30);
 const SERIAL_ZERO_OF_1904: Date = date(1904, 1, 1);
 
-const MONTHS: [&str; 12] = [
-    "januar january jaenner janvier gennaio",
-    "februar february février fevrier febbraio",
-    "maerz march mrz mars marzo",
-    "april avril aprile",
-    "mai may maggio",
-    "juni june juin giugno",
-    "juli july juillet luglio",
-    "august août aout agosto",
-    "september septembre settembre",
-    "oktober october octobre ottobre",
-    "november novembre",
-    "dezember december décembre dicembre",
-];
 const WEEKDAYS: &str = "montag dienstag mittwoch donnerstag freitag samstag sonntag \
                         monday tuesday wednesday thursday friday saturday sunday";
 
@@ -125,7 +112,7 @@ pub(crate) fn parse_counting_from(text: &str, is_from_1904: bool) -> Option<Writ
     }
     let [first, second, third] = parts[..] else { return None };
     let number = |part: &str| part.parse().ok().filter(|_| part.len() <= 2);
-    let sure = match (month_named(first), month_named(second)) {
+    let sure = match (calendar::month(first), calendar::month(second)) {
         (Some(month), _) => civil(third, Some(month), second),
         (_, month) if first.len() == 4 => civil(first, month.or(number(second)), third),
         (_, Some(month)) => civil(third, Some(month), first),
@@ -148,13 +135,6 @@ fn without_time(text: &str) -> &str {
     let is_time = after.trim().chars().all(|c| c.is_ascii_digit() || c == ':' || c == '.');
     let day = before.trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix([' ', 't']);
     day.filter(|_| is_time).unwrap_or(text)
-}
-
-/// The month that a folded word, or its start, names in German, French, Italian or English.
-pub fn month_named(word: &str) -> Option<i8> {
-    let is_named = |names: &str| word.len() >= 3 && names.split(' ').any(|n| n.starts_with(word));
-    let mut named = MONTHS.iter().zip(1..).filter(|(names, _)| is_named(names));
-    named.next().filter(|_| named.next().is_none()).map(|(_, month)| month)
 }
 
 fn civil(year: &str, month: Option<i8>, day: &str) -> Option<Date> {

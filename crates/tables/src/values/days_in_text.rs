@@ -3,8 +3,9 @@
 use jiff::ToSpan;
 use jiff::civil::Date;
 use senn_core::text::fold;
+use senn_german::calendar;
 
-use super::date::{self, Written, month_named};
+use super::date::{self, Written};
 use super::text::is_digits;
 
 /// A day, perhaps without its year.
@@ -63,7 +64,7 @@ pub fn days_in(text: &str) -> Vec<Day> {
         if let Some(day) = numeric(token) {
             return Some(day);
         }
-        let month = month_named(tokens.get(at + 1)?.trim_end_matches('.'))?;
+        let month = calendar::month(tokens.get(at + 1)?.trim_end_matches('.'))?;
         let year = tokens.get(at + 2).and_then(|year| year_of(year.trim_end_matches('.')));
         Day::new(token.trim_end_matches('.'), month, year)
     };
@@ -76,7 +77,7 @@ pub fn only_day(text: &str) -> Option<Day> {
     let tokens = tokens(&folded);
     let is_whole = match tokens[..] {
         [only] => only.len() == folded.len(),
-        [_, month] => month_named(month.trim_end_matches('.')).is_some(),
+        [_, month] => calendar::month(month.trim_end_matches('.')).is_some(),
         _ => false,
     };
     is_whole.then(|| days_in(text).pop()).flatten()

@@ -72,7 +72,12 @@ impl<'a> Scratch<'a> {
 
     pub async fn ingest(&self) -> Result<Finding> {
         let id = self.upload("probelauf.md", NOTE.as_bytes()).await?.map_err(failed_job)?;
-        let hits = self.call(&agent::SEARCH, &Search { q: QUESTION.into(), limit: None }).await?;
+        let hits = self
+            .call(
+                &agent::SEARCH,
+                &Search { q: QUESTION.into(), limit: None, origin: None, document: None },
+            )
+            .await?;
         if hits.items.iter().all(|hit| hit.document_id != id) {
             return Err(fault("A document is ready, but a search does not find it."));
         }
@@ -118,10 +123,13 @@ impl<'a> Scratch<'a> {
         let probe =
             Probe { method: Method::POST, path, secret: Some(&self.token), headers: &[], body };
         let response = self.client.probe(probe).await?;
-        json(&response)["answer"]
-            .as_str()
-            .map(Into::into)
-            .ok_or_else(|| unexpected(path, &response))
+        let answer = json(&response);
+        if answer["model_failed"] == true {
+            return Err(fault(
+                "The model failed, so questions are answered without it. The log has its provider's error, as \"the question is answered without the model\".",
+            ));
+        }
+        answer["answer"].as_str().map(Into::into).ok_or_else(|| unexpected(path, &response))
     }
 
     pub async fn research(&self) -> Result<Finding> {

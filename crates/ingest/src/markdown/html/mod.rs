@@ -12,7 +12,7 @@ use senn_core::text::is_one_of;
 
 use super::blocks::Block;
 use super::table::{self, Cell};
-use super::{DAMAGED, wording};
+use super::{DAMAGED, symbols, wording};
 use unread::Unread;
 
 /// How far into a file its charset may be declared.
@@ -124,7 +124,22 @@ impl<'a> Reader<'a> {
         if let Some(shown) = controls::shown(node) {
             return self.text.extend([" ", &shown, " "]);
         }
+        // Mail programs set by style what a page would set by tags.
+        let style = attribute(node, "style").replace([' ', '"', '\''], "").to_lowercase();
+        let font =
+            style.split_once("font-family:").map_or(attribute(node, "face"), |it| it.1.into());
+        let font = font.split([',', ';']).next().unwrap_or_default();
+        let is_inline = is(node, "span font a b i em strong");
         match node.tag_name().unwrap_or_default() {
+            _ if is_inline && font.eq_ignore_ascii_case("symbol") => self.text.extend(
+                text_of(node, self.unread).chars().map(|it| symbols::meaning("Symbol", it)),
+            ),
+            _ if is_inline && style.contains("vertical-align:super") => {
+                wording::push_raised(&mut self.text, &text_of(node, self.unread))
+            }
+            _ if is_inline && style.contains("vertical-align:sub") => {
+                wording::push_lowered(&mut self.text, &text_of(node, self.unread))
+            }
             "br" if self.text.trim_end_matches(' ').ends_with('\n') => self.end_paragraph(),
             "br" => self.text.push('\n'),
             "sup" => wording::push_raised(&mut self.text, &text_of(node, self.unread)),

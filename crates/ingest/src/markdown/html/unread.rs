@@ -82,7 +82,9 @@ impl Unread {
 fn is_hidden(node: &Node) -> bool {
     let style = attribute(node, "style").replace(' ', "").to_lowercase();
     node.attr("hidden").is_some()
-        || ["display:none", "visibility:hidden"].iter().any(|rule| style.contains(rule))
+        || ["display:none", "visibility:hidden", "line-through"]
+            .iter()
+            .any(|rule| style.contains(rule))
 }
 
 fn has_fold_name(node: &Node) -> bool {

@@ -3,7 +3,7 @@
 use senn_core::collections::{Choice, Field};
 use senn_tables::values::text::letters;
 
-use crate::german::words;
+use senn_german::words;
 
 /// What a column may say besides the declared words, which are those that answers and filters use.
 const FURTHER_WORDS: [(&str, &str); 12] = [
@@ -45,7 +45,21 @@ pub fn parse(field: &Field, text: &str) -> Option<&'static str> {
                     || (noun.len() >= SHORTEST_NOUN && word.ends_with(&noun) && !text.contains(' '))
             })
     };
-    exactly(field, text).or_else(starts).or_else(|| Some(field.choices().iter().find(ends)?.name))
+    // "bez." is "bezahlt".
+    let shortened = || {
+        let mut fitting = field
+            .choices()
+            .iter()
+            .filter(|it| it.words.iter().any(|own| letters(own).starts_with(&word)));
+        fitting
+            .next()
+            .filter(|_| text.ends_with('.') && word.len() >= 3 && fitting.next().is_none())
+            .map(|it| it.name)
+    };
+    exactly(field, text)
+        .or_else(starts)
+        .or_else(shortened)
+        .or_else(|| Some(field.choices().iter().find(ends)?.name))
 }
 
 /// The name of the choice that `text` is a word for.

@@ -5,9 +5,9 @@ use senn_tables::ColumnKind;
 
 use super::{Shape, Trial};
 use crate::Value;
-use crate::german::words;
 use crate::mapping::context::topic;
 use crate::mapping::is_planned;
+use senn_german::words;
 
 const DIRECTIONS: [(&str, &str); 2] = [
     ("outgoing", "debitor gestellt kunde ausgang kaeufer abnehmer guthaben verschickt"),
@@ -47,11 +47,23 @@ impl Trial<'_> {
             self.open_columns().find(is_sum).into_iter().for_each(|at| self.give(at, "amount_chf"));
         }
         self.take_ticks();
+        // Whatever its heading, a column that calls some invoices open says which are.
+        let says_open = |&at: &usize| {
+            self.table.cells(at).any(|cell| plain(&cell.text()) == "offen")
+                && self.sample(at).mostly(|it| it.len() <= "bezahlt".len())
+        };
+        self.open_columns()
+            .find(says_open)
+            .filter(|_| !self.has("status"))
+            .into_iter()
+            .for_each(|at| self.give(at, "status"));
         if self.topic == Some(Shape::Invoices) {
             let heading = |trial: &Self, at: usize| plain(&trial.table.columns[at].heading);
             let (due, others): (Vec<_>, Vec<_>) =
                 self.open_columns().filter(|&at| self.sample(at).has_dates()).partition(|&at| {
-                    heading(self, at).contains("bis") || is_planned(&heading(self, at))
+                    heading(self, at).contains("bis")
+                        || heading(self, at).contains("fall")
+                        || is_planned(&heading(self, at))
                 });
             for (field, found) in [("deadline", due), ("letter_date", others)] {
                 found

@@ -7,12 +7,12 @@ use senn_tables::values::days_in_text::years_in;
 
 use super::{Shape, Trial};
 use crate::Value;
-use crate::german::words;
 use crate::links::classes::ClassWord;
 use crate::mapping::columns::is_relative;
 use crate::mapping::context::topic;
 use crate::mapping::headings::{Role, role_of};
 use crate::mapping::is_planned;
+use senn_german::words;
 
 impl Trial<'_> {
     pub(super) fn departures(&mut self) -> bool {

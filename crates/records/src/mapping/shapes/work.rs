@@ -8,13 +8,13 @@ use senn_tables::{ColumnKind, Row, Typed};
 
 use super::{FIELD_WORK, Shape, TOPICS, Trial};
 use crate::Value;
-use crate::german::words;
 use crate::links::classes::ClassWord;
 use crate::mapping::columns::{is_relative, is_sire};
 use crate::mapping::context::topic;
 use crate::mapping::headings::Role;
 use crate::mapping::is_planned;
 use crate::release::terms::Heading;
+use senn_german::words;
 
 /// Headings, besides the kinds of animals, of a column that says who was treated.
 const PATIENTS: &str = "name namen tiername nr nummer om ohrmarke tvd halsband bucht box gruppe stall abteil mutter patient";

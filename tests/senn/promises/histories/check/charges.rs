@@ -54,7 +54,14 @@ pub fn one_answer_for_a_key(history: &History) -> Verdict {
 pub fn only_for_results(history: &History) -> Verdict {
     // A restore charges as each document is stored, whatever becomes of the request. The sum is checked below.
     for request in history.requests.iter().filter(|request| request.path != RESTORE_ITEMS) {
+        let is_refusal = |reply: &crate::harness::Reply| reply.json()["refused"] == true;
         let price = match request.path.as_str() {
+            // A refusal is free, and of a request without a reply nobody knows whether it was one.
+            "/chat/ask"
+                if request.success().map_or(charges(history, request) == [0], is_refusal) =>
+            {
+                Some(0)
+            }
             "/chat/ask" | "/training" | "/owner/documents" => Some(1),
             "/research" => Some(10),
             _ => None,
@@ -104,7 +111,9 @@ pub fn ledger_adds_up(history: &History) -> Verdict {
         lives.filter(|life| life.iter().any(|write| has(&write.item))).count() as i64
     };
     let asks = history.requests.iter().filter(|r| matches!(r.action, Action::Ask { .. }));
-    let answers = asks.flat_map(|request| charges(history, request)).count() as i64;
+    // A refusal is noted with no credits, which `only_for_results` checks.
+    let charged = asks.flat_map(|request| charges(history, request));
+    let answers = charged.filter(|credits| *credits > 0).count() as i64;
     let results = answers
         + count("DOCUMENT", "/document/processing_step", "ready")
         + 10 * count("REPORT", "/status", "succeeded");

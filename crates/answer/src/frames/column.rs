@@ -1,0 +1,181 @@
+//! A column, with each of its values once.
+
+use rustc_hash::FxHashMap;
+use senn_german::{Period, fold, is_function_word, is_negation, stem, words};
+use senn_records::Decimal;
+
+const EMPTY: u32 = u32::MAX;
+/// A text with more words is prose, of which only the start is looked at.
+const MOST_WORDS: usize = 60;
+
+#[derive(Debug, Default)]
+pub struct Column {
+    pub heading: String,
+    /// Empty unless Senn declares the column.
+    pub field: &'static str,
+    pub kind: Kind,
+    pub role: Role,
+    /// The terms of a farm's own heading, each with whether capitals or a dot show it to be shortened.
+    pub heading_terms: Vec<(String, bool)>,
+    /// The month or year that its heading names.
+    pub period: Option<Period>,
+    pub entries: Vec<Entry>,
+    /// The terms of its texts, each with the entries that have it.
+    pub terms: FxHashMap<String, Vec<u32>>,
+    /// For each row, its place among the entries.
+    pub cells: Vec<u32>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Kind {
+    #[default]
+    Text,
+    Choice,
+    Number,
+    Date,
+    Flag,
+}
+
+/// What a column tells of its rows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Role {
+    #[default]
+    Plain,
+    /// It says which one a row is, or whom it is about.
+    Name,
+    /// It names another of the same kind, such as her mother.
+    Kin,
+    /// It may mention anything.
+    Remark,
+    /// Its numbers add up, as areas do and prices do not.
+    Quantity,
+    /// It is only looked in, and neither asked for nor shown.
+    Hidden,
+}
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    /// As an answer shows it.
+    pub text: String,
+    pub value: Value,
+    /// How many terms its text has.
+    pub length: usize,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    Text,
+    Choice(&'static str),
+    /// With the unit that its row gives it, if any.
+    Number(Decimal, String),
+    Days(Period),
+    Flag(bool),
+}
+
+impl Column {
+    /// Its kind is that of most of its values.
+    pub fn new(heading: &str, cells: impl Iterator<Item = Option<(String, Value)>>) -> Self {
+        let mut column = Self { heading: heading.into(), ..Self::default() };
+        let (mut places, mut kinds) = (FxHashMap::<String, u32>::default(), [0_usize; 5]);
+        for cell in cells {
+            let place = cell.map_or(EMPTY, |(text, value)| {
+                kinds[value.kind() as usize] += 1;
+                *places.entry(text).or_insert_with_key(|text| column.add(text, value))
+            });
+            column.cells.push(place);
+        }
+        let all = [Kind::Flag, Kind::Date, Kind::Number, Kind::Choice, Kind::Text];
+        column.kind = all
+            .into_iter()
+            .max_by_key(|it| (kinds[*it as usize], *it != Kind::Text && kinds[*it as usize] > 0))
+            .unwrap_or_default();
+        column
+    }
+
+    /// Lets it be asked for by the words of its heading.
+    pub fn asked_by_heading(mut self) -> Self {
+        for word in words(&self.heading) {
+            let folded = fold(word);
+            if !is_function_word(&folded) || matches!(&*folded, "wer" | "wo" | "bis" | "warum") {
+                let is_short = word.len() <= 4
+                    && (!word.chars().any(char::is_lowercase)
+                        || (word.len() > 2 && self.heading.contains(&format!("{word}."))));
+                self.heading_terms.push((stem(&folded).into(), is_short));
+            }
+        }
+        self
+    }
+
+    /// Where the value of `row` is among the entries.
+    pub fn place(&self, row: usize) -> Option<usize> {
+        Some(self.cells[row]).filter(|it| *it != EMPTY).map(|it| it as usize)
+    }
+
+    pub fn entry(&self, row: usize) -> Option<&Entry> {
+        self.entries.get(self.place(row)?)
+    }
+
+    pub fn filled(&self) -> usize {
+        self.cells.iter().filter(|it| **it != EMPTY).count()
+    }
+
+    /// Whether its heading has one of these terms in it.
+    pub fn is_headed(&self, parts: &str) -> bool {
+        let has = |part: &str| {
+            self.heading_terms
+                .iter()
+                .any(|(term, _)| term == part || (part.len() > 3 && term.contains(part)))
+        };
+        parts.split(' ').any(has)
+    }
+
+    /// From its first day to its last.
+    pub fn span(&self) -> Option<Period> {
+        let days = self.entries.iter().filter_map(Entry::days);
+        days.reduce(|all, it| Period::new(all.first.min(it.first), all.last.max(it.last)))
+    }
+
+    pub fn bytes(&self) -> usize {
+        4 * self.cells.len() + self.entries.iter().map(|it| 150 + 2 * it.text.len()).sum::<usize>()
+    }
+
+    fn add(&mut self, text: &str, value: Value) -> u32 {
+        let (place, mut length, mut is_denied) = (self.entries.len() as u32, 0, false);
+        for word in words(text).into_iter().take(MOST_WORDS).filter(|_| value == Value::Text) {
+            let folded = fold(word);
+            // "Nicht trächtig" must not be found as "trächtig".
+            if !is_denied && !is_function_word(&folded) {
+                length += 1;
+                let places = self.terms.entry(stem(&folded).into()).or_default();
+                places.extend((places.last() != Some(&place)).then_some(place));
+            }
+            is_denied = is_negation(&folded);
+        }
+        self.entries.push(Entry { text: text.into(), value, length });
+        place
+    }
+}
+
+impl Entry {
+    pub fn number(&self) -> Option<Decimal> {
+        let Value::Number(number, _) = self.value else { return None };
+        Some(number)
+    }
+
+    pub fn days(&self) -> Option<Period> {
+        let Value::Days(days) = self.value else { return None };
+        Some(days)
+    }
+}
+
+impl Value {
+    fn kind(&self) -> Kind {
+        match self {
+            Self::Text => Kind::Text,
+            Self::Choice(_) => Kind::Choice,
+            Self::Number(..) => Kind::Number,
+            Self::Days(_) => Kind::Date,
+            Self::Flag(_) => Kind::Flag,
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! The signs by which a quote is chosen and trusted, and what each counts. See `docs/answers.md`.
+
+use std::sync::LazyLock;
+
+use strum::{EnumCount, EnumString, IntoStaticStr};
+
+static FITTED: LazyLock<[Weights; 2]> = LazyLock::new(|| {
+    [include_str!("../../data/weights/papers.txt"), include_str!("../../data/weights/law.txt")]
+        .map(|text| Weights::read(text).unwrap_or_default())
+});
+
+#[derive(Clone, Copy, Debug, EnumCount, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum Sign {
+    // These rank the sentences that are found for one question.
+    /// Its passage's score in the search.
+    Score,
+    /// How far its passage is about each subject.
+    PassageBreadth,
+    /// The same of its document: an act on leases does not repeat the word in every article.
+    DocumentCoverage,
+    /// Another document is named after a noun that its own lacks.
+    NamesAnother,
+    /// The general rule stands under headings that add no special case.
+    HeadingDensity,
+    OutlineDensity,
+    /// Among many sentences, one fits by chance.
+    ManySentences,
+    Relevance,
+    /// One rare word is often chance.
+    Breadth,
+    Rarity,
+    /// It says little else.
+    Density,
+    /// It also has the `mindestens` or the `Tage` of the question.
+    Framing,
+    /// The sentence before has what it lacks.
+    BeforeIt,
+    InItsItems,
+    Item,
+    Narrower,
+    Title,
+    /// It has the kind of answer that is wanted.
+    Gives,
+    Lacks,
+    Number,
+    Bound,
+    /// Both it and the question have such a word.
+    Permission,
+    Duty,
+    Negation,
+    Definition,
+    /// The answer is then often in another article, or another act.
+    Reference,
+    Government,
+    /// A time is wanted, and it names a day.
+    Day,
+    /// A figure is wanted, and it has one with its unit.
+    Unit,
+    /// It is a line of an address or a letterhead.
+    Fragment,
+    Row,
+    /// Its own words that its document's title lacks: a letter names its matter once.
+    BeyondTitle,
+    /// How far the file's name has the subjects.
+    Named,
+    /// In a note or a letter, what is asked for is mostly a figure.
+    Figure,
+
+    // These tell whether the best of them are an answer.
+    /// The odds with nothing to go by.
+    AtFirst,
+    BestRelevance,
+    BestBreadth,
+    BestDensity,
+    /// Few words meet by chance.
+    Subjects,
+    /// Any sentence on the matter answers yes or no.
+    OpenQuestion,
+    BestIsTitle,
+    /// The figure may be that of something else.
+    FigureOfAnother,
+    PassageLacksNoun,
+    DocumentLacksNoun,
+    QuotedChance,
+    PassageChance,
+    /// How far its document is ahead of the next.
+    Lead,
+    Defines,
+    /// A question that is typed in haste has more slips, and does not show its nouns.
+    Lowercase,
+    /// Another sentence fits better, but lacks the kind of answer.
+    StandIn,
+    /// It is not about a word that the question turns on.
+    MissesThePoint,
+    DocumentBreadth,
+    /// Its document has more of the subjects than any other.
+    DocumentLead,
+    /// The share of the words that no document has.
+    Unknown,
+    /// How far the quotes together are about each subject.
+    QuotedBreadth,
+    BestGives,
+    BestIsRow,
+    /// Among a few notes, whatever matches at all has no rival.
+    Faint,
+    /// Another document or section is named after a noun that it lacks.
+    Misnamed,
+}
+
+/// A sign, and how far what it stands for holds.
+pub type Seen = (Sign, f32);
+
+/// A weight for each sign.
+#[derive(Clone, Debug, Default)]
+pub struct Weights(Vec<f32>);
+
+impl Weights {
+    /// Those of `data/weights`. A law is written otherwise than a note or a letter, and has its own.
+    pub fn fitted(is_for_law: bool) -> &'static Self {
+        &FITTED[usize::from(is_for_law)]
+    }
+
+    /// From lines of a name and a number. None unless each sign has one.
+    pub fn read(text: &str) -> Option<Self> {
+        let mut weights = vec![None; Sign::COUNT];
+        for line in text.lines().filter(|line| !line.starts_with('#')) {
+            let (name, weight) = line.split_once(' ')?;
+            weights[name.parse::<Sign>().ok()? as usize] = weight.parse().ok();
+        }
+        weights.into_iter().collect::<Option<_>>().map(Self)
+    }
+
+    pub(super) fn weigh(&self, signs: &[Seen]) -> f32 {
+        signs
+            .iter()
+            .map(|(sign, value)| self.0.get(*sign as usize).map_or(0.0, |weight| weight * value))
+            .sum()
+    }
+}
+
+pub fn one_if(holds: bool) -> f32 {
+    holds.into()
+}
+
+#[test]
+fn every_sign_has_a_weight() {
+    assert_eq!(FITTED.each_ref().map(|it| it.0.len()), [Sign::COUNT; 2]);
+}
