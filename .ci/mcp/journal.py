@@ -1,4 +1,7 @@
-"""Usage: journal.py SENN URL TASKS. Keeps a new farm's journal and TASKS tasks through the official Python client."""
+"""Usage: journal.py SENN URL TASKS. Keeps a new farm's journal and TASKS tasks through the official Python client.
+
+Then the package icalendar reads its calendar.
+"""
 
 import asyncio
 import json
@@ -8,12 +11,15 @@ from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
+import httpx2
 from client import connect
+from icalendar import Calendar
 from mcp import Client
 from mcp.types import TextContent
 
 WORKSPACE = "Journal"
 WRITING = "work_items.write,animals.write"
+TODAY = datetime.now(ZoneInfo("Europe/Zurich")).date()
 
 
 def senn(*arguments: str) -> Any:
@@ -47,7 +53,7 @@ async def keep_the_journal(client: Client) -> None:
         "title": "Mastitis",
         "animal": "Olga",
         "product": "Ubrolexin",
-        "done_date": datetime.now(ZoneInfo("Europe/Zurich")).date().isoformat(),
+        "done_date": TODAY.isoformat(),
         "milk_withdrawal_days": 5,
         "meat_withdrawal_days": 10,
         "idempotency_key": "olga",
@@ -80,6 +86,16 @@ async def keep_tasks_in_step(client: Client, count: int) -> None:
     assert counts["rows"] == [[count, len(range(0, count, 10))]], counts
 
 
+async def read_the_calendar(client: Client) -> None:
+    title = "Zaun, Tor; C:\\Stall =1+1 für die Kühe auf der hinteren Weide 🐄\nEND:VEVENT"
+    await call(client, "create_work_item", title=title, status="open", due_date=TODAY.isoformat())
+    async with httpx2.AsyncClient() as http:
+        feed = Calendar.from_ical((await http.get(own("calendar")["Url"])).content)
+    [event] = feed.walk("VEVENT")
+    assert not event.errors and str(event["SUMMARY"]).split() == title.split(), event
+    assert event.decoded("DTSTART") == TODAY and len(event.walk("VALARM")) == 1, event
+
+
 async def main(url: str, count: int) -> None:
     senn("workspace", "create", WORKSPACE)
     async with connect("auto", url, own("token", "create", "reader", "--all-scopes")["Token"]) as client:
@@ -88,7 +104,8 @@ async def main(url: str, count: int) -> None:
     async with connect("auto", url, token) as client:
         await keep_the_journal(client)
         await keep_tasks_in_step(client, count)
-    print(f"mcp: kept a journal, and {count} tasks in step twice")
+        await read_the_calendar(client)
+    print(f"mcp: kept a journal, and {count} tasks in step twice; icalendar: read the feed")
 
 
 if __name__ == "__main__":
