@@ -35,7 +35,7 @@ async fn without_tesseract_a_scan_fails_even_with_a_stamp_or_one_readable_page()
         &parser(),
         "a.png",
         include_bytes!("files/bon.png"),
-        "apt-get install tesseract-ocr-deu",
+        "apt-get install tesseract-ocr tesseract-ocr-deu",
     )
     .await;
     let mostly = pdf(&[cover, stamped.clone(), stamped]);

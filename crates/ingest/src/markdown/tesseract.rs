@@ -21,7 +21,7 @@ use crate::compute;
 
 /// The command that installs `tesseract` on Debian and Ubuntu.
 pub const INSTALL_TESSERACT: &str =
-    "sudo apt-get install tesseract-ocr-deu tesseract-ocr-fra tesseract-ocr-ita";
+    "sudo apt-get install tesseract-ocr tesseract-ocr-deu tesseract-ocr-fra tesseract-ocr-ita";
 const LANGUAGES: [&str; 3] = ["deu", "fra", "ita"];
 const LISTING_TIME: Duration = Duration::from_secs(10);
 /// Tesseract's ways to find lines: in the page's own blocks, or straight across it.
