@@ -17,16 +17,29 @@ const SHORTEST_WITH_INITIALS: usize = 8;
 #[derive(Clone, Debug)]
 pub struct Meaning {
     term: String,
-    related: Vec<(&'static str, f32)>,
+    related: Vec<Related>,
     is_listed: bool,
+}
+
+#[derive(Clone, Debug)]
+struct Related {
+    term: &'static str,
+    root: &'static str,
+    worth: f32,
+}
+
+impl Related {
+    fn new(term: &'static str, worth: f32) -> Self {
+        Self { term, root: root(term), worth }
+    }
 }
 
 impl Meaning {
     /// That of a term.
     pub fn of(term: &str) -> Self {
         let worth = |(other, relation)| match relation {
-            Relation::Synonym => Some((other, SYNONYM)),
-            Relation::Paraphrase => Some((other, PARAPHRASE)),
+            Relation::Synonym => Some(Related::new(other, SYNONYM)),
+            Relation::Paraphrase => Some(Related::new(other, PARAPHRASE)),
             Relation::Broader | Relation::Hint => None,
         };
         let related = thesaurus::related(term).into_iter().filter_map(worth).collect();
@@ -35,7 +48,7 @@ impl Meaning {
 
     /// The same, with more terms that say the same.
     pub fn with_synonyms(mut self, terms: impl Iterator<Item = &'static str>) -> Self {
-        self.related.extend(terms.map(|term| (term, SYNONYM)));
+        self.related.extend(terms.map(|term| Related::new(term, SYNONYM)));
         self
     }
 
@@ -64,16 +77,11 @@ impl Meaning {
                 return closeness;
             }
         }
-        let related = self.related.iter().filter(|(term, _)| other.contains(root(term))).map(
-            |&(term, worth)| {
-                worth
-                    * if root(term) == root(other) {
-                        1.0
-                    } else {
-                        closeness_as_part(term, other).unwrap_or_default()
-                    }
-            },
-        );
+        let related = self.related.iter().filter(|it| other.contains(it.root)).map(|it| {
+            let is_same = it.root == root(other);
+            it.worth
+                * if is_same { 1.0 } else { closeness_as_part(it.term, other).unwrap_or_default() }
+        });
         let is_slip = !self.is_listed
             && could_be_mistyped(own)
             && own[..1] == other[..1]
@@ -83,11 +91,11 @@ impl Meaning {
 
     /// The same for a term in a cell. Among the many there, one is a paraphrase by chance.
     pub fn closeness_to_value(&self, other: &str) -> f32 {
-        let is_paraphrase =
-            |(term, worth): &(&str, f32)| *worth == PARAPHRASE && other.contains(root(term));
+        let is_paraphrase = |it: &Related| it.worth == PARAPHRASE && other.contains(it.root);
         Some(self.closeness(other))
             .filter(|it| {
                 *it > PARAPHRASE
+                    || *it == 0.0
                     || !self.related.iter().any(is_paraphrase)
                     || other.contains(root(&self.term))
             })
