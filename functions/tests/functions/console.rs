@@ -64,7 +64,9 @@ impl<'a> Browser<'a> {
 
     /// Where a form leads.
     async fn submit(&self, path: &str, fields: &Fields<'_>) -> String {
-        text(&self.send(&format!("POST {path}"), fields).await["headers"], "location")
+        let response = self.send(&format!("POST {path}"), fields).await;
+        assert_eq!(response["statusCode"], 303, "{path}: {response}");
+        text(&response["headers"], "location")
     }
 
     async fn json(&self, path: &str, fields: &Fields<'_>) -> Value {
@@ -195,8 +197,10 @@ async fn connect(browser: &Browser<'_>) {
     let back = browser.submit("/console/authorize", &yes).await;
 
     let apps = browser.read("/console/apps").await;
-    let cap = format!("/console/apps/{}/cap", between(&apps, r#"action="/console/apps/"#, '/'));
+    let cap = format!("/console/apps/tok_{}/cap", between(&apps, "/console/apps/tok_", '/'));
     assert_eq!(browser.submit(&cap, &[("credits", "9")]).await, "/console/apps");
+    let calendar = browser.send("POST /console/apps/calendar", &[]).await;
+    assert_eq!(calendar["statusCode"], 200, "{calendar}");
 
     let code = between(&back, "code=", '&');
     let grant = [("grant_type", "authorization_code"), ("code", code), ("code_verifier", VERIFIER)];

@@ -74,6 +74,16 @@ impl Shape {
         })
     }
 
+    /// "Jünger als Bella" needs one row to read the others by.
+    pub fn compares_without_figure(&self) -> bool {
+        let mut words = self.question.words.iter().enumerate();
+        words.any(|(at, it)| {
+            it.folded.ends_with("_als")
+                && it.has(&[Cue::Above, Cue::Below])
+                && !self.used.contains(&at)
+        })
+    }
+
     fn read_number(&mut self, words: &[Word], at: usize) {
         let Some(number) = words[at].number.filter(|_| !self.used.contains(&at)) else { return };
         let has = |at: Option<usize>, cues: &[Cue]| {

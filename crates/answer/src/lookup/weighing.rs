@@ -107,7 +107,7 @@ pub fn candidates<'a>(
     {
         return Err(not_found());
     }
-    if shape.has_second_question() {
+    if shape.has_second_question() || shape.compares_without_figure() {
         return Err((nearness, Rejection::Unclear));
     }
     let (mut found, mut failure) = (Vec::<Candidate>::new(), None);
