@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use senn_core::Collection;
 use senn_core::collections::{Field, Kind};
-use senn_core::text::digits;
+use senn_core::text::{digits, is_one_of, plain};
 use senn_tables::values::days_in_text::{days_in, years_in};
 use senn_tables::values::number::Written;
 use senn_tables::values::{boolean, is_dash};
@@ -14,6 +14,11 @@ use crate::ear_tag;
 use crate::import::choice;
 
 const SAMPLE: usize = 200;
+/// What amounts on a farm are measured in.
+const UNITS: &str = "ml l lt liter hl mg g kg dt t m3 m2 a ha stk stueck sack saecke fass fuder ballen \
+    injektor injektoren inj tube tuben tablette tabletten tabl bolus boli beutel";
+/// How a vet or a practice is introduced.
+const VETS: &str = "dr ta vet praxis tierarzt tieraerztin tierarztpraxis tierklinik";
 
 /// Some of a column's filled cells, from all over it.
 pub struct Sample<'a> {
@@ -79,6 +84,25 @@ impl<'a> Sample<'a> {
             && self.mostly(|text| text.chars().filter(|it| it.is_alphabetic()).count() > 1)
     }
 
+    /// Whether its cells are units without their numbers.
+    pub fn has_bare_units(&self) -> bool {
+        self.mostly(|text| is_one_of(UNITS, plain(text).trim_end_matches('.')))
+    }
+
+    /// Whether its cells start with a number and its unit, like "500 ml i.v.".
+    pub fn has_measures(&self) -> bool {
+        self.mostly(|text| {
+            let text = plain(text);
+            let unit = text.trim_start_matches(|it: char| it.is_numeric() || ".,x ".contains(it));
+            text.starts_with(char::is_numeric)
+                && unit.split([' ', '.', '/']).next().is_some_and(|it| is_one_of(UNITS, it))
+        })
+    }
+
+    pub fn has_vets(&self) -> bool {
+        self.mostly(|text| plain(text).split([' ', '.']).any(|word| is_one_of(VETS, word)))
+    }
+
     /// Whether its cells can be values of `field`; none if any text can.
     pub fn fits(&self, field: &Field) -> Option<bool> {
         let is_phone = |text: &str| {
@@ -103,6 +127,7 @@ impl<'a> Sample<'a> {
                     self.mostly(|text| text.len() <= 7 && digits(text).len() >= 4)
                 }
                 _ if self.column.kind == ColumnKind::Date => false,
+                (_, "title") if self.has_bare_units() => false,
                 (Kind::Link(Collection::Animals), _)
                 | (_, "number" | "reference" | "parcel_number" | "quantity") => return None,
                 _ => return (!self.has_words()).then_some(false),

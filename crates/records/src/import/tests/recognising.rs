@@ -183,3 +183,16 @@ fn namesakes_stay_apart_and_neither_an_alp_nor_a_catalogue_changes_the_herd() {
         assert_eq!(Bench::new().upload(name, &file).tables[0].feeds, None, "{name}");
     }
 }
+
+#[test]
+fn a_dose_a_vet_and_a_bare_unit_are_known_by_their_values() {
+    let journal = "Datum;Tier;Warum;Mittel;wieviel;Wartezeit Milch;woher\n\
+        1.12.2026;Bella;Fieber;Kühlin;500 ml i.v.;3;Dr. Fabel";
+    assert_eq!(
+        fed("Behandlungen.csv", journal, WorkItems, &["title", "quantity", "supplier"]),
+        ["Fieber|500 ml i.v.|Dr. Fabel"]
+    );
+    let fields =
+        "Tag;wo;gemacht;Menge;Mass\n1.4.2026;Rain;Gülle;75;m3\n2.6.2026;Ried;Heuen;14;Fuder";
+    assert_eq!(fed("Feldkalender.csv", fields, WorkItems, &["title"]), ["Gülle", "Heuen"]);
+}

@@ -20,7 +20,14 @@ impl<'a> Trial<'a> {
         first.inspect(|&at| self.give(at, field)).is_some()
     }
 
-    /// The same with the column that says most.
+    /// Gives `field`, unless it has one, the first column with such values that has no other use.
+    pub(super) fn take_first(&mut self, field: &str, is_such: impl Fn(&Sample<'a>) -> bool) {
+        let is_unused = |at: &usize| Heading::of(&self.table.columns[*at].heading).is_none();
+        let first = self.open_columns().filter(is_unused).find(|&at| is_such(&self.sample(at)));
+        first.filter(|_| !self.has(field)).into_iter().for_each(|at| self.give(at, field));
+    }
+
+    /// Gives `field` the column of words that says most.
     pub(super) fn take_longest_words(&mut self, field: &str) -> bool {
         let worded = self.open_columns().filter(|&at| {
             self.sample(at).has_words() && 2 * self.table.cells(at).count() > self.table.rows.len()

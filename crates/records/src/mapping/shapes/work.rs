@@ -13,6 +13,7 @@ use crate::mapping::columns::{is_relative, is_sire};
 use crate::mapping::context::topic;
 use crate::mapping::headings::Role;
 use crate::mapping::is_planned;
+use crate::mapping::values::Sample;
 use crate::release::terms::Heading;
 use senn_german::words;
 
@@ -74,6 +75,8 @@ impl Trial<'_> {
         if !(self.take_patients() || is_unnamed) || !self.take_doses() {
             return false;
         }
+        self.take_first("quantity", Sample::has_measures);
+        self.take_first("supplier", Sample::has_vets);
         // Whatever their headings, journals go by day, animal, reason and drug. A wrong guess at the
         // animal names no one, and so frees no one.
         let mut worded = self.open_columns().filter(|&at| self.sample(at).has_words());
