@@ -238,3 +238,16 @@ async fn a_server_is_offered_only_the_scopes_of_its_tools_and_needs_one() {
     app.decide(&browser, &[], &[("scope", "animals.read")]).await.location();
     assert!(browser.read("/console/apps").await.contains("Server: stall"));
 }
+
+#[tokio::test]
+async fn adding_documents_is_ticked_only_if_the_app_names_it_and_writing_records_never() {
+    let (_farm, browser, app) = setup().await;
+    for (asked, ticked) in [
+        ("offline_access", [true, false, false]),
+        ("training.write work_items.write", [false, true, false]),
+    ] {
+        let page = browser.read(&app.consent_path(&[("scope", asked)])).await;
+        let is_ticked = |scope| page.contains(&format!(r#"value="{scope}" checked"#));
+        assert_eq!(["ask", "training.write", "work_items.write"].map(is_ticked), ticked, "{asked}");
+    }
+}

@@ -103,9 +103,7 @@ impl Authorization {
             offered.retain(|scope| needs.scopes.contains(scope));
             needs_a_scope = !needs.has_open_tools && !offered.is_empty();
         }
-        // Those that write are never ticked beforehand, whatever the app asks for.
-        let mut scopes = scopes(query.text("scope"), &offered);
-        scopes.retain(|scope| !Scope::WRITING.contains(scope));
+        let scopes = preselected(query.text("scope"), &offered);
         Ok(Ok(Self { client, way_back, consent, resource, server, scopes, offered, needs_a_scope }))
     }
 }
@@ -136,8 +134,12 @@ async fn server_at(owner: &Owner<'_>, resource: &str) -> Result<Option<Server>, 
     }
 }
 
-/// Those that are meant. Clients add scopes of their own, such as `offline_access`, which mean nothing here.
-fn scopes(requested: &str, offered: &[Scope]) -> Vec<Scope> {
+/// Those that are ticked beforehand: never one that writes records, and the one that adds documents
+/// only by name. Clients add scopes of their own, such as `offline_access`, which mean nothing here.
+fn preselected(requested: &str, offered: &[Scope]) -> Vec<Scope> {
     let known: Vec<Scope> = requested.split(' ').filter_map(|name| name.parse().ok()).collect();
-    offered.iter().copied().filter(|scope| known.is_empty() || known.contains(scope)).collect()
+    let is_meant = |scope: &Scope| {
+        known.contains(scope) || (known.is_empty() && *scope != Scope::TrainingWrite)
+    };
+    offered.iter().copied().filter(|it| is_meant(it) && !Scope::WRITING.contains(it)).collect()
 }
