@@ -50,7 +50,7 @@ pub enum Command {
     Import(import::Import),
     /// Print a collection as CSV
     Export(records::Export),
-    /// Delete a workspace's records
+    /// Add, change and delete single records
     #[command(subcommand)]
     Records(records::Records),
     /// List who has changed which records in the last 30 days, with old and new values

@@ -58,6 +58,7 @@ fn a_restore_names_its_next_steps_for_its_own_workspace_and_again_when_it_is_rep
     let (_server, shell) = start();
     let create = "agenthub mcp create uipath --slug stall --folder-path Shared";
     shell.data(&Vec::from_iter(create.split(' ')));
+    shell.data(&["calendar", "Natel Vreni"]);
     shell.data(&["backup", "hof.zip"]);
     let created = shell.text(&["workspace", "create", "Hof & Co"]);
     assert!(created.contains("senn --workspace 'Hof & Co' upload"), "{created}");
@@ -65,6 +66,7 @@ fn a_restore_names_its_next_steps_for_its_own_workspace_and_again_when_it_is_rep
     let restore = ["--workspace", "Hof & Co", "restore", "hof.zip"];
     let printed = shell.text(&restore);
     assert!(printed.contains("senn --workspace 'Hof & Co' token rotate tok_"), "{printed}");
+    assert!(printed.contains("No calendar's link") && printed.contains("Natel Vreni"), "{printed}");
     let again = shell.failure(&restore, "invalid_request");
     assert!(printed.contains(text(&again["Data"]["TokensToRotate"][0]["Id"])), "{again}");
     assert!(shell.failure(&["restore", "hof.zip"], "invalid_request")["Data"].is_null());

@@ -1,7 +1,7 @@
 //! What a backup holds, as its user is told.
 
 use senn_core::agent::Step;
-use senn_core::owner::Saved;
+use senn_core::owner::{CALENDAR_RESOURCE, Saved};
 use senn_core::{Clock, TokenId};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -21,6 +21,9 @@ pub struct Contents {
     pub priced_documents: u64,
     #[serde(skip)]
     pub active_tokens: Vec<ActiveToken>,
+    /// The names of those that were in use.
+    #[serde(skip)]
+    pub calendars: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -43,9 +46,12 @@ impl Contents {
             Ok(Saved::LedgerEntry(_)) => self.ledger_entries += 1,
             Ok(Saved::Token { token, .. }) => {
                 self.tokens += 1;
-                // An app gets a new token when it connects again.
-                if token.is_live(Clock::system().now()) && token.resource.is_none() {
-                    self.active_tokens.push(ActiveToken { id: token.id, name: token.name });
+                match token.resource.as_deref() {
+                    _ if !token.is_live(Clock::system().now()) => {}
+                    None => self.active_tokens.push(ActiveToken { id: token.id, name: token.name }),
+                    Some(CALENDAR_RESOURCE) => self.calendars.push(token.name),
+                    // An app gets a new token when it connects again.
+                    Some(_) => {}
                 }
             }
             Ok(Saved::Change { .. }) | Err(_) => {}

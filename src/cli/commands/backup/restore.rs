@@ -39,6 +39,7 @@ struct Restored<'a> {
     #[serde(flatten)]
     contents: &'a Contents,
     tokens_to_rotate: &'a [ActiveToken],
+    calendars_to_renew: &'a [String],
     #[serde(flatten)]
     follow_up: &'a FollowUp,
 }
@@ -67,8 +68,13 @@ impl Restore {
         let senn = client.credentials.program();
         let report = |follow_up: &FollowUp, headline: String| {
             let tokens_to_rotate = &contents.active_tokens[..];
-            let steps = next_steps(&senn, tokens_to_rotate, follow_up, workspace.id);
-            let restored = Restored { contents: &contents, tokens_to_rotate, follow_up };
+            let steps = next_steps(&senn, &contents, follow_up, workspace.id);
+            let restored = Restored {
+                contents: &contents,
+                tokens_to_rotate,
+                calendars_to_renew: &contents.calendars,
+                follow_up,
+            };
             Report::new("Restore", &restored, headline + &steps)
         };
         let started = match restorer.call(&owner::START_RESTORE, &new).await {
@@ -209,11 +215,14 @@ impl Restorer<'_> {
 
 fn next_steps(
     senn: &str,
-    tokens: &[ActiveToken],
+    contents: &Contents,
     follow_up: &FollowUp,
     workspace: WorkspaceId,
 ) -> String {
-    let tokens = tokens.iter().map(|it| format!("{senn} token rotate {}  # {}", it.id, it.name));
+    let tokens = contents
+        .active_tokens
+        .iter()
+        .map(|it| format!("{senn} token rotate {}  # {}", it.id, it.name));
     let secrets = follow_up.secrets_to_set.iter().map(|secret| {
         let command = match secret.holder {
             Holder::Asset => "assets set",
@@ -225,11 +234,15 @@ fn next_steps(
     });
     let tag = format!("The operator must tag these senn:workspace={workspace}:");
     let set = format!("Set these secrets again, with `{senn} agenthub`:");
-    let steps: [(&str, Vec<String>); 3] = [
+    let subscribe = format!(
+        "No calendar's link is restored. Make new ones with `{senn} calendar`, and subscribe again:"
+    );
+    let steps: [(&str, Vec<String>); 4] = [
         (
             "A backup holds no secrets. Give each token that is still needed a new one, once:",
             tokens.collect(),
         ),
+        (&subscribe, contents.calendars.clone()),
         (&set, secrets.collect()),
         (&tag, follow_up.functions_to_tag.iter().cloned().collect()),
     ];
