@@ -59,6 +59,11 @@ pub async fn is_done(owner: &Owner<'_>, key: &str) -> Result<bool, Problem> {
     Ok(owner.store().response(replay_key(owner, key)).await?.is_some())
 }
 
+/// The outcome that [`keyed`] holds for `key`.
+pub async fn outcome(owner: &Owner<'_>, key: &str) -> Result<Option<String>, Problem> {
+    Ok(owner.store().response(replay_key(owner, key)).await?)
+}
+
 fn replay_key(owner: &Owner, key: &str) -> ReplayKey {
     ReplayKey::new(owner.principal().payer(), "console", key)
 }

@@ -9,8 +9,8 @@ use senn_store::Principal;
 use crate::oauth::{clients, consent, exchange, metadata};
 use crate::pages::editing::{self, Purpose};
 use crate::pages::{
-    apps, ask, changes, documents, imports, mapping, records, reports, servers, start, tables,
-    uploads, upstream, usage,
+    apps, ask, calendar, changes, documents, imports, mapping, records, reports, servers, start,
+    tables, uploads, upstream, usage,
 };
 use crate::reply::{self, Reply};
 use crate::visit::{Owner, Visit};
@@ -107,7 +107,7 @@ fn for_owner<'a>(
         ("POST", ["imports"]) => imports::start(owner).boxed(),
         ("GET", ["imports", id]) => imports::show(owner, id).boxed(),
         ("GET", ["apps"]) => apps::list(owner).boxed(),
-        ("POST", ["apps", "calendar"]) => apps::create_calendar(owner).boxed(),
+        ("POST", ["apps", "calendar"]) => calendar::create(owner).boxed(),
         ("POST", ["apps", id, "revoke"]) => apps::revoke(owner, id).boxed(),
         ("POST", ["apps", id, "cap"]) => apps::raise_cap(owner, id).boxed(),
         ("GET", ["usage"]) => usage::show(owner).boxed(),

@@ -225,6 +225,7 @@ async fn a_treatment_is_recorded_once_and_one_of_an_unknown_animal_keeps_what_wa
     assert!(
         her_page.contains("Milch gesperrt bis 18.01.2027")
             && her_page.contains("Fleisch nicht sicher")
+            && her_page.contains("Es fehlen Absetzfristen")
     );
 }
 
@@ -279,4 +280,41 @@ async fn the_calendar_link_is_made_in_the_console() {
     let secret = page.split("/calendar/").nth(1).unwrap().split('<').next().unwrap();
     let feed = farm.agent.anonymous().get(&format!("/calendar/{secret}")).await;
     assert!(String::from_utf8_lossy(&feed.body).contains("Zaun flicken"), "{feed:?}");
+}
+
+#[tokio::test]
+async fn a_double_tap_makes_one_calendar_and_a_later_repeat_leaves_its_link_alone() {
+    let (world, farm) = World::with_farm().await;
+    let browser = farm.owner.browser().await;
+    let tap = || browser.submit("/console/apps/calendar", &[("nonce", "n")]);
+    tap().await.page(200);
+    let page = tap().await.page(200);
+    world.advance(60);
+    assert_eq!(tap().await.location(), "/console/apps");
+
+    let secret = page.split("/calendar/").nth(1).unwrap().split('<').next().unwrap();
+    assert_eq!(farm.agent.anonymous().get(&format!("/calendar/{secret}")).await.status, 200);
+    let tokens = farm.owner.get("/owner/tokens").await.ok().to_string();
+    assert_eq!(tokens.matches("Kalender").count(), 1);
+}
+
+#[tokio::test]
+async fn a_treatment_is_corrected_under_the_labels_that_it_was_recorded_with() {
+    let (_world, farm) = treated_farm().await;
+    let id = text(&milk(&farm.agent, "Bella").await["treatments"][0]);
+    let path = format!("/console/records/work-items/{id}/edit");
+    let page = farm.owner.browser().await.read(&path).await;
+    assert!(
+        page.contains(">Grund<") && page.contains(">Letzte Gabe<") && !page.contains(">Aufgabe<")
+    );
+}
+
+#[tokio::test]
+async fn the_question_before_a_large_deletion_is_all_german() {
+    let list = "Name;Telefon;Ort\nEva Egli;079 000 00 01;Au\nUrs Aebi;079 000 00 02;Au";
+    let (_world, farm) = World::with_farm().await;
+    let id = farm.owner.upload("adressen.csv", list).await;
+    let browser = farm.owner.browser().await;
+    let page = browser.submit(&format!("/console/documents/{id}/delete"), &[]).await.page(200);
+    assert!(page.contains("unter «Kontakte» entfernen") && !page.contains("--yes"), "{page}");
 }

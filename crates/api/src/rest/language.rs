@@ -37,8 +37,11 @@ pub fn translate_reply(row: &Row, body: String) -> String {
         &owner::GET_UPLOAD.row,
         &owner::LIST_DOCUMENTS.row,
         &owner::GET_IMPORT.row,
+        &owner::ADD_RECORD.row,
+        &owner::UPDATE_RECORD.row,
     ];
-    let has_messages = with_messages.iter().any(|it| it.name == row.name);
+    let writes = agent::RECORDS.iter().flat_map(|it| [&it.create.row, &it.update.row]);
+    let has_messages = with_messages.into_iter().chain(writes).any(|it| it.name == row.name);
     let Some(Ok(mut reply)) = has_messages.then(|| serde_json::from_str(&body)) else {
         return body;
     };

@@ -5,7 +5,7 @@ use std::time::Duration;
 use askama::Template;
 use futures_util::future::try_join_all;
 use senn_core::gateway::{LIST_SERVERS, Server};
-use senn_core::owner::{CREATE_CALENDAR, LIST_TOKENS, REVOKE_TOKEN, Token};
+use senn_core::owner::{LIST_TOKENS, REVOKE_TOKEN, Token};
 use senn_core::{Credits, Problem, Scope};
 use senn_store::Payer;
 use serde_json::json;
@@ -14,7 +14,7 @@ use crate::reply::{self, Reply};
 use crate::visit::Owner;
 use crate::{form, german};
 
-const PATH: &str = "/console/apps";
+pub const PATH: &str = "/console/apps";
 /// As far back as the page of usage goes.
 const ENDED_ARE_LISTED: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
@@ -107,20 +107,4 @@ pub async fn raise_cap(owner: &Owner<'_>, id: &str) -> Reply {
         Some(now) if now == cap => reply::redirect(PATH),
         _ => Err(Problem::invalid(senn_core::messages::CAP_ONLY_RISES)),
     }
-}
-
-#[derive(Template)]
-#[template(path = "calendar.html")]
-struct NewCalendar<'a> {
-    owner: &'a Owner<'a>,
-    url: String,
-}
-
-/// Its secret is shown only now, so the reply is the page and no redirect.
-pub async fn create_calendar(owner: &Owner<'_>) -> Reply {
-    let calendar = owner.run(&CREATE_CALENDAR, json!({"name": "Kalender"})).await?;
-    reply::page(&NewCalendar {
-        owner,
-        url: format!("{}{}", owner.visit.origin, calendar.path.expose()),
-    })
 }

@@ -10,7 +10,7 @@ use senn_core::owner::{ADD_RECORD, UPDATE_RECORD};
 use senn_core::{Collection, Digest, Problem, limits};
 use serde_json::{Value, json};
 
-use super::records;
+use super::{records, saved};
 use crate::reply::{self, Reply};
 use crate::visit::Owner;
 use crate::{form, german};
@@ -32,6 +32,22 @@ const TREATMENT: [(&str, &str); 11] = [
     ("first_dose_date", "Erste Gabe, falls mehrere"),
     ("organ_withdrawal_days", "Absetzfrist Organe in Tagen"),
     ("egg_withdrawal_days", "Absetzfrist Eier in Tagen"),
+];
+/// What a form calls the fields whose headings say too little beside an empty box.
+const LABELS: [(&str, &str); 13] = [
+    ("area_ares", "Fläche in Aren"),
+    ("biodiversity", "Biodiversitätsförderfläche"),
+    ("crop_year", "Erntejahr"),
+    ("amount_chf", "Betrag in Franken"),
+    ("price_chf", "Preis in Franken"),
+    ("price_unit", "Preis pro (Einheit)"),
+    ("published_date", "Aufgeschaltet am"),
+    ("due_date", "Fällig am"),
+    ("milked", "Wird gemolken"),
+    ("milk_release_date", "Milch frei ab"),
+    ("meat_release_date", "Fleisch frei ab"),
+    ("organ_release_date", "Organe frei ab"),
+    ("egg_release_date", "Eier frei ab"),
 ];
 /// Without these, a treatment blocks nobody or has no end.
 const NEEDED: [&str; 2] = ["animal", "done_date"];
@@ -113,7 +129,12 @@ pub async fn answer(owner: &Owner<'_>, purpose: Purpose<'_>) -> Reply {
         return reply::page(&Editing::of(owner, collection, id, is_treatment).await?);
     }
     match save(owner, collection, id, is_treatment).await {
-        Ok(written) => reply::redirect(&onward(collection, &written, is_treatment)),
+        Ok(written) => {
+            if let Some(change) = written.outcome.change_id {
+                saved::keep(owner, change, &written.outcome.warnings).await;
+            }
+            reply::redirect(&onward(collection, &written, is_treatment))
+        }
         Err(problem) if problem.code.status().is_client_error() => {
             let mut page = Editing::of(owner, collection, id, is_treatment).await?;
             for input in &mut page.inputs {
@@ -228,11 +249,13 @@ impl<'a> Editing<'a> {
 }
 
 fn inputs(collection: Collection, record: &Record) -> Vec<Input> {
-    let label = |field: &Field| match field.kind {
-        Kind::Integer if field.name.ends_with("_days") => format!("{} in Tagen", field.label()),
-        _ => field.label().into(),
+    let is_treatment = record.get("kind").is_some_and(|kind| kind == "treatment");
+    let label = |field: &Field| {
+        let is_for_drugs = field.name.ends_with("_days") || field.name == "first_dose_date";
+        let mut labels = TREATMENT.iter().filter(|_| is_treatment || is_for_drugs).chain(&LABELS);
+        labels.find(|(name, _)| *name == field.name).map_or(field.label(), |(_, label)| label)
     };
-    let fields = collection.fields().iter().map(|field| Input::of(field, &label(field), record));
+    let fields = collection.fields().iter().map(|field| Input::of(field, label(field), record));
     let own = record.get("extra").and_then(Value::as_object).into_iter().flatten();
     let own = own.map(|(heading, text)| {
         Input::new(format!("extra.{heading}"), heading, Kind::Text, records::plain(text))

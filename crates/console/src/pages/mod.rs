@@ -3,6 +3,7 @@
 mod animal;
 pub mod apps;
 pub mod ask;
+pub mod calendar;
 pub mod changes;
 mod confirmation;
 pub mod documents;
@@ -12,6 +13,7 @@ pub mod mapping;
 pub mod records;
 mod releases;
 pub mod reports;
+mod saved;
 pub mod servers;
 mod sources;
 pub mod start;

@@ -10,6 +10,7 @@ use senn_core::{Collection, Problem};
 use serde_json::{Value, json};
 
 use super::animal::Life;
+use super::saved::{self, Saved};
 use super::{changes, releases};
 use crate::reply::{self, Reply};
 use crate::visit::Owner;
@@ -39,6 +40,7 @@ struct OneRecord<'a> {
     /// The files that it comes from.
     files: String,
     life: Option<Life>,
+    saved: Option<Saved>,
 }
 
 pub struct Shown {
@@ -110,6 +112,7 @@ pub async fn show_from(owner: &Owner<'_>, collection: &str, id: &str, back: Opti
         back,
         files: Vec::from_iter(files).join(", "),
         life,
+        saved: saved::read(owner).await?,
     })
 }
 

@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::ask::{self, Earlier};
 use super::releases;
+use super::saved::{self, Saved};
 use crate::reply::{self, Reply};
 use crate::visit::Owner;
 
@@ -23,6 +24,7 @@ struct Start<'a> {
     /// Entries of the agenda that are in neither list.
     omitted: usize,
     earlier: Earlier,
+    saved: Option<Saved>,
 }
 
 fn path(source: &Source) -> String {
@@ -37,5 +39,6 @@ pub async fn show(owner: &Owner<'_>) -> Reply {
     let (releases, agenda, earlier) =
         try_join!(releases::read(owner, None), agenda, Earlier::newest(owner))?;
     let (overdue, due) = agenda.items.into_iter().partition(|entry| entry.overdue);
-    reply::page(&Start { owner, releases, due, overdue, omitted: agenda.omitted, earlier })
+    let saved = saved::read(owner).await?;
+    reply::page(&Start { owner, releases, due, overdue, omitted: agenda.omitted, earlier, saved })
 }

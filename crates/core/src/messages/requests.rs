@@ -35,6 +35,14 @@ catalogue! {
          still in the journal is corrected there first.",
         "Diese Sperre ist nicht mehr offen. Eine Behandlung, die noch im Journal steht, korrigieren Sie \
          zuerst dort.";
+    other_version(version):
+        "Version {version} is not the one that is searched, so nothing was deleted. Pass --versions \
+         one to discard only it, or --versions all to delete the whole file.",
+        "Version {version:number} ist nicht die gültige. Es wurde nichts gelöscht. Wählen Sie, ob nur \
+         sie oder die ganze Datei gelöscht wird.";
+    SEARCHED_VERSION:
+        "This version is the one that is searched. Upload the right one first, and then discard it.",
+        "Diese Version ist die gültige. Laden Sie zuerst die richtige hoch, und verwerfen Sie dann diese.";
     DEMO_WORKSPACE:
         "This is the demo workspace, whose farm is invented. Make your own with `senn workspace create \
          NAME`, then import with `--workspace NAME`.",

@@ -85,7 +85,8 @@ impl Translation {
     fn argument(&mut self, kind: Option<Kind>, text: &str, depth: u32) -> Option<String> {
         match kind {
             Some(Kind::Message) => self.message(text, depth),
-            Some(Kind::Names) => Some(names(text)),
+            // They end with their sentence, or they would swallow the next one untranslated.
+            Some(Kind::Names) => (!text.contains(". ")).then(|| names(text)),
             Some(Kind::Quote) => Some(format!("«{}»", text.strip_prefix('"')?.strip_suffix('"')?)),
             Some(Kind::Number) => text.parse::<u64>().ok().map(|_| text.into()),
             None => Some(text.into()),
@@ -164,6 +165,15 @@ mod tests {
             german(&format!("{}\n{finding}", messages::bad_rows(messages::ONE_BAD_ROW))).unwrap(),
             "Die Datei hat eine fehlerhafte Zeile. Es wurde nichts geändert.\nZeile 3, Spalte «Geb.: Tag»: \
              «the file is below zero {row}» ist kein Datum. Schreiben Sie es wie 31.03.2026. Die Zeile wurde ausgelassen."
+        );
+    }
+
+    #[test]
+    fn a_list_of_names_does_not_swallow_the_sentence_after_it() {
+        let refusal = messages::unconfirmed(messages::would_remove(3, 4, Collection::Contacts));
+        assert_eq!(
+            german(&refusal).unwrap(),
+            "Das würde 3 von 4 Einträgen unter «Kontakte» entfernen. Es wurde noch nichts geändert."
         );
     }
 

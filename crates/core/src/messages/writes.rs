@@ -1,4 +1,4 @@
-//! Why a record was not written.
+//! Why a record was not written, and what is worth checking in one that was.
 
 catalogue! {
     unclear_animal(name, cause):
@@ -17,6 +17,25 @@ catalogue! {
     NEEDED_KIND:
         "It names an animal and a product, so give its kind: treatment for any drug.",
         "Wählen Sie zu Tier und Mittel auch die Art: bei jedem Medikament «Behandlung».";
+    MILDER:
+        "This would make a verdict on milk, meat or eggs milder, so nothing was stored. Only the owner \
+         can do that, with `senn records update` and `senn confirm`.",
+        "Das würde eine Sperre verkürzen oder einen Zweifel aufheben. Es wurde nichts gespeichert. Das \
+         darf nur, wer den Betrieb führt.";
+    OWNERS_TREATMENT:
+        "This treatment is in the owner's journal, so nothing was stored. Only the owner corrects it. \
+         Record what is new as a treatment of its own.",
+        "Diese Behandlung steht im Journal des Betriebs. Es wurde nichts gespeichert. Korrigieren darf \
+         sie nur, wer den Betrieb führt. Tragen Sie Neues als eigene Behandlung ein.";
+    MISSING_PERIODS:
+        "It is stored without all its withdrawal periods, so its animals are uncertain. Ask for them, \
+         and add them with an update.",
+        "Es fehlen Absetzfristen, darum gelten die Tiere als nicht sicher. Fragen Sie danach, und \
+         tragen Sie sie nach.";
+    about_it(predicate): "It {predicate}", "Der Eintrag {predicate:message}";
+    loose_link(field, text, predicate):
+        "Its {field} \"{text}\" {predicate}, and is kept as text.",
+        "«{text}» {predicate:message} und bleibt als Text stehen.";
     later_in_a_file(field):
         "An uploaded file gives a later {field}. Correct it there, and upload that again.",
         "In einer hochgeladenen Datei steht bei «{field:names}» ein späterer Wert. Korrigieren Sie \
