@@ -8,6 +8,7 @@ mod gateway;
 mod listeners;
 mod model;
 mod patience;
+mod salvage;
 mod welcome;
 
 use std::io::stdout;
@@ -79,6 +80,7 @@ pub async fn run(data_dir: &DataDir, options: Options) -> Result<()> {
     };
     let resources = provision::provision(&connection).await?;
     let store = Store::new(&connection, resources.clone(), Clock::system(), Ids::random());
+    salvage::secure(&services, &store, data_dir).await?;
     let researcher = Researcher::new(store.clone(), options.model.clone().model()?);
     let parser =
         Parser { model: options.model.model()?.map(Into::into), ..Parser::this_program()? };

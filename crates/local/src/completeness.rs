@@ -6,11 +6,18 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use crate::LocalError;
-use crate::directory::{OBJECTS, QUEUES, S3_CATALOGUE, TABLES, create_private, sync_directory};
+use crate::directory::{
+    LOST_WRITES, OBJECTS, QUEUES, S3_CATALOGUE, TABLES, create_private, sync_directory,
+};
 use crate::sqlite::{log_of, needs_its_log, now_in_milliseconds};
 
 /// Refuses a directory that lacks a database, or the log of one that was not closed.
 pub(crate) fn require_complete(data: &Path) -> Result<(), LocalError> {
+    let missing = missing_files(data)?;
+    if missing.is_empty() { Ok(()) } else { Err(LocalError::Incomplete { missing }) }
+}
+
+fn missing_files(data: &Path) -> Result<Vec<PathBuf>, LocalError> {
     let objects = data.join(OBJECTS);
     let has_objects = fs::read_dir(&objects).is_ok_and(|mut files| files.next().is_some());
     let mut missing = Vec::new();
@@ -27,7 +34,7 @@ pub(crate) fn require_complete(data: &Path) -> Result<(), LocalError> {
             Err(source) => return Err(LocalError::File { path, source }),
         }
     }
-    if missing.is_empty() { Ok(()) } else { Err(LocalError::Incomplete { missing }) }
+    Ok(missing)
 }
 
 /// Whether a database that was closed is shorter than its header says.
@@ -52,6 +59,12 @@ pub(crate) fn folder_aside(data: &Path) -> Result<PathBuf, LocalError> {
 
 /// Keeps all that is left as it is now, since an outdated table may have objects erased.
 pub(crate) fn set_all_aside(data: &Path) -> Result<PathBuf, LocalError> {
+    // Once the table has been opened, nothing else shows that it has lost its last writes.
+    if missing_files(data)?.contains(&log_of(&data.join(TABLES))) {
+        let mark = data.join(LOST_WRITES);
+        fs::File::create(&mark).map_err(LocalError::file(&mark))?;
+        sync_directory(data)?;
+    }
     let folder = folder_aside(data)?;
     let copy =
         |from: &Path, to: &Path| fs::copy(from, to).and_then(|_| fs::File::open(to)?.sync_all());

@@ -9,6 +9,8 @@ pub(crate) const TABLES: &str = "dynamodb.sqlite";
 pub(crate) const QUEUES: &str = "sqs.sqlite";
 pub(crate) const S3_CATALOGUE: &str = "s3.sqlite";
 pub(crate) const OBJECTS: &str = "objects";
+/// An empty file, which is there from a salvage without the table's log until that is seen to.
+pub(crate) const LOST_WRITES: &str = "lost-writes";
 
 /// Holds a directory until it is dropped or the process dies.
 pub(crate) struct DirectoryLock {

@@ -8,7 +8,7 @@ use bytes::Bytes;
 use http::{Method, Request, Response, StatusCode};
 
 use crate::completeness::{require_complete, set_all_aside};
-use crate::directory::DirectoryLock;
+use crate::directory::{DirectoryLock, LOST_WRITES, sync_directory};
 use crate::dynamodb::DynamoDb;
 use crate::reserve::Reserve;
 use crate::s3::S3;
@@ -28,7 +28,7 @@ struct Shared {
     access_key_id: String,
     secret_access_key: String,
     // Last, so that it is released after the databases have closed.
-    _lock: DirectoryLock,
+    lock: DirectoryLock,
 }
 
 impl Services {
@@ -59,7 +59,7 @@ impl Services {
             set_aside,
             access_key_id,
             secret_access_key,
-            _lock: lock,
+            lock,
         })))
     }
 
@@ -73,6 +73,19 @@ impl Services {
     /// Where [salvaging](Options::salvage) has kept the files as it found them.
     pub fn set_aside(&self) -> Option<&Path> {
         self.0.set_aside.as_deref()
+    }
+
+    /// Whether a salvage has put the table back to an earlier state. It stays so, over any number of
+    /// starts, until that is [seen to](Self::forget_lost_writes).
+    pub fn has_lost_writes(&self) -> bool {
+        self.0.lock.data.join(LOST_WRITES).exists()
+    }
+
+    /// Notes that the table's earlier state can do no more harm.
+    pub fn forget_lost_writes(&self) -> Result<(), LocalError> {
+        let mark = self.0.lock.data.join(LOST_WRITES);
+        std::fs::remove_file(&mark).map_err(LocalError::file(&mark))?;
+        sync_directory(&self.0.lock.data)
     }
 
     /// Whether the disk has been found full. Until [room is regained](Self::regain_room), only

@@ -48,7 +48,9 @@ pub use crate::integrity::{Flaw, Inspection, IsSound};
 pub use crate::jobs::{Lease, Task, Ticket};
 pub use crate::messages::{Exchange, History};
 pub use crate::questions::AskedQuestion;
-pub use crate::records::{Alteration, ImportOutcome, ImportRecord, RecordsHead};
+pub use crate::records::{
+    Alteration, ImportOutcome, ImportRecord, RecordsHead, stands_for_lost_records,
+};
 pub use crate::reports::{Checkpoint, Report, ReportRecord, ResearchPlan};
 
 /// The table, the bucket and the queues. Clones share their connections.

@@ -124,7 +124,7 @@ pub fn names(damage: &[Damage]) -> String {
 /// What to do about rebuilt records. `senn` is how the command starts.
 pub fn unconfirmed(senn: &str) -> String {
     format!(
-        "Animals or treatments were lost, so no milk or meat counts as free. Check them, and any \
+        "Animals or treatments may have been lost, so no milk or meat counts as free. Check them, and any \
          block that was left standing, and then run `{senn} repair --confirm-records`."
     )
 }

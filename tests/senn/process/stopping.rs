@@ -4,6 +4,8 @@ use std::fs;
 use std::net::TcpListener;
 use std::path::PathBuf;
 
+use serde_json::json;
+
 use crate::harness::{NOTE, QUESTION, Server, senn};
 
 const FLAGS: &[&str] = &["--no-demo"];
@@ -47,6 +49,37 @@ async fn a_start_without_the_catalogue_is_refused_and_salvaging_brings_the_docum
 
     server.restart(&["--no-demo", "--salvage"]);
     assert_eq!(server.client("SENN_TOKEN").found("Klauenpflege").await, [id]);
+}
+
+#[tokio::test]
+async fn a_salvage_without_the_tables_log_frees_no_cow_and_revives_no_token() {
+    let mut server = Server::start(FLAGS);
+    let owner = server.client("SENN_OWNER_KEY");
+    owner.upload("tiere.csv", "Ohrmarke;Name;Kategorie\nCH 120.1234.5678.9;Bella;Kuh").await;
+    let journal = "Datum;Tier;Grund;Mittel;Wartezeit Milch\n02.03.2020;Bella;Euter;Salbe;5";
+    owner.upload("journal.csv", journal).await;
+    let (id, revoked) = owner.create_token(json!({})).await;
+    server.stop();
+    server.restart(FLAGS);
+    let old_owner = server.client("SENN_OWNER_KEY");
+    old_owner.delete(&format!("/owner/tokens/{id}")).await.ok();
+    server.kill();
+    fs::write(server.data_dir().join("services/dynamodb.sqlite-wal"), "").unwrap();
+
+    server.restart(&["--no-demo", "--salvage"]);
+    let (owner, agent) = (server.client("SENN_OWNER_KEY"), server.client("SENN_TOKEN"));
+    assert!(server.log().contains("The latest changes are lost"));
+    agent.with(revoked.secret()).get("/animals").await.problem(401, "invalid_token");
+    agent.with(old_owner.secret()).get("/owner/tokens").await.problem(401, "invalid_token");
+    let milk =
+        async || agent.get("/releases?animal=Bella").await.ok()["items"][0]["verdicts"][0].take();
+    assert_eq!(milk().await["status"], "uncertain");
+    let doctor = senn().arg("doctor").arg("--data-dir").arg(server.data_dir()).output().unwrap();
+    let said = String::from_utf8([doctor.stdout, doctor.stderr].concat()).unwrap();
+    assert!(!doctor.status.success() && said.contains("--confirm-records"), "{said}");
+
+    owner.post("/owner/repair", json!({"confirm_records": true})).await.ok();
+    assert_eq!(milk().await["status"], "free");
 }
 
 #[tokio::test]

@@ -12,3 +12,4 @@ pub(crate) use self::alteration::Staged;
 pub use self::head::RecordsHead;
 pub use self::imports::{ImportOutcome, ImportRecord};
 pub(crate) use self::repair::doubt_after_losing;
+pub use self::repair::stands_for_lost_records;

@@ -12,6 +12,11 @@ fn rebuilt_journal() -> Option<UnreadJournal> {
     Some(UnreadJournal { file_name, was_journal: true })
 }
 
+/// Whether `unread` is no file, but stands for records that may lack something.
+pub fn stands_for_lost_records(unread: &UnreadJournal) -> bool {
+    rebuilt_journal().as_ref() == Some(unread)
+}
+
 /// A lost treatment or calving would make a verdict milder.
 pub(crate) fn doubt_after_losing(lost: &[Collection]) -> Option<UnreadJournal> {
     let decides_releases =
@@ -24,9 +29,7 @@ impl Store {
     pub async fn replace_lost_collections(&self, rebuilt: &Alteration) -> Result<()> {
         let workspace = rebuilt.read.workspace();
         let lost: Vec<_> = rebuilt.objects.iter().map(|(collection, _)| *collection).collect();
-        if let Some(doubt) = doubt_after_losing(&lost) {
-            self.restore_unread_journals(workspace, &[doubt]).await?;
-        }
+        self.doubt_records(workspace, &lost).await?;
         // Stored first, as a repair that is repeated after the switch finds nothing lost.
         let mut tickets = Vec::new();
         for gate in self.head(workspace).await?.gates {
@@ -41,10 +44,16 @@ impl Store {
         Ok(())
     }
 
+    /// Lets nothing count as free until the owner's word, if any of `lost` decides releases.
+    pub async fn doubt_records(&self, workspace: WorkspaceId, lost: &[Collection]) -> Result<()> {
+        let Some(doubt) = doubt_after_losing(lost) else { return Ok(()) };
+        self.restore_unread_journals(workspace, &[doubt]).await
+    }
+
     /// Whether rebuilt animals or treatments wait for their owner's word.
     pub async fn has_unconfirmed_records(&self, workspace: WorkspaceId) -> Result<bool> {
         let unread = self.head(workspace).await?.unread_journals;
-        Ok(rebuilt_journal().is_some_and(|doubt| unread.contains(&doubt)))
+        Ok(unread.iter().any(stands_for_lost_records))
     }
 
     /// Takes that word.

@@ -40,7 +40,7 @@ pub async fn check(
         return skipped("It needs the operator key or an owner key.");
     }
 
-    let (mut files, mut faults, mut status) = (0, Vec::new(), Status::Passed);
+    let (mut files, mut faults) = (0, Vec::new());
     for Place { name, key, operations, program } in &places {
         let page = async |cursor| {
             client.call_as(key, operations.check, &CheckQuery { cursor }, None).await
@@ -55,19 +55,18 @@ pub async fn check(
                 "Missing or altered in {name}: {damage}. Run `{program} repair{shelf}`."
             ));
         } else if found.has_unconfirmed_records {
-            status = Status::Warning;
-            notes.push(unconfirmed(program));
+            faults.push(format!("In {name}: {}", unconfirmed(program)));
         }
     }
     if !faults.is_empty() {
-        return Err(fault(faults.join(" ")));
+        return Err(fault([faults, notes].concat().join(" ")));
     }
     let read: Vec<_> = places.iter().map(|place| place.name.as_str()).collect();
     notes.insert(
         0,
         format!("{} read whole, of {}.", text::count(files, "stored file"), read.join(", ")),
     );
-    Ok((status, notes.join(" ")))
+    Ok((Status::Passed, notes.join(" ")))
 }
 
 /// That of the owner key, and unless one was asked for by name, all whose keys are saved.
