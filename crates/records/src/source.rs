@@ -75,6 +75,15 @@ impl Patch {
         self.values.entry(field).or_default().get_or_insert(value);
     }
 
+    /// A period of no days withholds nothing, and would only settle the doubt about one that is missing.
+    fn without_nil_periods(&self) -> Self {
+        let mut patch = self.clone();
+        patch.values.retain(|name, value| {
+            !name.ends_with("_withdrawal_days") || *value != Some(Value::Integer(0))
+        });
+        patch
+    }
+
     /// Applies it to `record`, with all that follows.
     pub fn apply(&self, record: &mut Record) {
         let arrivals = inference::Arrivals::of(record, self);
@@ -125,6 +134,10 @@ impl Source {
         Self { origin, row, is_former: false, said: Said::Own(Box::new(patch)) }
     }
 
+    fn is_agents(&self) -> bool {
+        self.origin.writer.as_ref().is_some_and(|writer| writer.token.is_some())
+    }
+
     pub(crate) fn patch(&mut self) -> Option<&mut Patch> {
         let Said::Own(patch) = &mut self.said else { return None };
         Some(patch)
@@ -153,20 +166,18 @@ impl Record {
     }
 
     /// Makes it what `sources`, which are spelt out, say: by the file's own date and then its name.
+    /// On a treatment that the owner has supplied, agents come first, whatever their dates.
     pub(crate) fn resettle(&mut self, mut sources: Vec<Source>) {
         let rank = |source: &Source| {
             let Origin { file_name, sheet, nth, date, .. } = Origin::clone(&source.origin);
             (date, file_name.is_none(), file_name, sheet, nth)
         };
         sources.sort_by_cached_key(rank);
-        let mut settled = Self::new(self.collection, self.id, self.updated_at);
-        for patch in sources.iter_mut().filter_map(Source::patch) {
-            let earlier = lasting(&settled);
-            patch.apply(&mut settled);
-            for (position, value) in earlier {
-                settled.values[position] = settled.values[position].take().max(Some(value));
-            }
+        let agents_yield = self.by_owner(&sources).is_some_and(|it| it.counts_as_treatment());
+        if agents_yield {
+            sources.sort_by_key(|source| !source.is_agents());
         }
+        let settled = self.settled(sources.iter(), agents_yield);
         if let [only] = &mut sources[..] {
             let is_implied = |name| only.patch().is_some_and(|patch| patch.get(name).is_none());
             let fields = self.collection.fields().iter().map(|field| field.name).map(is_implied);
@@ -176,6 +187,39 @@ impl Record {
             sources.retain(|only| only.origin.file_name.is_some() || only.origin.writer.is_some());
         }
         *self = Self { sources, ..settled };
+    }
+
+    fn settled<'a>(&self, sources: impl Iterator<Item = &'a Source>, agents_yield: bool) -> Self {
+        let mut settled = Self::new(self.collection, self.id, self.updated_at);
+        for source in sources {
+            let Said::Own(patch) = &source.said else { continue };
+            let earlier = lasting(&settled, agents_yield);
+            match agents_yield && source.is_agents() {
+                true => patch.without_nil_periods().apply(&mut settled),
+                false => patch.apply(&mut settled),
+            }
+            for (position, value) in earlier {
+                settled.values[position] = settled.values[position].take().max(Some(value));
+            }
+        }
+        settled
+    }
+
+    /// What those of `sources` say that are no agent's, if there are some of each.
+    fn by_owner(&self, sources: &[Source]) -> Option<Self> {
+        let owners = sources.iter().filter(|source| !source.is_agents());
+        (1..sources.len()).contains(&owners.clone().count()).then(|| self.settled(owners, false))
+    }
+
+    /// What it would be without the agents' writes, if both they and the owner have supplied it.
+    pub(crate) fn without_agents(&self) -> Option<Self> {
+        self.by_owner(&self.sources)
+    }
+
+    /// Whether the owner's files, imports and writes make it a treatment by themselves.
+    pub(crate) fn is_owners_treatment(&self) -> bool {
+        !self.is_only_by_agents()
+            && self.without_agents().as_ref().unwrap_or(self).counts_as_treatment()
     }
 
     /// Makes `patch` the newest word on it, beside what the same author said before and still holds.
@@ -195,9 +239,12 @@ impl Record {
             Arc::make_mut(&mut origin).writer = Some(known.clone());
         }
         let mut own = earlier.as_mut().and_then(Source::patch).cloned().unwrap_or_default();
-        own.values
-            .retain(|field, value| self.get(field) == value.as_ref() || is_lasting(self, field));
-        own.extra.retain(|key, text| self.extra.get(key) == text.as_ref());
+        let yields = origin.writer.as_ref().is_some_and(|writer| writer.token.is_some())
+            && self.is_owners_treatment();
+        own.values.retain(|field, value| {
+            yields || self.get(field) == value.as_ref() || is_lasting(self, field)
+        });
+        own.extra.retain(|key, text| yields || self.extra.get(key) == text.as_ref());
         let fields = self.collection.fields().iter().map(|field| field.name);
         let said: Vec<_> = fields
             .filter(|name| patch.values.contains_key(name) || self.get(name) != after.get(name))
@@ -211,7 +258,8 @@ impl Record {
                 .map(|(key, text)| (key.clone(), text.clone())),
         );
         let is_owners_write = origin.writer.as_ref().is_some_and(|writer| writer.token.is_none());
-        let others = sources.iter_mut().filter(|source| source.origin.file_name.is_none());
+        let others =
+            sources.iter_mut().filter(|source| !yields && source.origin.file_name.is_none());
         for other in others.filter_map(Source::patch) {
             let stays = |field: &&str| {
                 !said.contains(field) || (is_lasting(self, field) && !is_owners_write)
@@ -232,6 +280,10 @@ impl Record {
     pub(crate) fn is_only_by(&self, is_such: impl Fn(&Writer) -> bool) -> bool {
         !self.sources.is_empty()
             && self.writers().filter(|writer| is_such(writer)).count() == self.sources.len()
+    }
+
+    pub(crate) fn is_only_by_agents(&self) -> bool {
+        self.is_only_by(|writer| writer.token.is_some())
     }
 
     /// Whether both have the same values.
@@ -268,10 +320,13 @@ pub fn is_lasting(record: &Record, name: &str) -> bool {
         || (name == "done_date" && record.is_treatment())
 }
 
-fn lasting(record: &Record) -> Vec<(usize, Value)> {
+/// `is_treatment` holds even while the sources so far have not said so.
+fn lasting(record: &Record, is_treatment: bool) -> Vec<(usize, Value)> {
     let fields = record.collection.fields().iter().zip(&record.values).enumerate();
     fields
-        .filter(|(_, (field, _))| is_lasting(record, field.name))
+        .filter(|(_, (field, _))| {
+            is_lasting(record, field.name) || (is_treatment && field.name == "done_date")
+        })
         .filter_map(|(at, (_, value))| Some((at, value.clone()?)))
         .collect()
 }

@@ -3,6 +3,7 @@
 mod calendar;
 mod console;
 mod feeding;
+mod milder;
 mod queries;
 mod questions;
 mod releases;

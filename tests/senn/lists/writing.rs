@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::{HERD, JOURNAL, answer, farm_with, milk, treated_farm};
 use crate::harness::{Call, Client, Farm, column, text};
 
-fn treatment(animal: &str) -> Value {
+pub fn treatment(animal: &str) -> Value {
     json!({
         "kind": "treatment", "title": "Mastitis", "animal": animal, "product": "Ubrolexin",
         "quantity": "1 Injektor", "done_date": "2027-01-15", "supplier": "Praxis Fabelbach",
@@ -13,24 +13,24 @@ fn treatment(animal: &str) -> Value {
     })
 }
 
-fn with(mut record: Value, changes: Value) -> Value {
+pub fn with(mut record: Value, changes: Value) -> Value {
     record.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
     record
 }
 
-fn update(agent: &Client, collection: &str, record: &Value, fields: Value) -> Call {
+pub fn update(agent: &Client, collection: &str, record: &Value, fields: Value) -> Call {
     agent.patch(&format!("/{collection}/{}", text(&record["id"])), fields)
 }
 
-fn correct(farm: &Farm, record: &Value, values: Value) -> Call {
+pub fn correct(farm: &Farm, record: &Value, values: Value) -> Call {
     update(&farm.owner, "owner/records/work-items", record, json!({"values": values}))
 }
 
-async fn first(farm: &Farm, list: &str) -> Value {
+pub async fn first(farm: &Farm, list: &str) -> Value {
     farm.agent.get(list).await.ok()["items"][0].take()
 }
 
-async fn count(farm: &Farm, list: &str) -> usize {
+pub async fn count(farm: &Farm, list: &str) -> usize {
     farm.agent.get(list).await.ok()["items"].as_array().unwrap().len()
 }
 
@@ -319,4 +319,17 @@ async fn a_bad_value_is_refused_by_its_name() {
     let task = json!({"title": "Zäunen", "place": "Nirgends"});
     let warnings = farm.agent.post("/work-items", task).await.ok()["warnings"].take();
     assert!(text(&warnings[0]).contains("not among the places"), "{warnings}");
+}
+
+#[tokio::test]
+async fn a_writes_warnings_are_german_for_those_who_ask_for_that() {
+    let (_world, farm) = treated_farm().await;
+    let doubtful =
+        json!({"place": "Nirgends", "done_date": "2027-01-20", "milk_withdrawal_days": null});
+    let write = farm.agent.post("/work-items", with(treatment("Flora"), doubtful));
+    let warnings = write.header("accept-language", "de").await.ok()["warnings"].take();
+    let starts = ["Der Eintrag gilt als erledigt", "«Nirgends» steht nicht", "Es fehlen"];
+    for (at, start) in starts.into_iter().enumerate() {
+        assert!(text(&warnings[at]).starts_with(start), "{warnings}");
+    }
 }

@@ -12,13 +12,9 @@ pub fn list(farm: &Farm, asked: &ReadReleases, today: Date) -> Result<Releases, 
         .map(|name| Problem::unless_filled("animal", name, limits::NAME_CHARS))
         .transpose()?;
     let journal = farm.journal(asked.on.unwrap_or(today), today)?;
-    if !journal.can_tell() {
-        let detail = "No treatment journal is recorded, so no release can be told. The owner uploads it with `senn upload`, whose report says what it became.";
-        return Err(Problem::new(Code::NoJournal, detail));
-    }
     let standings = match name.map(|name| journal.called(name)) {
         None => journal.withheld(&[], &[]),
-        Some(subjects) if subjects.is_empty() => {
+        Some(subjects) if subjects.is_empty() && journal.can_tell() => {
             return Err(Problem::new(
                 Code::NotFound,
                 "No animal or group is called so. Give a name, an ear tag, an id or a pen.",
@@ -37,6 +33,10 @@ pub fn list(farm: &Farm, asked: &ReadReleases, today: Date) -> Result<Releases, 
                 .collect()
         }
     };
+    if !journal.can_tell_of(&standings) {
+        let detail = "No treatment journal is recorded, so no release can be told. The owner uploads it with `senn upload`, whose report says what it became.";
+        return Err(Problem::new(Code::NoJournal, detail));
+    }
     let (mut items, mut bytes) = (Vec::new(), 0);
     for standing in standings.iter().take(limits::DETAILS) {
         let release = journal.to_release(standing);

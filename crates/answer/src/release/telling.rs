@@ -58,7 +58,7 @@ impl Reply {
         self.scopes.extend(
             journal.file_doubts().any(|doubt| doubt.contains('«')).then_some(Scope::DocumentsRead),
         );
-        if !journal.can_tell() {
+        if !journal.can_tell_of(named.iter().chain(&withheld)) {
             self.say(NO_JOURNAL);
             self.say_each(journal.file_doubts().map(|it| format!("{it}.")));
             for standing in named.iter().chain(&withheld).take(MOST_RECORDS) {

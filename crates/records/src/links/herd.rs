@@ -41,6 +41,8 @@ pub struct Herd {
     labels: HashSet<String>,
     pens: HashMap<String, Option<&'static str>>,
     pub traits: Vec<Traits>,
+    /// Those that agents have written to, as the owner has them, but in the place where they now are.
+    pub as_owners: HashMap<usize, (Record, Traits)>,
     family: OnceLock<Family>,
 }
 
@@ -87,6 +89,11 @@ impl Herd {
                     .take_if(|it| Some(*it) != traits.class.species);
             }
             herd.traits.push(traits);
+            if let Some(mut owners) = animal.without_agents() {
+                owners.set("place", animal.get("place").cloned());
+                let traits = Traits::of(&owners);
+                herd.as_owners.insert(row, (owners, traits));
+            }
         }
         herd.backwards.sort();
         herd

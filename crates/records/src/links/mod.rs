@@ -10,6 +10,6 @@ mod tokens;
 pub(crate) use self::directory::{Directory, unordered};
 pub(crate) use self::group::Fit;
 pub use self::group::Group;
-pub(crate) use self::herd::Herd;
+pub(crate) use self::herd::{Herd, Traits};
 pub use self::phrase::Named;
 pub(crate) use self::phrase::{Phrase, pen_in};

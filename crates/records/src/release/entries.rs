@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use jiff::ToSpan;
 use jiff::civil::Date;
+use senn_core::Collection;
 use senn_core::text::plain;
 use senn_core::withdrawal::Produce;
 use senn_tables::values::days_in_text::days_in;
@@ -37,6 +38,8 @@ pub struct Entries {
     pub births: Births,
     /// Whether any entry has a period for milk.
     pub mentions_milk: bool,
+    /// Whether the owner has supplied any entry. What agents write makes no journal complete.
+    pub has_owners_row: bool,
 }
 
 /// Where an entry's record is.
@@ -107,6 +110,8 @@ impl Entries {
             }
             if hold.is_none() {
                 entries.births.note_work(record, &whom.sure);
+                entries.has_owners_row =
+                    entries.has_owners_row || (entry.is_some() && record.is_owners_treatment());
             }
             entry.into_iter().for_each(|entry| entries.add(Entry { whom: whom.clone(), ..entry }));
         }
@@ -188,6 +193,12 @@ impl Entry {
         }
     }
 
+    /// Whether `release` is still ahead on `day`, and after more than the day of the dose. An agent may
+    /// turn a doubt only into such a block: any other is a release.
+    pub fn withholds_until(&self, release: Date, day: Date) -> bool {
+        release > day.max(self.day.saturating_add(1.day()))
+    }
+
     /// The last of the days that any of its terms gives.
     pub fn last_release(&self) -> Option<Date> {
         self.terms
@@ -232,6 +243,14 @@ fn is_dry_off(record: &Record) -> bool {
         DRY_OFF.split_whitespace().any(|part| joined.contains(part))
             || words.any(|it| DRY_OFF_MARKS.contains(&it))
     })
+}
+
+impl Record {
+    /// Whether the release rule takes it for a treatment, whatever its kind.
+    pub(crate) fn counts_as_treatment(&self) -> bool {
+        self.collection == Collection::WorkItems
+            && Entry::read(Place::Row(0), self, &mut Headings::default()).is_some()
+    }
 }
 
 impl Named {

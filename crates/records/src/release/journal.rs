@@ -8,12 +8,13 @@ use senn_core::withdrawal::Produce;
 use senn_core::{Collection, Problem, RecordId};
 
 use super::entries::{Entries, Entry, Place};
+use super::listing::Standing;
 use super::papers::Papers;
 use super::verdict::{
     Block, COLOSTRUM_DAYS, Doubt, LONGEST_DRY_DAYS, Patient, Sum, Treatment, Verdict,
 };
 use crate::links::classes::{ClassWord, Stage};
-use crate::links::{Fit, Group, Named, Phrase};
+use crate::links::{Fit, Group, Named, Phrase, Traits};
 use crate::{Farm, Record, Table};
 use senn_german::calendar::month_in_sentence as month;
 use senn_german::fold;
@@ -95,15 +96,23 @@ impl<'a> Journal<'a> {
         self.on
     }
 
-    /// Whether the farm keeps one at all. Without one, no release can be told.
+    /// Whether the owner keeps one at all. Without one, no release can be told.
     pub fn exists(&self) -> bool {
-        self.papers.has_journal
-            || self.entries.all.iter().any(|it| matches!(it.place, Place::Row(_)))
+        self.papers.has_journal || self.entries.has_owners_row
     }
 
-    /// Whether it can say anything: a block that was left standing outlasts its journal.
+    /// Whether it can say anything of any animal.
     pub fn can_tell(&self) -> bool {
-        self.exists() || !self.work.holds().is_empty()
+        self.exists() || !self.entries.all.is_empty()
+    }
+
+    /// Whether it can answer with `standings`. A block that was left standing outlasts its journal,
+    /// and what agents have written tells only of their own patients.
+    pub fn can_tell_of<'s>(&self, standings: impl IntoIterator<Item = &'s Standing<'s>>) -> bool {
+        let mut verdicts = standings.into_iter().flat_map(|standing| &standing.verdicts);
+        self.exists()
+            || !self.work.holds().is_empty()
+            || verdicts.any(|it| it.is_withheld() && !it.treatments().is_empty())
     }
 
     /// Why no animal at all is surely free.
@@ -179,7 +188,13 @@ impl<'a> Journal<'a> {
             Subject::Group(group, _) => group.class.species,
         };
         let gives = |produce: &Produce| match produce {
-            Produce::Milk => !matches!(species, Some("pig" | "poultry" | "equid")),
+            Produce::Milk => match subject {
+                Subject::Animal(row) => {
+                    self.views(*row).any(|(_, traits)| may_give_milk(traits.class.species))
+                        || self.has_milk_block(subject)
+                }
+                Subject::Group(..) => may_give_milk(species),
+            },
             Produce::Eggs => {
                 species == Some("poultry")
                     || (species.is_none()
@@ -263,11 +278,45 @@ impl<'a> Journal<'a> {
         let (herd, animals) = (self.animals.herd(), self.animals.records());
         let (calved, mother) =
             (self.entries.births.calvings(row).first(), herd.family(animals).mothers[row]);
-        match group.fit(&herd.traits[row], calved.copied(), mother, day) {
+        let fit = |(animal, traits): (&Record, &Traits)| match group.fit(
+            traits,
+            calved.copied(),
+            mother,
+            day,
+        ) {
             Fit::No => Fit::No,
-            _ if !animals[row].was_present_on(day) => Fit::No,
+            _ if !animal.was_present_on(day) => Fit::No,
             fit => fit,
-        }
+        };
+        // Where only the owner's word makes her one of them, she may be.
+        let fits = self.views(row).map(fit).zip([Fit::Yes, Fit::Maybe]);
+        fits.map(|(fit, most)| fit.min(most)).fold(Fit::No, Fit::max)
+    }
+
+    /// An animal as she is stored, and then as the owner has her if agents have written to her. What
+    /// an agent says of her takes her out of no list, no group and no doubt.
+    pub(super) fn views(
+        &self,
+        row: usize,
+    ) -> impl Iterator<Item = (&'a Record, &'a Traits)> + use<'a> {
+        let herd = self.animals.herd();
+        let owners = herd.as_owners.get(&row).map(|(animal, traits)| (animal, traits));
+        [(&self.animals.records()[row], &herd.traits[row])].into_iter().chain(owners)
+    }
+
+    /// Whether a treatment blocks her milk, be she milked or not. Only the owner's word that she is
+    /// male, young or of another species makes that moot.
+    pub(super) fn has_milk_block(&self, subject: &Subject) -> bool {
+        let Subject::Animal(row) = *subject else { return false };
+        let may_have_milk = self.animals.records()[row].is_only_by_agents()
+            || self.views(row).any(|(_, traits)| self.may_have_milk(row, traits));
+        let blocks = || self.verdict_among(subject, Produce::Milk, &[]).blocks;
+        may_have_milk && blocks().iter().any(|block| block.treatment.is_some())
+    }
+
+    fn may_have_milk(&self, row: usize, traits: &Traits) -> bool {
+        let calved = self.entries.births.calvings(row).first().copied();
+        may_give_milk(traits.class.species) && Stage::Mother.fit(traits, calved, self.on) != Fit::No
     }
 
     pub(super) fn treatment(&self, entry: &'a Entry) -> Treatment<'a> {
@@ -279,7 +328,6 @@ impl<'a> Journal<'a> {
     }
 
     pub(super) fn patient(&self, subject: &Subject) -> Patient<'a> {
-        let may_give_milk = |species| !matches!(species, Some("pig" | "poultry" | "equid"));
         match subject {
             Subject::Group(group, _) => {
                 let is_young = group.class.stage.is_some_and(|stage| stage != Stage::Mother);
@@ -290,19 +338,16 @@ impl<'a> Journal<'a> {
                 }
             }
             Subject::Animal(row) => {
-                let (traits, calvings) =
-                    (&self.animals.herd().traits[*row], self.entries.births.calvings(*row));
-                let is_mother =
-                    Stage::Mother.fit(traits, calvings.first().copied(), self.on) != Fit::No;
-                let is_excluded =
-                    self.is_milked(*row) == Some(false) || !may_give_milk(traits.class.species);
-                Patient { calvings, may_be_milked: is_mother && !is_excluded }
+                let may_be_milked = self.views(*row).any(|(animal, traits)| {
+                    is_milked(animal) != Some(false) && self.may_have_milk(*row, traits)
+                });
+                Patient { calvings: self.entries.births.calvings(*row), may_be_milked }
             }
         }
     }
 
     pub(super) fn is_milked(&self, row: usize) -> Option<bool> {
-        self.animals.records()[row].get("milked").map(|it| *it == crate::Value::Boolean(true))
+        self.views(row).map(|(animal, _)| is_milked(animal)).max().flatten()
     }
 
     /// For a past day, what began later is left out.
@@ -382,4 +427,12 @@ impl<'a> Journal<'a> {
         let name = if text.is_empty() { group.name() } else { text.trim().into() };
         Subject::Group(group, name)
     }
+}
+
+fn may_give_milk(species: Option<&str>) -> bool {
+    !matches!(species, Some("pig" | "poultry" | "equid"))
+}
+
+fn is_milked(animal: &Record) -> Option<bool> {
+    animal.get("milked").map(|it| *it == crate::Value::Boolean(true))
 }

@@ -7,6 +7,7 @@ use senn_core::withdrawal::Produce;
 
 use super::journal::{Journal, Subject};
 use super::verdict::{Doubt, Flaw, Patient, Verdict};
+use crate::Record;
 use crate::links::{Fit, Group};
 
 /// An animal or a group, with some of its verdicts.
@@ -29,7 +30,7 @@ impl<'a> Journal<'a> {
     /// The same as a person wants to hear it: without milk that is not milked, and with organs only
     /// if they are asked for or wait longer than meat.
     pub fn telling(&self, subject: Subject, asked: &[Produce]) -> Standing<'a> {
-        let is_milked = self.patient(&subject).may_be_milked;
+        let is_milked = self.patient(&subject).may_be_milked || self.has_milk_block(&subject);
         let mut standing = self.standing(subject, asked);
         if asked.contains(&Produce::Meat) && !asked.contains(&Produce::Organs) {
             standing.verdicts.push(self.verdict(&standing.subject, Produce::Organs));
@@ -57,7 +58,8 @@ impl<'a> Journal<'a> {
                 .map(|it| Subject::Group(it.clone(), it.name())),
         );
         let animals = (0..self.animals.records().len())
-            .filter(|&row| self.is_listed(row) && self.has_own_grounds(row));
+            .filter(|&row| self.views(row).any(|(animal, _)| self.is_listed(animal)))
+            .filter(|&row| self.has_own_grounds(row));
         let subjects = animals.map(Subject::Animal).chain(subjects);
         let within = |subject: &Subject| {
             groups.is_empty() || groups.iter().any(|group| self.is_within(subject, group))
@@ -72,8 +74,8 @@ impl<'a> Journal<'a> {
     pub fn members(&self, subject: &Subject) -> Vec<RecordId> {
         let Subject::Group(group, _) = subject else { return Vec::new() };
         let rows = self.animals.records().iter().enumerate();
-        let members = rows.filter(|&(row, _)| {
-            self.is_listed(row) && self.belongs(row, group, self.on) != Fit::No
+        let members = rows.filter(|&(row, animal)| {
+            self.is_listed(animal) && self.belongs(row, group, self.on) != Fit::No
         });
         members.map(|(_, animal)| animal.id).collect()
     }
@@ -138,8 +140,7 @@ impl<'a> Journal<'a> {
     }
 
     /// One that has left without a date may only be missing from a list.
-    fn is_listed(&self, row: usize) -> bool {
-        let animal = &self.animals.records()[row];
+    fn is_listed(&self, animal: &Record) -> bool {
         let may_be_there =
             animal.text("status") == Some("departed") && animal.date("departure_date").is_none();
         may_be_there
@@ -165,9 +166,8 @@ impl<'a> Journal<'a> {
     fn is_within(&self, subject: &Subject, group: &Group) -> bool {
         match subject {
             Subject::Animal(row) => {
-                let (traits, calved) =
-                    (&self.animals.herd().traits[*row], self.entries.births.calvings(*row));
-                group.fit(traits, calved.first().copied(), None, self.on) != Fit::No
+                let calved = self.entries.births.calvings(*row).first().copied();
+                self.views(*row).any(|(_, it)| group.fit(it, calved, None, self.on) != Fit::No)
             }
             Subject::Group(own, _) => own.covers(group) != Fit::No,
         }
@@ -190,7 +190,9 @@ impl<'a> Journal<'a> {
         let may_be_milked = self.patient(&subject).may_be_milked || is_paused;
         let produce = self.produce_of(&subject).into_iter().filter(|produce| {
             (asked.is_empty() || asked.contains(produce))
-                && (*produce != Produce::Milk || (has_milk && may_be_milked))
+                && (*produce != Produce::Milk
+                    || (has_milk && may_be_milked)
+                    || self.has_milk_block(&subject))
         });
         let is_own = |produce: &Produce| {
             let alone = if matches!(subject, Subject::Animal(_)) { &[][..] } else { running };

@@ -6,6 +6,7 @@ use senn_core::Problem;
 
 use super::holds::covers;
 use super::journal::Subject;
+use super::papers::SLACK_DAYS;
 use super::verdict::{Doubt, Flaw, Sum, Verdict};
 use crate::{Farm, Record};
 
@@ -28,32 +29,45 @@ pub fn is_any_milder(
             let was = old.verdict_among(&subject, produce, &running_before);
             was.is_withheld()
                 && successor.as_ref().is_none_or(|successor| {
-                    let calvings =
-                        [old.patient(&subject), new.patient(successor)].map(|it| it.calvings);
+                    let (known, mut calvings) =
+                        (old.patient(&subject).calvings, new.patient(successor).calvings.to_vec());
+                    calvings.retain(|day| !known.contains(day) && *day <= today);
                     let is = new.verdict_among(successor, produce, &running_after);
-                    !is_as_strict(&was, &is, calvings, &is_own)
+                    !is_as_strict(&was, &is, (&calvings, today), &is_own)
                 })
         })
     }))
 }
 
+/// Of the `calvings` that the write adds, only one that is news ends a dry period. An older one would
+/// also take away the days that follow it.
 fn is_as_strict(
     was: &Verdict,
     is: &Verdict,
-    [known, calvings]: [&[Date]; 2],
+    (calvings, today): (&[Date], Date),
     is_own: impl Fn(&Record) -> bool,
 ) -> bool {
-    let has_calved = calvings.iter().any(|day| !known.contains(day));
+    let (fresh, backdated): (Vec<Date>, Vec<Date>) =
+        calvings.iter().partition(|day| (today - **day).get_days() <= SLACK_DAYS);
     let blocks_stay = was.blocks.iter().all(|block| {
-        covers(is, block, calvings) || (has_calved && matches!(block.sum, Sum::Dry(..)))
+        covers(is, block, &fresh) || (!fresh.is_empty() && matches!(block.sum, Sum::Dry(None, _)))
     });
     let doubts_stay = was.doubts.iter().all(|doubt| {
         let Doubt::Row(treatment, flaw) = doubt else { return true };
         let id = treatment.record.id;
         let stays =
             is.doubts.iter().any(|it| matches!(it, Doubt::Row(own, _) if own.record.id == id));
-        let blocks = is.blocks.iter().any(|it| it.treatment.is_some_and(|it| it.record.id == id));
-        stays || (blocks && is_own(treatment.record)) || (has_calved && *flaw == Flaw::NoCalving)
+        let blocks = is.blocks.iter().any(|block| {
+            block.treatment.is_some_and(|it| {
+                it.record.id == id
+                    && block.release.is_none_or(|release| it.entry.withholds_until(release, is.on))
+            })
+        });
+        match flaw {
+            Flaw::NoCalving if backdated.iter().any(|day| *day >= treatment.entry.day) => false,
+            Flaw::NoCalving if !fresh.is_empty() => true,
+            _ => stays || (blocks && is_own(treatment.record)),
+        }
     });
     blocks_stay && doubts_stay
 }

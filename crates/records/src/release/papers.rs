@@ -71,7 +71,7 @@ const SHORTEST_DRUG: usize = 5;
 const FORMS: &str =
     "extra forte salbe spray pulver paste tabletten bolus loesung injektor injektoren";
 /// A note may be so many days off the journal's dates and still tell of the same treatment.
-const SLACK_DAYS: i32 = 3;
+pub(super) const SLACK_DAYS: i32 = 3;
 
 /// What the farm's files add to its journal.
 #[derive(Debug, Default)]
@@ -109,7 +109,7 @@ pub struct Hint {
 
 /// Reads papers against one journal.
 pub struct Reading<'a> {
-    journal: &'a Journal<'a>,
+    pub(super) journal: &'a Journal<'a>,
     /// The words for the drugs in the journal.
     drugs: HashSet<String>,
 }
@@ -294,13 +294,13 @@ impl<'a> Reading<'a> {
         let dated = [told]
             .into_iter()
             .chain(cells().filter(|it| it.contains("datum: ") && !it.starts_with("geb")));
-        let day = match dated.flat_map(days_in).next() {
-            Some(day) => day.nearest(written)?,
-            None => told.contains("hat ").then_some(written)?,
+        // An earlier calving ends its eight days sooner, so it explains no day that a note names.
+        let (day, earliest) = match dated.flat_map(days_in).next() {
+            Some(day) => (day.nearest(written)?, 0),
+            None => (told.contains("hat ").then_some(written)?, -SLACK_DAYS),
         };
-        let births = &self.journal.entries.births;
-        let is_known =
-            |row| births.calvings(row).iter().any(|it| (*it - day).get_days().abs() <= SLACK_DAYS);
+        let is_then = |calved: &Date| (earliest..=SLACK_DAYS).contains(&(*calved - day).get_days());
+        let is_known = |row| self.journal.entries.births.calvings(row).iter().any(is_then);
         whom.sure.retain(|&row| !is_known(row));
         let is_recent = (0..COLOSTRUM_DAYS).contains(&(self.journal.on - day).get_days());
         let whom = Named { sure: whom.sure, ..Named::default() };
@@ -371,9 +371,10 @@ impl<'a> Reading<'a> {
         // An agent may turn a note's doubt into a block, and not into a release.
         let is_vouched_for = |entry: &&Entry| {
             let record = journal.treatment(entry).record;
-            let mut releases = entry.terms.iter().flatten().filter_map(|it| entry.release_by(*it));
-            !record.is_only_by(|writer| writer.token.is_some())
-                || releases.all(|release| release > record.updated_at.date_in_zurich())
+            let terms = entry.terms.iter().flatten().chain(&entry.unassigned);
+            let mut releases = terms.filter_map(|it| entry.release_by(*it));
+            let written = record.updated_at.date_in_zurich();
+            !record.is_only_by_agents() || releases.all(|it| entry.withholds_until(it, written))
         };
         let hers: Vec<_> = entries
             .filter(is_then)

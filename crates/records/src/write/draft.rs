@@ -6,14 +6,14 @@ use senn_core::agent::{Supplier, Written};
 use senn_core::collections::Kind;
 use senn_core::owner::Action;
 use senn_core::text::shorten;
-use senn_core::{Collection, Ids, Problem, RecordId, Time, TokenId};
+use senn_core::{Collection, Ids, Problem, RecordId, Time, TokenId, messages};
 use senn_store::{Alteration, RecordsHead};
 
 use super::{Write, milder, patients, record_id};
 use crate::import::inference;
 use crate::layers::{Layer, Layers};
 use crate::release::is_any_milder;
-use crate::{Edit, Edited, Farm, Link, Record};
+use crate::{Edit, Edited, Farm, Link, Papers, Record};
 
 /// An animal that lacks these may get them, whatever is withheld of her.
 const NAMING: [&str; 4] = ["ear_tag", "name", "number", "mother"];
@@ -79,15 +79,18 @@ impl Draft {
         let outcome = &mut written.outcome;
         (outcome.created, outcome.held) = (before.is_none(), edited.held.clone());
         let oddity = inference::oddity(&record, &write.patch, today);
-        outcome.warnings.extend(oddity.map(|oddity| format!("It {oddity}")));
+        outcome.warnings.extend(oddity.map(messages::about_it));
         let is_treatment = is_work && record.patients(farm.require(Collection::Animals)?).is_some();
         outcome.warnings.extend(loose_links(&seen, &record, is_treatment));
         if is_treatment {
-            let (releases, missing) = edited.farm.journal(today, today)?.tell_of(&record);
+            // An excerpt may have none of the rows that make the journal one.
+            let has_journal = self.own.top().imported_at().is_some()
+                || self.own.base.entries(farm.require(Collection::Animals)?).has_owners_row;
+            let papers = Arc::new(Papers { has_journal, ..Papers::default() });
+            let told = edited.farm.clone().with_papers(papers);
+            let (releases, missing) = told.journal(today, today)?.tell_of(&record);
             if missing.iter().any(|name| name.ends_with("_days")) {
-                let warning = "It is stored without all its withdrawal periods, so its animals are \
-                               uncertain. Ask for them, and add them with an update.";
-                outcome.warnings.push(warning.into());
+                outcome.warnings.push(messages::MISSING_PERIODS.into());
             }
             outcome.missing = missing.into_iter().map(Into::into).collect();
             outcome.releases = if sees_animals { releases } else { Vec::new() };
@@ -176,11 +179,11 @@ fn loose_links(farm: &Farm, record: &Record, is_treatment: bool) -> Vec<String> 
         farm.table(target).filter(|_| !is_treatment || target != Collection::Animals)?;
         let fault = match farm.link(record, field.name)? {
             Link::Resolved(_) => return None,
-            Link::Ambiguous(meant) => format!("could be any of {} {target}", meant.len()),
-            Link::Unresolved => format!("is not among the {target}"),
+            Link::Ambiguous(meant) => messages::several_targets(meant.len(), target),
+            Link::Unresolved => messages::no_target(target),
         };
         let text = shorten(record.text(field.name)?, 80);
-        Some(format!("Its {} \"{text}\" {fault}, and is kept as text.", field.name))
+        Some(messages::loose_link(field.name, text, fault))
     };
     record.collection.fields().iter().filter_map(warning).collect()
 }

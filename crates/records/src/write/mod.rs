@@ -4,6 +4,7 @@
 //! change out on an excerpt, so that it costs a large collection no more than a small one.
 
 mod draft;
+mod owners_treatment;
 mod patients;
 mod successor;
 mod values;
@@ -11,7 +12,7 @@ mod values;
 use std::collections::BTreeMap;
 
 use senn_core::agent::{EXTERNAL_ID, Record as Json};
-use senn_core::{Code, Collection, Problem, RecordId, TokenId, limits};
+use senn_core::{Code, Collection, Problem, RecordId, TokenId, limits, messages};
 
 pub use self::draft::{Draft, Planned};
 use crate::source::{Patch, Writer};
@@ -69,7 +70,5 @@ fn record_id(text: &str) -> Result<RecordId, Problem> {
 
 /// The refusal of an agent's write that would make a verdict milder.
 pub fn milder() -> Problem {
-    let detail = "This would make a verdict on milk, meat or eggs milder, so nothing was stored. \
-                  Only the owner can do that, with `senn records update` and `senn confirm`.";
-    Problem::new(Code::BlockProtected, detail)
+    Problem::new(Code::BlockProtected, messages::MILDER)
 }

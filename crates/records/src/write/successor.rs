@@ -7,7 +7,7 @@ use senn_core::withdrawal::Produce;
 use senn_core::{Code, Collection, Problem, RecordId, limits, messages};
 use serde_json::json;
 
-use super::{Draft, Write, milder};
+use super::{Draft, Write, milder, owners_treatment};
 use crate::source::{Origin, Patch, Source, is_lasting};
 use crate::{Record, Value};
 
@@ -21,6 +21,10 @@ impl Draft {
         let mut patch = write.patch.clone();
         self.spell_ids_out(&mut patch, may_read);
         let before = self.subject_of(write, &mut patch)?.cloned();
+        let protected = before.as_ref().filter(|it| it.is_owners_treatment());
+        if let Some((stored, token)) = protected.zip(write.writer.token) {
+            owners_treatment::check(stored, &patch, token, self.now.date_in_zurich())?;
+        }
         if self.collection == Collection::WorkItems {
             complete_work(before.as_ref(), &mut patch, write.writer.token.is_some())?;
         }
