@@ -1,12 +1,12 @@
 use bytes::Bytes;
-use senn_core::DocumentId;
 use senn_core::agent::Step;
-use senn_core::messages;
-use senn_store::{DocumentRecord, Lease, Publication, Result, Store, Ticket};
+use senn_core::{DocumentId, WorkspaceId, messages};
+use senn_records::{Note, Retiring};
+use senn_store::{DocumentRecord, Lease, Publication, Readable, Result, Store, Ticket};
 
 use crate::contents::{index_full, is_intact};
 use crate::feed::Feeder;
-use crate::{Parser, reading, until_current};
+use crate::{Parser, compute, reading, until_current};
 
 /// Takes a document to `ready` or `failed`. Returns a merge that the index now wants.
 pub async fn train(
@@ -46,9 +46,11 @@ async fn ingest(
         Ok(segment) => (Bytes::from(segment.bytes), segment.passages),
         Err(reason) => return fail(&reason).await,
     };
+    let held = until_current(|| hold_doubts(store, lease, record, &contents.readable)).await?;
     let publish = || async {
-        let (fed, alteration) =
+        let (mut fed, alteration) =
             Feeder::new(store, lease, record, &contents).work_out().await?.unzip();
+        fed.iter_mut().for_each(|fed| fed.report.held.extend_from_slice(&held));
         store
             .publish(
                 lease,
@@ -67,4 +69,31 @@ async fn ingest(
         }
         Publication::IndexFull => fail(&index_full()).await,
     }
+}
+
+/// Keeps the doubts that only the version before `record` raises, and returns their names.
+async fn hold_doubts(
+    store: &Store,
+    lease: &Lease,
+    record: &DocumentRecord,
+    readable: &Readable,
+) -> Result<Vec<String>> {
+    let (workspace, document) = (lease.workspace(), &record.document);
+    if document.version == 1 || workspace == WorkspaceId::KNOWLEDGE_BASE {
+        return Ok(Vec::new());
+    }
+    let live = store.live_version(workspace, &document.file_name).await?;
+    let Some(live) = live.filter(|live| live.document.version < document.version) else {
+        return Ok(Vec::new());
+    };
+    let Some(retiring) = Retiring::read(store, workspace, live).await? else {
+        return Ok(Vec::new());
+    };
+    let (text, about, made_by) =
+        (readable.text.clone(), readable.about.clone(), document.supplied_by);
+    let successor = Note { id: document.id, text, about };
+    let Some(holds) = compute(move || Ok(retiring.hold(Some(&successor), made_by))).await?? else {
+        return Ok(Vec::new());
+    };
+    Ok(store.alter(&holds).await?.map(|change| change.held).unwrap_or_default())
 }

@@ -1,14 +1,16 @@
 use std::future::ready;
+use std::sync::OnceLock;
 
 use futures_util::TryStreamExt;
 use senn_api::agent::{documents, training};
 use senn_api::{Api, Bill, Call, Receipt};
-use senn_core::agent::{Accepted, Document, PollTraining, Step};
+use senn_core::agent::{Accepted, Document, PollTraining, Step, Supplier};
 use senn_core::owner::{
-    self, Action, DeleteFile, DeletedFile, FinishUpload, NewUpload, Reindex, Upload, Uploading,
-    Versions,
+    self, Action, Change, DeleteFile, DeletedFile, FinishUpload, NewUpload, Reindex, Upload,
+    Uploading, Versions,
 };
 use senn_core::{Code, FileName, Nothing, ObjectId, Problem, WorkspaceId, limits, messages};
+use senn_records::Retiring;
 use senn_records::import::Feed;
 use senn_records::storage::read_farm;
 use senn_store::{Alteration, Intent, Original};
@@ -74,7 +76,8 @@ async fn poll(call: Call, input: PollTraining) -> Result<Uploading, Problem> {
 
 async fn delete(call: Call, input: DeleteFile) -> Result<DeletedFile, Problem> {
     let (store, workspace) = (&call.store, call.workspace());
-    until_current(|| async {
+    let holding = OnceLock::<Option<Change>>::new();
+    let mut deleted = until_current(|| async {
         let document = documents::find(&call, workspace, &input.id).await?.document;
         let deleted = match versions_to_delete(&call, &document, input.versions).await? {
             Versions::One => store.discard_version(workspace, document.id).await,
@@ -83,13 +86,40 @@ async fn delete(call: Call, input: DeleteFile) -> Result<DeletedFile, Problem> {
                     WorkspaceId::KNOWLEDGE_BASE => None,
                     _ => Some(withdrawal(&call, &document.file_name, input.yes).await?),
                 };
+                if withdrawal.is_some()
+                    && holding.get().is_none()
+                    && let Some(holds) = doubts_to_hold(&call, &document.file_name).await?
+                {
+                    // The withdrawal is then worked out anew.
+                    if let Some(change) = if_current(store.alter(&holds).await)? {
+                        holding.get_or_init(|| change);
+                    }
+                    return Ok(None);
+                }
                 store.delete_file(workspace, document.id, withdrawal.as_ref()).await
             }
         };
         let gone = || Problem::not_found("document");
         if_current(deleted)?.map(|deleted| deleted.ok_or_else(gone)).transpose()
     })
-    .await
+    .await?;
+    match (&mut deleted.change, holding.into_inner().flatten()) {
+        (Some(change), Some(holding)) => change.held.extend(holding.held),
+        (change @ None, holding) => *change = holding,
+        (Some(_), None) => {}
+    }
+    Ok(deleted)
+}
+
+/// The change that keeps the doubts which a file raises, unless it has none that are not kept.
+async fn doubts_to_hold(call: &Call, file_name: &FileName) -> Result<Option<Alteration>, Problem> {
+    let Some(live) = call.store.live_version(call.workspace(), file_name).await? else {
+        return Ok(None);
+    };
+    let Some(retiring) = Retiring::read(&call.store, call.workspace(), live).await? else {
+        return Ok(None);
+    };
+    Ok(retiring.hold(None, Supplier::Owner)?)
 }
 
 /// Whoever names a failed or an old version may well not mean the good one.
@@ -103,19 +133,13 @@ async fn versions_to_delete(
     let others: Vec<_> = alike.try_filter(|it| ready(is_other(it))).try_collect().await?;
     let has_good_other = others.iter().any(|other| other.processing_step != Step::Failed);
     match wanted {
-        None if has_good_other && !named.searchable => Err(Problem::new(
-            Code::Ambiguous,
-            format!(
-                "Version {} is not the one that is searched, so nothing was deleted. Pass \
-                 --versions one to discard only it, or --versions all to delete the whole file.",
-                named.version
-            ),
-        )),
+        None if has_good_other && !named.searchable => {
+            Err(Problem::new(Code::Ambiguous, messages::other_version(named.version)))
+        }
         Some(Versions::One) if others.is_empty() => Ok(Versions::All),
-        Some(Versions::One) if named.searchable => Err(Problem::new(
-            Code::InUse,
-            "This version is the one that is searched. Upload the right one first, and then discard it.",
-        )),
+        Some(Versions::One) if named.searchable => {
+            Err(Problem::new(Code::InUse, messages::SEARCHED_VERSION))
+        }
         wanted => Ok(wanted.unwrap_or(Versions::All)),
     }
 }

@@ -34,7 +34,8 @@ pub use crate::kept::Kept;
 pub use crate::query::Query;
 pub use crate::record::Record;
 pub use crate::release::{
-    Hint, Hold, Journal, Paper, Papers, Reading, RegisterLine, Standing, Subject, Verdict,
+    Hint, Hold, Journal, Note, Paper, Papers, Reading, RegisterLine, Retiring, Standing, Subject,
+    Verdict,
 };
 pub use crate::source::Source;
 pub use crate::storage::FarmCache;

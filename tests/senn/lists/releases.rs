@@ -1,6 +1,9 @@
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{HERD, JOURNAL, answer, farm_with, milk, treated_farm};
+use crate::harness::{Farm, text};
+
+const NOTE: &str = "Am 15.01.2027 wurde Flora mit Antibiotika behandelt.";
 
 #[tokio::test]
 async fn a_block_is_told_with_its_sum_however_it_is_asked_for() {
@@ -68,7 +71,6 @@ async fn an_agents_document_starts_a_doubt_and_ends_no_block() {
 
 #[tokio::test]
 async fn a_note_counts_however_plainly_it_is_put() {
-    let (_world, farm) = treated_farm().await;
     for (note, status) in [
         ("Flora: Milch nicht in den Tank!", "uncertain"),
         ("Gesperrte Kühe:\n\n- Flora", "uncertain"),
@@ -81,6 +83,7 @@ async fn a_note_counts_however_plainly_it_is_put() {
         ("Flora hat am 1.1. gekalbt, und wurde nicht behandelt.", "none_recorded"),
         ("|Name|Zellen 1000/ml|Behandlung|\n|-|-|-|\n|Flora|80|Klotz|", "none_recorded"),
     ] {
+        let (_world, farm) = treated_farm().await;
         farm.owner.upload("notiz.md", note).await;
         assert_eq!(milk(&farm.agent, "Flora").await["status"], status, "{note}");
     }
@@ -114,4 +117,38 @@ async fn a_journal_counts_whatever_it_is_called_and_so_do_its_remarks() {
         farm.owner.upload("Stallbuch.csv", journal).await;
         assert_eq!(milk(&farm.agent, "Flora").await["status"], status, "{journal}");
     }
+}
+
+async fn confirm(farm: &Farm, name: &Value) {
+    farm.owner.post("/owner/holds/confirm", json!({"name": name})).await.ok();
+}
+
+#[tokio::test]
+async fn a_notes_doubt_outlasts_its_deletion_until_the_owner_confirms_it_by_name() {
+    for note in [NOTE, "Flora hat am 13.1. gekalbt.", "Alle Kühe heute mit Fabulin behandelt"] {
+        let (_world, farm) = treated_farm().await;
+        let id = farm.owner.upload("geheim.md", note).await;
+        let deleted = farm.owner.delete_document(&id).query("yes", "true").await.ok();
+        let verdict = milk(&farm.agent, "Flora").await;
+        assert!(verdict["status"] == "uncertain" || verdict["status"] == "blocked", "{note}");
+        assert!(!text(&verdict["text"]).contains("geheim"));
+        confirm(&farm, &deleted["change"]["held"][0]).await;
+        assert_eq!(milk(&farm.agent, "Flora").await["status"], "none_recorded", "{note}");
+    }
+}
+
+#[tokio::test]
+async fn a_notes_next_version_holds_only_the_doubts_that_it_drops() {
+    let (_world, farm) = treated_farm().await;
+    farm.owner.upload("notiz.md", NOTE).await;
+    let longer = farm.owner.feed("notiz.md", format!("{NOTE}\n\nHeu bestellt."), json!({})).await;
+    assert_eq!(farm.owner.get("/owner/holds").await.ok()["items"], json!([]), "{longer}");
+    let shorter = farm.owner.feed("notiz.md", "Heu bestellt.", json!({})).await;
+    assert_eq!(milk(&farm.agent, "Flora").await["status"], "uncertain");
+    confirm(&farm, &shorter["held"][0]).await;
+    assert_eq!(milk(&farm.agent, "Flora").await["status"], "none_recorded");
+
+    farm.agent.ingest("app.md", "Zoé ist bis 20.1.2027 gesperrt.").await;
+    farm.agent.ingest("app.md", "Alles in Ordnung.").await;
+    assert_eq!(milk(&farm.agent, "Zoé").await["status"], "uncertain");
 }

@@ -4,17 +4,15 @@
 use std::num::NonZeroUsize;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use jiff::ToSpan;
 use jiff::civil::Date;
 use lru::LruCache;
-use senn_core::owner::UnreadJournal;
 use senn_core::text::shorten;
 use senn_core::{Collection, DocumentId, Problem, Scope, Time, WorkspaceId};
 use senn_records::import::{JOURNAL_ATTACHMENT, has_unrecorded_treatments};
 use senn_records::mapping::looks_like_journal;
-use senn_records::{Farm, Hint, Paper, Papers, Reading};
+use senn_records::{Farm, Hint, Papers, Reading};
 use senn_search::Hidden;
-use senn_store::{Gate, Head, Heads, ObjectKey, SegmentRef};
+use senn_store::{Gate, Head, Heads, ObjectKey, SegmentRef, stands_for_lost_records};
 
 use crate::gates::{MayRead, fed_sheets, scopes_of};
 use crate::shelf::{Segments, Shelf};
@@ -93,14 +91,16 @@ impl PaperCache {
             true => format!("der Datei «{}»", shorten(file_name, 80)),
             false => "einer Datei".into(),
         };
-        let unread = head.unread_journals.iter().take(FILES_NAMED).map(
-            |UnreadJournal { file_name, .. }| {
-                format!(
-                    "Die neueste Fassung {} liess sich nicht ganz als Behandlungsjournal lesen",
-                    named(file_name.as_str())
-                )
-            },
-        );
+        let unread = head.unread_journals.iter().take(FILES_NAMED).map(|unread| {
+            if stands_for_lost_records(unread) {
+                return "Nach einem Datenverlust sind die Aufzeichnungen noch nicht bestätigt"
+                    .into();
+            }
+            format!(
+                "Die neueste Fassung {} liess sich nicht ganz als Behandlungsjournal lesen",
+                named(unread.file_name.as_str())
+            )
+        });
         let unfed = findings.unfed.iter().take(FILES_NAMED).map(|file_name| {
             format!(
                 "In {} stehen Behandlungen, die nicht ins Journal übernommen sind",
@@ -150,30 +150,8 @@ impl Findings {
             farm.journal(today, today)?,
             Shelf::new(segments.clone(), Vec::new(), &retired, &Hidden::new())?,
         );
-        let (reading, since) = (Reading::new(&journal), today.saturating_sub(Reading::DAYS.days()));
-        let is_recent = |document: DocumentId| document.made_at().date_in_zurich() >= since;
-        let mut hits =
-            shelf.index.containing(reading.cues(), is_recent).map_err(Problem::internal)?;
-        let has_journal = |document| fed_sheets(head, document, None).any(|it| it.is_journal);
-        // Any other sheet of a journal's file may be a journal without headings.
-        for document in head
-            .gates
-            .iter()
-            .map(|gate| gate.document)
-            .filter(|it| is_recent(*it) && has_journal(*it))
-        {
-            let mut beside = shelf.index.passages_of(document).map_err(Problem::internal)?;
-            beside.retain(|hit| {
-                !is_fed_journal(document, hit.heading.as_deref()) && !hits.contains(hit)
-            });
-            hits.extend(beside);
-        }
-        hits.sort_by_key(|hit| std::cmp::Reverse(hit.document_id));
-        let papers = hits.into_iter().map(|hit| Paper {
-            is_journal: is_fed_journal(hit.document_id, hit.heading.as_deref()),
-            is_beside_journal: has_journal(hit.document_id),
-            passage: shelf.passage(hit),
-        });
-        Ok(Findings { hints: papers.flat_map(|paper| reading.hints(&paper)).collect(), unfed })
+        let hints =
+            Reading::new(&journal).hints_in(&shelf.index, &head.gates, |it| shelf.passage(it));
+        Ok(Findings { hints: hints.map_err(Problem::internal)?, unfed })
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use jiff::ToSpan;
 use jiff::civil::Date;
 use senn_core::withdrawal::Produce;
 use senn_core::{Collection, Ids, Problem, RecordId, Time};
@@ -9,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::entries::Place;
 use super::journal::{Journal, Subject};
-use super::verdict::{Block, Doubt, Flaw, Sum, Treatment, Verdict};
+use super::verdict::{Block, COLOSTRUM_DAYS, Doubt, Flaw, Sum, Treatment, Verdict};
 use crate::links::{Fit, Group, Named};
 use crate::{Farm, Record, Table, Value, ear_tag};
 use senn_german::calendar::day;
@@ -32,6 +33,28 @@ pub struct Pinned {
 }
 
 impl Hold {
+    /// The eight days after a calving.
+    pub(super) fn of_calving(animal: &Record, calved: Date, now: Time, ids: &Ids) -> Self {
+        let mut record = event("Abkalbung", animal.title(), calved, now, ids);
+        let release = calved.saturating_add(COLOSTRUM_DAYS.days());
+        record.set(Produce::Milk.date_field(), Some(Value::Date(release)));
+        record.set(Produce::Meat.date_field(), Some(Value::Date(calved)));
+        Self { record, animals: vec![pin(animal)] }
+    }
+
+    /// A treatment without periods that a document told of, about `animal` or else those `called` so.
+    /// It names no file and quotes nothing, as it is told to callers who may not read documents.
+    pub(super) fn of_note(
+        (called, animal): (&str, Option<&Record>),
+        day: Date,
+        now: Time,
+        ids: &Ids,
+    ) -> Self {
+        let mut record = event("Behandlung laut entferntem Dokument", called, day, now, ids);
+        record.set("kind", Some(Value::Choice("treatment")));
+        Self { record, animals: Vec::from_iter(animal.map(pin)) }
+    }
+
     /// What the owner confirms it by.
     pub fn name(&self) -> String {
         let record = &self.record;
@@ -146,7 +169,7 @@ impl Keeper<'_> {
                     }
                 }
                 (None, Sum::Colostrum(calved), Some(animal)) => {
-                    self.hold_calving(animal, calved, block)
+                    self.holds.push(Hold::of_calving(animal, calved, self.now, self.ids))
                 }
                 // Dry without a drug is no withdrawal.
                 _ => {}
@@ -229,16 +252,6 @@ impl Keeper<'_> {
         hold.animals.extend(animal.map(pin).filter(|new| hold.animals.last() != Some(new)));
         hold
     }
-
-    fn hold_calving(&mut self, animal: &Record, calved: Date, block: &Block) {
-        let mut record = Record::new(Collection::WorkItems, self.ids.next(self.now), self.now);
-        record.set("title", Some(Value::Text("Abkalbung".into())));
-        record.set("animal", Some(Value::Text(animal.title().into())));
-        record.set("done_date", Some(Value::Date(calved)));
-        record.set(Produce::Milk.date_field(), block.release.map(Value::Date));
-        record.set(Produce::Meat.date_field(), Some(Value::Date(calved)));
-        self.holds.push(Hold { record, animals: vec![pin(animal)] });
-    }
 }
 
 /// Whether `verdict` blocks for at least as long as `block`. A calving may end a dry period.
@@ -254,12 +267,20 @@ pub(super) fn covers(verdict: &Verdict, block: &Block, calvings: &[Date]) -> boo
         }
         _ => None,
     };
-    let after_calving = calved
-        .map(|(calved, days)| calved.saturating_add(jiff::ToSpan::days(days.unwrap_or(-1) + 1)));
+    let after_calving =
+        calved.map(|(calved, days)| calved.saturating_add((days.unwrap_or(-1) + 1).days()));
     verdict.blocks.iter().any(lasts)
         || after_calving.is_some_and(|release| {
             release <= verdict.on || verdict.blocks.iter().any(|it| it.release >= Some(release))
         })
+}
+
+fn event(title: &str, animal: &str, day: Date, now: Time, ids: &Ids) -> Record {
+    let mut record = Record::new(Collection::WorkItems, ids.next(now), now);
+    record.set("title", Some(Value::Text(title.into())));
+    record.set("animal", Some(Value::Text(animal.into())));
+    record.set("done_date", Some(Value::Date(day)));
+    record
 }
 
 fn pin(animal: &Record) -> Pinned {
