@@ -18,8 +18,8 @@ from labels import Json, is_right, lines_of
 from numpy.typing import NDArray
 
 SPREADSHEETS = {".xlsx", ".xls", ".ods", ".csv"}
-# The kinds of a farm's questions that get as far as its papers.
-KINDS = {"document", "absent", "law", "mixed"}
+# How often a kind of question gets as far as a farm's papers, and one about its own affairs as far as the law.
+REACH = {"release": 0.0, "records": 0.3, "agenda": 0.3, "own": 0.3}
 # How firmly a weight is held at its start, and how many questions each kind of set counts as.
 FIRMNESS = 0.25
 SET_SIZE = 450
@@ -41,7 +41,7 @@ def farm(folder: Path, reader: Path) -> Set:
     files = [path for path in sorted((folder / "files").rglob("*.*")) if path.suffix.lower() not in SPREADSHEETS]
     readings = subprocess.run([reader, *files], capture_output=True, check=True, text=True).stdout.splitlines()
     documents = [(path.name, json.loads(line).get("markdown", "")) for path, line in zip(files, readings, strict=True)]
-    questions = [it for it in lines_of(folder / "questions.jsonl") if it["kind"] in KINDS and not it["follow_up"]]
+    questions = [it for it in lines_of(folder / "questions.jsonl") if REACH.get(it["kind"], 1) and not it["follow_up"]]
     return Set(documents, [it if it["answerable"] else it | {"must_contain": []} for it in questions])
 
 
@@ -57,7 +57,7 @@ def texts(folder: Path) -> Set:
 def trials(program: Path, weights: Path, sets: list[Set]) -> list[tuple[Json, Json, float]]:
     lines = [json.dumps({"documents": it.documents, "questions": [q["question"] for q in it.questions]}) for it in sets]
     output = subprocess.run([program, weights], input="\n".join(lines), capture_output=True, check=True, text=True)
-    asked = [(question, it.worth) for it in sets for question in it.questions]
+    asked = [(question, it.worth * REACH.get(question.get("kind", ""), 1)) for it in sets for question in it.questions]
     return [(q, json.loads(line), worth) for (q, worth), line in zip(asked, output.stdout.splitlines(), strict=True)]
 
 
@@ -94,13 +94,17 @@ def main() -> None:
     parser.add_argument("weights", type=Path)
     parser.add_argument("--farm", type=Path, nargs="+", default=[])
     parser.add_argument("--texts", type=Path, nargs="+", default=[])
-    parser.add_argument("--law", type=Path, help="texts that are asked the farms' questions too")
+    parser.add_argument("--law", type=Path, help="texts that are asked the farms' questions, in place of their papers")
     args = parser.parse_args()
     farms = [farm(it, args.examples / "read") for it in args.farm]
-    sets = farms + [texts(it) for it in args.texts]
+    sets = [texts(it) for it in args.texts]
     if args.law:
         law = texts(args.law)
-        sets += [law, Set(law.documents, [question for it in farms for question in it.questions], 0.5)]
+        asked = [question for it in farms for question in it.questions]
+        asked = [it if it["kind"] in {"law", "mixed"} else it | {"must_contain": [], "kind": "own"} for it in asked]
+        sets += [law, Set(law.documents, asked)]
+    else:
+        sets += farms
 
     ranked = [
         ([(it["signs"], is_right(question, it["text"])) for it in trial["candidates"]], worth)

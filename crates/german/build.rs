@@ -19,8 +19,12 @@ mod german {
 }
 
 use german::lexicon::entries_of;
-use german::relation::{ROOT_MARK, Relation};
-use german::stem::{root, terms};
+use german::relation::{ADJECTIVE_MARK, NOUN_MARK, ROOT_MARK, Relation, VERB_MARK};
+use german::stem::{root, stem, terms};
+use german::words::{fold, split_words};
+
+const THESAURUS: &str = include_str!("data/thesaurus.txt");
+const PARAPHRASES: &str = include_str!("data/paraphrases.txt");
 
 /// For each term of a question, what a text may have in its place.
 #[derive(Default)]
@@ -44,6 +48,20 @@ impl Table {
         }
     }
 
+    /// The lists are spelt as German is, so a capital shows a noun.
+    fn classify(&mut self, list: &str) {
+        for word in entries_of(list).flat_map(split_words) {
+            let folded = fold(word);
+            let is_verb = ["en", "ln", "rn"].iter().any(|ending| word.ends_with(ending));
+            let key = match (word.starts_with(char::is_lowercase), is_verb) {
+                (false, _) => format!("{NOUN_MARK}{folded}"),
+                (true, true) => format!("{VERB_MARK}{}", stem(&folded)),
+                (true, false) => format!("{ADJECTIVE_MARK}{}", stem(&folded)),
+            };
+            self.0.entry(key).or_default();
+        }
+    }
+
     fn lines(&self) -> String {
         let line = |(key, related): (&String, &BTreeMap<String, Relation>)| {
             let related = related.iter().map(|(term, how)| format!(" {}{term}", *how as u8));
@@ -56,19 +74,22 @@ impl Table {
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
     let mut table = Table::default();
-    for line in entries_of(include_str!("data/thesaurus.txt")) {
+    for line in entries_of(THESAURUS) {
         let (own, broader) = line.split_once('>').unwrap_or((line, ""));
         if !own.contains(',') {
             table.relate(own, own, Relation::Synonym);
         }
         table.relate(own, broader, Relation::Broader);
     }
-    for line in entries_of(include_str!("data/paraphrases.txt")) {
+    for line in entries_of(PARAPHRASES) {
         let (written, asked) = line.split_once(':').ok_or_else(|| io::Error::other(line))?;
         let (same, hints) = asked.split_once('|').unwrap_or((asked, ""));
         table.relate(same, written, Relation::Paraphrase);
         table.relate(hints, written, Relation::Hint);
         table.relate(written, same, Relation::Hint);
+    }
+    for list in [THESAURUS, PARAPHRASES, include_str!("data/no-nouns.txt")] {
+        table.classify(list);
     }
     let folder = env::var_os("OUT_DIR").ok_or(io::ErrorKind::NotFound)?;
     fs::write(Path::new(&folder).join("thesaurus"), table.lines())

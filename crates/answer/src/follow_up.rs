@@ -82,14 +82,17 @@ fn is_vague(alone: &Routed, question: &Question) -> bool {
     match alone.by {
         By::Rule => question.words.len() <= 3 && !question.has(&[Cue::Which, Cue::Who]),
         By::Table(grade) => {
-            grade < Grade::Sure
+            grade < Grade::Likely
                 || alone.understood.as_ref().is_some_and(|it| {
-                    it.rows > 1
+                    // "Mit welchem Muni zuletzt?" picks one row of all cows.
+                    let is_of_one = question.has(&[Cue::Last, Cue::First]) && question.subjects().count() == 1 && !it.has_noun;
+                    (it.rows > 1 || is_of_one)
                         && it.words.iter().all(|word| word.need != Need::Full)
-                        && !question.has(&[Cue::Count, Cue::Which])
+                        && !question.has(&[Cue::Count])
+ && (!question.has(&[Cue::Which]) || question.words.len() <= FEW_SUBJECTS || is_of_one)
                 })
         }
-        By::Quote => question.subjects().count() < FEW_SUBJECTS && question.has(&ASKING),
+        By::Quote => question.subjects().count() < FEW_SUBJECTS,
         By::Nothing => true,
     }
 }

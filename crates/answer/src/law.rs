@@ -9,7 +9,7 @@ const LAWS: [&str; 2] = ["gesetz", "verordnung"];
 const PROVISIONS: [&str; 3] = ["Art.", "§", "Anhang"];
 const DIVISIONS: [&str; 3] = ["Titel", "Kapitel", "Abschnitt"];
 /// A quote of so much confidence, in log-odds, may put a noun in other words.
-const SURE: f32 = 0.5;
+const SURE: f32 = 0.0;
 /// The file name and the first heading.
 const TITLE_LINES: usize = 2;
 

@@ -4,7 +4,7 @@
 //! 1. the release rule, whose verdict nothing overrules;
 //! 2. a table that accounts for every word;
 //! 3. the farm's papers;
-//! 4. a table that could have had such a row, and has none;
+//! 4. a table that nearly does, or that could have had such a row and has none;
 //! 5. the knowledge base, which comes first if the question asks for the rule.
 
 use std::collections::HashSet;
@@ -33,8 +33,10 @@ use crate::shelf::Shelf;
 /// With more files, only those that a search finds are tried as tables.
 const MOST_FILES: usize = 64;
 const MOST_NEAREST: usize = 3;
-/// The least confidence in a law, in log-odds, if the farm has papers and the question names no rule.
-const BESIDE_OWN_PAPERS: f32 = 0.5;
+/// Asked what must be, a law stands before a paper whose confidence is not so much higher, in log-odds.
+const LEAD_OF_A_LAW: f32 = 1.0;
+/// Beside a paper of more confidence, the law is not fetched.
+const BEYOND_ANY_LAW: f32 = 2.0;
 
 /// A reply, and where it is from.
 pub struct Routed {
@@ -76,16 +78,27 @@ pub async fn route(
     if routed.is_none() {
         routed = search.on_the_farm()?;
     }
-    if routed.is_none() && !asks_for_law {
-        routed = search.in_the_law().await?;
+    let may_be_outdone = search.tenor != Tenor::Fact
+        && routed.as_ref().is_some_and(|it| it.by == By::Quote)
+        && search.confidence < BEYOND_ANY_LAW;
+    if (routed.is_none() || may_be_outdone) && !asks_for_law {
+        routed = search.in_the_law().await?.or(routed);
+    }
+    if question.adds_a_legal_question() && let Some(half) = routed.take() {
+        search.reasons = vec![refusals::TWO_QUESTIONS.into()];
+        search.nearest = half.reply.sources;
     }
     search.conclude(routed)
 }
 
 pub fn quotation(quoted: Quoted, shelf: &Shelf) -> Reply {
-    let sources =
+    let sources: Vec<_> =
         quoted.sources.into_iter().map(|hit| Source::Passage(shelf.passage(hit))).collect();
-    Reply { text: quoted.answer, sources, refused: quoted.refused, ..Reply::default() }
+    let is_recognised = |it: &Source| matches!(it, Source::Passage(it) if it.about.recognised);
+    let may_be_misread = sources.iter().any(is_recognised);
+    let mut reply = Reply { text: quoted.answer, sources, refused: quoted.refused, ..Reply::default() };
+    reply.say_if(may_be_misread, "Das ist aus einem Bild gelesen. Prüfen Sie Zahlen und Daten am Original.");
+    reply
 }
 
 /// A question on its way, with why the sources so far had no answer.
@@ -98,6 +111,8 @@ struct Search<'a> {
     reasons: Vec<String>,
     nearest: Vec<Source>,
     table_has_all_words: bool,
+    /// That of the quote that was accepted last.
+    confidence: f32,
 }
 
 impl<'a> Search<'a> {
@@ -111,6 +126,7 @@ impl<'a> Search<'a> {
             reasons: Vec::new(),
             nearest: Vec::new(),
             table_has_all_words: false,
+            confidence: f32::NEG_INFINITY,
         })
     }
 
@@ -177,7 +193,8 @@ impl<'a> Search<'a> {
             && self.tenor != Tenor::Rule
             && (table.is_some() || self.table_has_all_words);
         let quote = self.accept(quoted, None).filter(|_| !is_for_table);
-        let is_missing = table.as_ref().is_some_and(|it| it.by != By::Table(Grade::None));
+        let is_missing =
+            table.as_ref().is_some_and(|it| matches!(it.by, By::Table(Grade::Missing | Grade::Unsure)));
         if let Some(missing) = table.as_ref().filter(|_| is_missing) {
             self.reasons.insert(
                 0,
@@ -238,12 +255,9 @@ impl<'a> Search<'a> {
         }
         let quoted =
             quote_among(&shelf.index, &self.question.text, false).map_err(Problem::internal)?;
-        // On a farm with papers of its own, a question is likely about those unless it says otherwise.
-        let is_far_fetched = !quoted.refused
-            && quoted.confidence < BESIDE_OWN_PAPERS
-            && self.tenor != Tenor::General
-            && !self.papers.index.is_empty();
-        Ok(self.accept(quoted, Some(&shelf)).filter(|_| !is_far_fetched))
+        let lead = if self.tenor == Tenor::Either { 0.0 } else { LEAD_OF_A_LAW };
+        let is_outdone = quoted.confidence + lead < self.confidence;
+        Ok(self.accept(quoted, Some(&shelf)).filter(|_| !is_outdone))
     }
 
     /// `shelf` is where it is from, unless that is the farm's papers.
@@ -274,6 +288,7 @@ impl<'a> Search<'a> {
             self.nearest.extend(near.map(|hit| Source::Passage(shelf.passage(hit))));
             return None;
         }
+        self.confidence = quoted.confidence;
         let reply = quotation(quoted, shelf);
         Some(Routed { reply, by: By::Quote, understood: None })
     }

@@ -18,6 +18,9 @@ const LANDS: [&str; 12] = [
 static FUNCTION_WORDS: LazyLock<HashSet<String>> =
     LazyLock::new(|| words_of(include_str!("../data/function-words.txt")).collect());
 
+static FILLERS: LazyLock<HashSet<String>> =
+    LazyLock::new(|| words_of(include_str!("../data/fillers.txt")).collect());
+
 static LIGHT_TERMS: LazyLock<HashSet<String>> = LazyLock::new(|| {
     words_of(include_str!("../data/light-words.txt")).map(|word| stem(&word).into_owned()).collect()
 });
@@ -52,6 +55,11 @@ fn words_of(file: &str) -> impl Iterator<Item = String> {
 /// Whether a [folded](fold) word is an article, pronoun, auxiliary or the like, which is not searched.
 pub fn is_function_word(folded: &str) -> bool {
     FUNCTION_WORDS.contains(folded)
+}
+
+/// Whether a question says the same without a folded word.
+pub fn is_filler(folded: &str) -> bool {
+    FILLERS.contains(folded)
 }
 
 /// Whether a folded word denies what follows it.

@@ -18,6 +18,7 @@ mod slips;
 mod stem;
 pub mod thesaurus;
 pub mod units;
+mod word_class;
 mod words;
 
 pub use dialect::{sound, standard_word};
@@ -27,8 +28,9 @@ pub use likeness::Meaning;
 pub use period::Period;
 pub use relation::Relation;
 pub use sentences::{ListMarker, OMISSION, Sentence, list_marker, sentences, split_sentences};
-pub use slips::{could_be_mistyped, is_a_slip};
+pub use slips::{could_be_mistyped, is_a_slip, respellings};
 pub use stem::{TermId, for_each_term, root, stem, terms};
+pub use word_class::{could_be_noun, is_verb};
 pub use words::{fold, split_words, words};
 
 fn is_one_of(words: &str, word: &str) -> bool {

@@ -133,7 +133,14 @@ impl std::fmt::Display for Period {
 
 fn read_range(words: &[&str], today: Date) -> Option<(usize, Period)> {
     let opener = usize::from(matches!(*words.first()?, "von" | "vom" | "zwischen" | "ab"));
-    let (length, start) = bound(&words[opener..], today)?;
+    // "Vom 4. bis 10. Januar" names its month once.
+    let in_same_month = || {
+        let [first, "bis" | "und", rest @ ..] = &words[opener..] else { return None };
+        let (_, end) = bound(rest, today).filter(|it| it.1.day().is_some())?;
+        let first = end.first.with().day(first.parse().ok()?).build().ok()?;
+        (opener == 1 && first < end.first).then_some((1, Period { first, last: first, ..end }))
+    };
+    let (length, start) = bound(&words[opener..], today).or_else(in_same_month)?;
     let joiner = *words.get(opener + length)?;
     let at = opener + length + usize::from(matches!(joiner, "bis" | "und"));
     let (length, end) = bound(&words[at..], today)?;

@@ -2,6 +2,12 @@
 
 /// Starts a key of the table that is the root of listed terms. It is in no term.
 pub const ROOT_MARK: char = '~';
+/// Starts a key that is a noun as it is listed, folded.
+pub const NOUN_MARK: char = '^';
+/// Starts a key that is the term of a verb.
+pub const VERB_MARK: char = '!';
+/// Starts a key that is the term of an adjective or an adverb.
+pub const ADJECTIVE_MARK: char = '+';
 
 /// How a word of a text stands to one of a question, the closest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -19,6 +19,8 @@ const DUE: &str = "fall fallig nach nachst frist ablauf";
 /// Terms in the heading of a column that says that a row is done.
 const DONE: &str = "erledigt bezahlt status ok gemacht ausgefuhrt";
 const BIRTHS: &str = "kalb geburt lamm ferkel";
+/// A day so long after an insemination is that of the birth, whatever its heading.
+const SHORTEST_GESTATION_DAYS: i32 = 110;
 /// A list that nobody has kept up for longer says nothing of what is overdue.
 const LONGEST_OVERDUE_DAYS: i32 = 365;
 
@@ -86,8 +88,8 @@ fn of_cell(view: &View, at: usize, row: usize, today: Date) -> Option<AgendaEntr
         }
         _ => (source_of(record?), String::new()),
     };
-    let is_due_day = record.is_some_and(|it| it.text("kind") == Some("insemination"))
-        && column.is_headed("erwart termin voraussicht");
+    let served = record.filter(|it| it.text("kind") == Some("insemination")).and_then(|it| it.date("done_date"));
+    let is_due_day = served.is_some_and(|served| (day - served).get_days() >= SHORTEST_GESTATION_DAYS);
     let kind = if animal.is_some() && (column.is_headed(BIRTHS) || is_due_day) {
         AgendaKind::Calving
     } else {

@@ -7,6 +7,7 @@ use senn_records::Decimal;
 const EMPTY: u32 = u32::MAX;
 /// A text with more words is prose, of which only the start is looked at.
 const MOST_WORDS: usize = 60;
+const SHORT_ENDINGS: [(&str, &str); 2] = [("std", "stunden"), ("gew", "gewicht")];
 
 #[derive(Debug, Default)]
 pub struct Column {
@@ -100,7 +101,11 @@ impl Column {
                 let is_short = word.len() <= 4
                     && (!word.chars().any(char::is_lowercase)
                         || (word.len() > 2 && self.heading.contains(&format!("{word}."))));
-                self.heading_terms.push((stem(&folded).into(), is_short));
+                let in_full = SHORT_ENDINGS.iter().find_map(|(short, full)| {
+                    let start = folded.strip_suffix(short).filter(|it| it.len() > 3)?;
+                    Some(format!("{start}{full}"))
+                });
+                self.heading_terms.push((stem(&in_full.unwrap_or(folded)).into(), is_short));
             }
         }
         self
@@ -117,6 +122,14 @@ impl Column {
 
     pub fn filled(&self) -> usize {
         self.cells.iter().filter(|it| **it != EMPTY).count()
+    }
+
+    /// Whether its texts are figures with their units, such as "55 ml".
+    pub fn has_measures(&self) -> bool {
+        let is_measure = |it: &Entry| {
+            it.value == Value::Text && it.text.split_once(' ').is_some_and(|it| it.0.parse::<Decimal>().is_ok())
+        };
+        !self.entries.is_empty() && self.entries.iter().all(is_measure)
     }
 
     /// Whether its heading has one of these terms in it.

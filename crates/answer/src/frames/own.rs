@@ -2,7 +2,7 @@
 
 use jiff::civil::Date;
 use senn_german::{Period, calendar, fold, words};
-use senn_tables::values::days_in_text::only_day;
+use senn_tables::values::days_in_text::{days_in, only_day};
 use senn_tables::{Cell, Typed};
 
 use super::column::{Column, Kind, Role, Value};
@@ -53,7 +53,12 @@ pub fn column<'a>(
         })
     };
     let mut column = Column::new(&own.name(), cells.map(&mut read)).asked_by_heading();
-    column.period = period_in(&own.heading, near).filter(|_| column.kind != Kind::Date);
+    // "Gewicht 12.12." is that of December.
+    let of_day = || {
+        let day = days_in(&own.heading).pop()?.nearest(near)?;
+        Some(Period { lacks_year: true, ..Period::new(day.first_of_month(), day.last_of_month()) })
+    };
+    column.period = of_day().or(period_in(&own.heading, near)).filter(|_| column.kind != Kind::Date);
     column.role = match column.kind {
         Kind::Number
             if !column.is_headed(LEVELS) && !is_a_rate(&own.heading, own.unit.as_deref()) =>
@@ -90,7 +95,9 @@ pub fn period_in(text: &str, near: Date) -> Option<Period> {
         );
     }
     found.dedup();
-    found.pop().filter(|_| found.is_empty())
+    let only = found.pop().filter(|_| found.is_empty())?;
+    let years = if only.lacks_year { -1..=1 } else { 0..=0 };
+    years.map(|years| only.shifted(years)).min_by_key(|it| (it.first - near).get_days().abs())
 }
 
 fn whole_period(text: &str, near: Date) -> Option<Period> {

@@ -4,6 +4,7 @@ use jiff::ToSpan;
 use senn_core::Collection;
 use senn_german::units;
 use senn_records::Decimal;
+use senn_records::links::classes::ClassWord;
 
 use super::condition::{Condition, Test};
 use super::plan::{Plan, Reading};
@@ -178,6 +179,10 @@ impl Aim {
             .or_else(|| view.frame.of_kind(Kind::Number).map(At::own).find(has_unit))
             .or(at)?;
         let (column, today) = (view.column(at), shape.question.today);
+        // Cells are counted in thousands, and asked about either way.
+        let is_in_thousands = column.heading.contains("1000")
+            && bound.least.or(bound.most) >= Some(Decimal::from(10_000));
+        let scale = if is_in_thousands { Decimal::ONE_THOUSAND } else { Decimal::ONE };
         let in_figures = |entry: &Entry| match (&entry.value, bound.unit) {
             (Value::Days(born), None | Some("jahr")) => Some(
                 Decimal::from(
@@ -211,7 +216,7 @@ impl Aim {
                     || is_unsaid
                     || has_unit(&at)
                     || units::unit(own) == unit)
-                    .then_some(*figure)
+                    .then(|| figure.saturating_mul(scale))
             }
             _ => None,
         };
@@ -284,7 +289,9 @@ impl Aim {
     fn find_reckoning(&mut self, reading: Reading, plan: &mut Plan) -> Result<(), Rejection> {
         let Reading { view, shape, senses, .. } = reading;
         let counted = shape.subject.and_then(|at| senses[at]);
-        let is_noun = counted.is_some_and(|it| it.noun.is_some() && it.headings.is_empty());
+        let is_class = view.frame.collection() == Some(Collection::Animals)
+            && shape.subject.is_some_and(|at| ClassWord::of(&reading.words[at].word.folded).is_some());
+        let is_noun = counted.is_some_and(|it| (it.noun.is_some() || is_class) && it.headings.is_empty());
         let is_figure_asked = plan.asked_of_kind(view, Kind::Number).any(|it| {
             Some(it.0) == self.measure && (!is_noun || reading.words[it.1].word.need > Need::Little)
         });
@@ -382,7 +389,7 @@ impl Aim {
         let needs_figure =
             matches!(self.reckoning, Reckoning::Amount | Reckoning::Sum | Reckoning::Mean);
         let has_other_figure = view.frame.collection().is_none()
-            && view.frame.of_kind(Kind::Number).next().is_some()
+            && view.frame.columns.iter().any(|it| it.kind == Kind::Number || it.has_measures())
             && !reading
                 .words
                 .iter()
@@ -431,7 +438,7 @@ impl Aim {
     fn find_group(&mut self, reading: Reading, plan: &Plan) -> Result<(), Rejection> {
         let Reading { view, shape, words, senses } = reading;
         if self.rank.is_some_and(|it| it.is_summed) {
-            let span = words.iter().position(|it| it.word.has(&[Cue::Span]));
+            let span = words.iter().rposition(|it| it.word.has(&[Cue::Span]));
             let named = view
                 .joins
                 .iter()
@@ -498,7 +505,7 @@ impl Aim {
 
 fn by_span(reading: Reading, plan: &Plan, word: usize) -> Option<Group> {
     let at = plan.date(reading, word)?;
-    match units::unit(&reading.words[word].word.folded)? {
+    match units::unit(reading.words[word].word.folded.rsplit('_').next()?)? {
         "monat" => Some(Group::Month(at)),
         "jahr" => Some(Group::Year(at)),
         _ => None,

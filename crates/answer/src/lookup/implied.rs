@@ -5,11 +5,15 @@ use senn_core::Collection;
 use super::condition::{Condition, Test, select};
 use super::plan::{Plan, Reading};
 use super::rejection::Rejection;
-use crate::frames::{At, Origin, Role, Value, View};
-use crate::question::{Cue, Tense};
+use crate::frames::{At, Kind, Origin, Role, Value, View};
+use crate::question::{ASKING, Cue, Tense};
 
 /// Fields that keep no history.
 const OF_TODAY: [&str; 2] = ["place", "mother"];
+
+/// Terms in the heading of a stock, and of the least that should be there.
+const STOCKS: &str = "bestand vorrat lager meng anzahl ist";
+const LIMITS: &str = "mind min minim nachbestell meld soll";
 
 impl Plan {
     pub fn add_implied(&mut self, reading: Reading) -> Result<(), Rejection> {
@@ -84,6 +88,39 @@ impl Plan {
             _ => {}
         }
         Ok(())
+    }
+
+    pub fn add_shortage(&mut self, Reading { view, shape, .. }: Reading) -> Result<(), Rejection> {
+        let Some(word) = shape.question.words.iter().position(|it| it.has(&[Cue::Short])) else {
+            return Ok(());
+        };
+        let figures = view.frame.of_kind(Kind::Number).map(At::own);
+        let limit = figures.clone().find(|at| view.column(*at).is_headed(LIMITS));
+        let stock = figures.filter(|at| Some(*at) != limit).find(|at| view.column(*at).is_headed(STOCKS));
+        let (stock, limit) = stock.zip(limit).ok_or(Rejection::Lacks("keinen Mindestbestand"))?;
+        let figure = |at, row| view.entry(at, row)?.number();
+        let is_short = |row| figure(stock, row).zip(figure(limit, row)).is_some_and(|it| it.0 < it.1);
+        let label = format!("«{}» kleiner als «{}»", view.column(stock).heading, view.column(limit).heading);
+        self.conditions.push(Condition { words: vec![word], ..Condition::by_row((0..view.frame.rows).map(is_short), label) });
+        self.asked.retain(|it| view.column(it.0).kind != Kind::Number);
+        Ok(())
+    }
+
+    /// "Ist Bella trächtig?" is better answered by her "leer" than by no row.
+    pub fn ask_what_is_instead(&mut self, Reading { view, shape, .. }: Reading) {
+        let is_of_a_state = |it: &mut Condition| {
+            let is_own = |at: At| {
+                let column = view.column(at);
+                column.field.is_empty() && column.role == Role::Plain && column.kind == Kind::Text && !view.is_naming(at)
+            };
+            !it.is_negated && !it.words.is_empty() && it.columns().all(is_own)
+        };
+        let is_yes_or_no = shape.question.words[0].has(&[Cue::Have]) && !shape.has(&ASKING);
+        if is_yes_or_no && self.names_one(view) && select(view, &self.conditions).0.is_empty() {
+            for state in self.conditions.extract_if(.., is_of_a_state) {
+                self.asked.extend(state.columns().map(|at| (at, state.words[0])));
+            }
+        }
     }
 
     /// One that is asked for by name is found even if she has left.

@@ -36,11 +36,14 @@ pub struct Plan {
     pub has_idle_heading: bool,
     /// Whether it denies a column that is empty, and only resembles the word.
     pub denies_nothing: bool,
+    /// Whether it asks "was" anew, which any cell of a row may answer.
+    pub is_open: bool,
 }
 
 impl Plan {
     pub fn of(reading: Reading) -> Result<Self, Rejection> {
-        let mut plan = Self::default();
+        let is_open = reading.words.iter().any(|it| it.word.folded == "was" && !it.word.is_inherited);
+        let mut plan = Self { is_open, ..Self::default() };
         plan.read_conditions(reading)?;
         plan.read_headings(reading);
         plan.read_subject(reading);

@@ -129,9 +129,12 @@ impl Sought {
             };
             let closeness = |column: &Column| {
                 let each = self.hints.iter().zip(0_u8..).map(|(hint, rank)| {
+                    // "Milch kg" is no weight.
+                    let is_of_another = hint.term() == "kg" && column.is_headed("milch lakt abschluss leistung");
                     let headed = column
                         .heading_terms
                         .iter()
+                        .filter(|_| !is_of_another)
                         .map(|(term, is_short)| hint.closeness_to_heading(term, *is_short));
                     let closeness = headed
                         .filter(|it| *it > 0.7)

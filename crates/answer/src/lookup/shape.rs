@@ -2,7 +2,7 @@
 
 use senn_records::Decimal;
 
-use crate::question::{ASKING, Cue, Need, Question, Tense, Word};
+use crate::question::{ASKING, Cue, Need, Question, Tense, Word, is_declared};
 
 const LONGEST_RANKING: usize = 50;
 pub const PICKING: [Cue; 5] = [Cue::Most, Cue::Least, Cue::Last, Cue::First, Cue::Next];
@@ -70,8 +70,17 @@ impl Shape {
         (1..words.len()).any(|at| {
             let asks =
                 words[at].has(&ASKING) && words[at - 1].has(&[Cue::Or]) && !words[at].is_inherited;
-            asks && words[..at].iter().any(|it| it.need == Need::Full)
+            let has_subject = |words: &[Word]| words.iter().any(|it| it.need == Need::Full);
+            asks && has_subject(&words[..at]) && has_subject(&words[at..])
         })
+    }
+
+    /// Whether it asks if there are any, which or how many. "Pachtzins Hofmatte" takes that for granted.
+    pub fn allows_none(&self, is_collection: bool) -> bool {
+        let words = &self.question.words;
+        self.has(&[Cue::Count, Cue::Amount, Cue::Which, Cue::What, Cue::Exists, Cue::HowOften])
+            || words[0].has(&[Cue::Have, Cue::Past, Cue::Modal])
+            || (is_collection && (self.has(&[Cue::Who]) || self.question.subjects().all(|it| is_declared(&it.term))))
     }
 
     /// "Jünger als Bella" needs one row to read the others by.

@@ -2,7 +2,8 @@
 
 use jiff::civil::Date;
 use senn_core::agent::{Passage, Source};
-use senn_core::{Collection, Scope};
+use senn_core::{Collection, RecordId, Scope};
+use senn_records::Record;
 
 use super::aim::{Aim, Group, Reckoning};
 use super::finding::{Figure, Finding, name_of};
@@ -183,7 +184,7 @@ impl Telling<'_> {
                     .chain(own.filter(|at| view.column(*at).field.is_empty()))
                     .collect()
             }
-            Some(_) if is_whole && asked.is_empty() => own.collect(),
+            Some(_) if is_whole && (asked.is_empty() || plan.is_open) => own.collect(),
             Some(Collection::WorkItems) => declared(&["animal", "place", "product", "day"]),
             Some(Collection::Letters) => {
                 declared(&["contact", "reference", "amount_chf", "deadline"])
@@ -256,8 +257,10 @@ impl Telling<'_> {
             else {
                 continue;
             };
-            let value =
-                view.linked(at, row).filter(|_| record.is_some()).map_or(short(&entry.text), name);
+            // An invoice is from the firm that it names, and not from whom one knows there.
+            let is_of_firm = |it: &&Record| it.text("organization").is_some() && entry.text.contains(char::is_alphabetic) && entry.text.parse::<RecordId>().is_err();
+            let linked = view.linked(at, row).filter(|it| record.is_some() && !is_of_firm(it));
+            let value = linked.map_or(short(&entry.text), name);
             let has_left =
                 record.is_some_and(|it| it.collection == Collection::Animals && !it.is_present());
             facts.push(match (column.field, entry.days()) {

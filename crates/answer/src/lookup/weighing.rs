@@ -1,5 +1,7 @@
 //! Tries the readings of a question in one table, and says how far each can be trusted.
 
+use senn_records::links::classes::ClassWord;
+
 use super::absence;
 use super::aim::{Aim, Reckoning};
 use super::condition::{Condition, select};
@@ -27,6 +29,7 @@ const MOST_COST_IF_NONE: f32 = 0.15;
 const SAME_WORD: f32 = 0.7;
 const MOST_COST_IF_COMPLETE: f32 = 0.05;
 const MOST_COST_IF_SURE: f32 = 0.5;
+const MOST_COST_IF_LIKELY: f32 = 0.75;
 const MOST_COST: f32 = 1.1;
 const HAS_ROWS: f32 = 0.3;
 /// A collection has the rows of all files, and what was changed since.
@@ -50,6 +53,8 @@ pub enum Grade {
     None,
     /// It has rows, but may be a misreading, so it is no answer.
     Unsure,
+    /// It is an answer unless the papers have one: it nearly fits, or is itself part of a paper.
+    Likely,
     Sure,
     /// Every word is a collection's own, and no row was left out: a model could add nothing.
     Complete,
@@ -64,6 +69,8 @@ pub struct Understood {
     pub focus: Option<String>,
     pub rows: usize,
     pub is_of_agenda: bool,
+    /// Whether the question says which records it is about, as "Kuh" does.
+    pub has_noun: bool,
 }
 
 pub struct Candidate<'a> {
@@ -163,7 +170,7 @@ fn readings<'a>(shape: &Shape, words: &'a [Sensed]) -> Vec<(f32, Vec<Option<&'a 
     readings.retain(|(cost, senses)| {
         let is_found =
             |(word, sense): (&Sensed, &Option<_>)| sense.is_some() && word.word.need > Need::Little;
-        *cost <= MOST_COST && words.iter().zip(senses).any(is_found)
+        *cost <= MOST_COST && (words.iter().zip(senses).any(is_found) || shape.has(&[Cue::Short]))
     });
     readings
 }
@@ -175,6 +182,7 @@ fn weigh<'a>(view: &'a View, reading: Reading, cost: f32) -> Result<Candidate<'a
     // "Welche Kühe sind abgegangen?" is a question to the herd, and not to a list that names cows.
     let mut own =
         reading.chosen().filter(|(at, _)| words[*at].word.need > Need::Little).map(|it| it.1);
+    let is_work = view.frame.collection() == Some(senn_core::Collection::WorkItems);
     let is_linked = |sense: &Sense| {
         let mut columns = sense
             .tests
@@ -185,10 +193,11 @@ fn weigh<'a>(view: &'a View, reading: Reading, cost: f32) -> Result<Candidate<'a
         sense.via.is_some()
             || (columns.peek().is_some()
                 && columns
-                    .all(|at| view.join_from(at).is_some() && view.column(at).role != Role::Kin))
+                    .all(|at| (view.join_from(at).is_some() && view.column(at).role != Role::Kin) || (is_work && view.column(at).field == "species")))
     };
     let is_of_linked = (plan.subject.is_some()
         || !plan.names_one(view)
+        || (is_work && shape.has(&[Cue::Count, Cue::Amount]))
         || plan.asked.iter().any(|it| it.0.via.is_some()))
         && !shape.has(&[Cue::Not])
         && own.all(is_linked);
@@ -203,11 +212,16 @@ fn weigh<'a>(view: &'a View, reading: Reading, cost: f32) -> Result<Candidate<'a
             first.iter().all(|it| last.iter().all(|other| other.0 != it.0))
         })
     };
-    if is_of_linked || (0..words.len()).any(|at| words[at].opens_compound && is_two_things(at)) {
+    // Tasks name goats too.
+    let is_only_of_animals = is_work
+        && shape.question.subjects().all(|it| ClassWord::of(&it.folded).is_some());
+    if is_of_linked || is_only_of_animals || (0..words.len()).any(|at| words[at].opens_compound && is_two_things(at)) {
         return Err(Rejection::Unclear);
     }
     plan.apply_period(reading)?;
     plan.add_implied(reading)?;
+    plan.add_shortage(reading)?;
+    plan.ask_what_is_instead(reading);
     let aim = Aim::of(reading, &mut plan)?;
     let is_denied = |(at, sense): &(usize, &Sense)| {
         reading.negation_of(*at).is_some() && sense.tests.is_empty() && sense.headings.is_empty()
@@ -235,7 +249,8 @@ fn weigh<'a>(view: &'a View, reading: Reading, cost: f32) -> Result<Candidate<'a
     let Telling { view, plan, aim, finding, .. } = &telling;
     let days = || {
         finding.rows.iter().filter_map(|row| {
-            view.entry(aim.when.or(view.frame.date.map(crate::frames::At::own))?, *row)?.days()
+            let asked = plan.asked_of_kind(view, Kind::Date).next().map(|it| it.0).filter(|_| aim.reckoning == Reckoning::Count);
+            view.entry(aim.when.or(asked).or(view.frame.date.map(crate::frames::At::own))?, *row)?.days()
         })
     };
     let has_rows = !finding.rows.is_empty() && !finding.is_blank;
@@ -243,7 +258,9 @@ fn weigh<'a>(view: &'a View, reading: Reading, cost: f32) -> Result<Candidate<'a
         && days().next().is_some()
         && match shape.tense {
             Tense::Ahead => {
-                aim.when.is_some() && !is_collection && days().all(|it| it.last < today)
+                // What is due may be overdue.
+                let has_happened = |at| matches!(view.column(at).field, "letter_date" | "birth_date" | "day");
+                aim.when.is_some_and(|at| !is_collection || (has_happened(at) && !is_work)) && days().all(|it| it.last < today)
             }
             Tense::Past => days().all(|it| it.first > today),
             Tense::Open => false,
@@ -278,7 +295,8 @@ fn weigh<'a>(view: &'a View, reading: Reading, cost: f32) -> Result<Candidate<'a
     let only_in_remarks = plan.tested().any(|at| view.column(at).role == Role::Remark)
         && !is_named
         && plan.noun.is_none()
-        && !(shape.has(&[Cue::Who]) && shape.question.subjects().count() == 1);
+        && !(shape.has(&[Cue::Who, Cue::Which]) && shape.question.subjects().count() == 1)
+        && !(view.frame.collection() == Some(senn_core::Collection::Contacts) && finding.rows.len() == 1 && !plan.asked.is_empty());
     let could_show = plan
         .tested()
         .all(|at| !view.column(at).entries.is_empty() || view.column(at).field == "status")
@@ -289,9 +307,18 @@ fn weigh<'a>(view: &'a View, reading: Reading, cost: f32) -> Result<Candidate<'a
             || it.tests().all(|it| it.label.is_some() && view.column(it.at()).kind == Kind::Date)
     });
     // A paper states its own total, which may rest on more than this table.
-    let adds_up_a_paper = is_unselected
-        && !finding.figures.is_empty()
-        && matches!(&view.frame.origin, Origin::File { passage, .. } if !is_spreadsheet(&passage.file_name));
+    let is_in_paper = matches!(&view.frame.origin, Origin::File { passage, .. } if !is_spreadsheet(&passage.file_name));
+    let adds_up_a_paper = is_unselected && !finding.figures.is_empty() && is_in_paper;
+    let is_amount = aim.reckoning == Reckoning::Amount;
+    // Any of a paper's tables has its title.
+    let has_only_title = is_in_paper && is_amount && plan.asked.is_empty() && plan.tested().all(|at| view.column(at).kind == Kind::Date);
+    let is_figure_for_a_name = is_amount && shape.has(&[Cue::Who]) && !shape.has(&[Cue::Amount, Cue::Count, Cue::Sum]) && !finding.figures.is_empty() && !is_selective;
+    // What was bought or harvested is not what is left.
+    let asks_for_stock = shape.has(&[Cue::Amount, Cue::Count])
+        && words.iter().any(|it| it.word.folded == "noch")
+        && (is_work || view.frame.collection() == Some(senn_core::Collection::Letters))
+        && plan.tested().all(|at| view.column(at).field != "status")
+        && shape.tense != Tense::Ahead;
     let ignores_column = is_unselected
         && aim.group.is_none()
         && !finding.figures.is_empty()
@@ -332,7 +359,7 @@ fn weigh<'a>(view: &'a View, reading: Reading, cost: f32) -> Result<Candidate<'a
         {
             return Err(Rejection::Unclear);
         }
-        () if names_nothing || ignores_column || (is_long && !asks_for_list) => {
+        () if names_nothing || ignores_column || has_only_title || is_figure_for_a_name || asks_for_stock || (is_long && !asks_for_list) => {
             return Err(Rejection::Unclear);
         }
         () if !has_rows
@@ -352,17 +379,19 @@ fn weigh<'a>(view: &'a View, reading: Reading, cost: f32) -> Result<Candidate<'a
         {
             Grade::Missing
         }
-        () if !has_rows && !could_show => Grade::Missing,
+        // Only some questions can be answered with "none".
+        () if !has_rows && (!could_show || !shape.allows_none(view.table.is_some())) => Grade::Missing,
         () if !has_rows => Grade::None,
+        () if is_in_other_tense || is_vague || only_in_remarks || adds_up_a_paper => Grade::Unsure,
         () if cost > MOST_COST_IF_SURE
-            || is_in_other_tense
-            || is_vague
-            || only_in_remarks
-            || adds_up_a_paper
             || (is_mere_likeness && aim.turn.is_none() && aim.rank.is_none()) =>
         {
-            Grade::Unsure
+            // The figure of one that is named stands with its heading, so a reader sees what it is.
+            let is_checkable = is_named && aim.measure.is_some() && matches!(aim.reckoning, Reckoning::Amount | Reckoning::Sum);
+            let is_of_a_rule = shape.has(&[Cue::Modal, Cue::Habit, Cue::Norm]);
+            if is_checkable && !is_of_a_rule && !is_work && cost < MOST_COST_IF_LIKELY { Grade::Likely } else { Grade::Unsure }
         }
+        () if is_in_paper => Grade::Likely,
         () if cost <= MOST_COST_IF_COMPLETE
             && view.table.is_some()
             && finding.undecided.is_empty()
@@ -385,7 +414,7 @@ fn weigh<'a>(view: &'a View, reading: Reading, cost: f32) -> Result<Candidate<'a
                 * (2.0 * left_out / (left_out + finding.rows.len() as f32).max(1.0)).min(1.0),
             true,
         ),
-        (-UNSURE, grade == Grade::Unsure || (grade == Grade::Missing && !finding.is_blank)),
+        (-UNSURE, grade == Grade::Unsure || (grade == Grade::Likely && (cost > MOST_COST_IF_SURE || is_mere_likeness)) || (grade == Grade::Missing && !finding.is_blank)),
         (REPLACES, !plan.replaced.is_empty()),
         (-REPLACES, plan.has_idle_heading),
     ];
@@ -404,6 +433,7 @@ fn weigh<'a>(view: &'a View, reading: Reading, cost: f32) -> Result<Candidate<'a
         understood: Understood {
             is_of_agenda: matches!(view.frame.origin, Origin::Agenda(..)),
             focus,
+            has_noun: plan.noun.is_some(),
             rows: finding.rows.len(),
             ..understood
         },
@@ -484,7 +514,7 @@ impl Candidate<'_> {
         let Telling { plan, aim, finding, .. } = &self.telling;
         let selects_by_value =
             plan.conditions.iter().flat_map(|it| it.tests()).any(|it| it.label.is_none());
-        self.grade == Grade::Unsure
+        matches!(self.grade, Grade::Unsure | Grade::Likely)
             && selects_by_value
             && aim.reckoning != Reckoning::Count
             && finding.rows.len() <= FEW_ROWS

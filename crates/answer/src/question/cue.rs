@@ -53,6 +53,8 @@ pub enum Cue {
     Above,
     Below,
     Between,
+    /// A stock is below the limit that its own row sets.
+    Short,
     Most,
     Least,
     /// The most is of all of someone's rows together, and not of one row.
@@ -75,6 +77,8 @@ pub enum Cue {
     Norm,
     /// It asks for what holds as a rule, which no table says.
     Habit,
+    /// The year or the month before that of the last question.
+    Before,
     Indefinite,
     Pronoun,
     Light,

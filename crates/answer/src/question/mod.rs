@@ -5,8 +5,10 @@ mod dialect;
 mod records;
 mod word;
 
+use jiff::ToSpan;
 use jiff::civil::Date;
-use senn_german::{Period, family_of_kind};
+use senn_german::calendar::MONTHS;
+use senn_german::{Period, could_be_noun, family_of_kind};
 
 pub use self::cue::{ASKING, Cue};
 pub use self::dialect::in_standard_german;
@@ -94,7 +96,10 @@ impl Question {
                     && self
                         .words
                         .get(at + 1)
-                        .is_none_or(|next| next.is_participle() || next.has(&[Cue::Sum]));
+                        .is_none_or(|next| {
+                            let is_last = at + 2 == self.words.len();
+                            next.is_participle() || next.has(&[Cue::Sum]) || (is_last && !could_be_noun(&next.folded))
+                        });
             // After a noun and a comma, a pronoun means that noun.
             is_bare_article
                 || (word.has(&[Cue::Pronoun]) && !(self.text.contains(',') && subject < Some(at)))
@@ -117,7 +122,8 @@ impl Question {
 
     /// This question after `earlier`, of which it keeps all that it does not say anew.
     pub fn after(&self, earlier: &Self) -> Self {
-        let own = &self.words[usize::from(self.opens_with_and())..];
+        let dated = |word: &Word| earlier.period_before(word).unwrap_or_else(|| word.clone());
+        let own = Vec::from_iter(self.words[usize::from(self.opens_with_and())..].iter().map(dated));
         let says = |holds: &dyn Fn(&Word) -> bool| own.iter().any(holds);
         let asks_anew = says(&|it| it.has(&ASKING));
         let is_replaced = |old: &Word| match () {
@@ -137,6 +143,34 @@ impl Question {
         let kept = earlier.words.iter().filter(|old| !is_replaced(old));
         let own = own.iter().filter(|it| !it.has(&[Cue::Pronoun]) && it.folded != "nur").cloned();
         self.of_words(kept.map(|old| Word { is_inherited: true, ..old.clone() }).chain(own))
+    }
+
+    /// What "im Jahr davor" is after this question, if `word` says so.
+    fn period_before(&self, word: &Word) -> Option<Word> {
+        let period = self.period().filter(|_| word.has(&[Cue::Before]))?;
+        let period = *period.readings(false, self.today).first()?;
+        let step = if word.folded.contains("monat") { 1.month() } else { 1.year() };
+        let first = period.first.checked_sub(step).ok()?;
+        let text = match period.year() {
+            Some(_) if step.get_years() == 1 => first.year().to_string(),
+            None if period.last == period.first.last_of_month() && first.day() == 1 => {
+                let year = Some(first.year()).filter(|it| *it != period.first.year());
+                let year = year.map_or(String::new(), |it| format!(" {it}"));
+                format!("{}{year}", MONTHS[first.month() as usize - 1])
+            }
+            _ => return None,
+        };
+        Self::new(&text, self.today).words.pop()
+    }
+
+    /// Whether it asks what is and also what the law wants, which no one passage tells.
+    pub fn adds_a_legal_question(&self) -> bool {
+        let asks_again = |it: &[Word]| it[0].folded == "und" && it[1].has(&ASKING);
+        self.words.windows(2).rposition(asks_again).is_some_and(|at| {
+            let [first, second] = [&self.words[..at], &self.words[at..]]
+                .map(|words| words.iter().any(|it| it.has(&[Cue::Norm]) || it.term.ends_with("gesetz")));
+            at > 0 && second && !first
+        })
     }
 
     /// The question that these of its words make.

@@ -2,7 +2,7 @@
 
 use jiff::ToSpan;
 use jiff::civil::Date;
-use senn_german::{Period, calendar, is_function_word, numbers, terms, thesaurus, words};
+use senn_german::{Period, calendar, is_function_word, lexicon, numbers, terms, thesaurus, words};
 use senn_records::Decimal;
 
 use super::cue::{Cue, Listed, key_of_word};
@@ -52,6 +52,7 @@ impl Word {
         let need = match () {
             () if listed.has(&[Cue::Needed]) => Need::Full,
             () if is_function_word(&folded) && listed.hints.is_empty() => Need::Nothing,
+            () if !is_listed && lexicon::is_filler(&folded) => Need::Nothing,
             () if is_listed || (folded.len() == 1 && !folded.starts_with(char::is_numeric)) => {
                 Need::Little
             }
@@ -104,7 +105,7 @@ impl Word {
 
     /// Whether it may be a verb, which a table's headings often put otherwise.
     pub fn may_be_verb(&self) -> bool {
-        self.is_participle() || self.is_finite_verb()
+        self.is_participle() || self.is_finite_verb() || (!self.typed.starts_with(char::is_uppercase) && senn_german::is_verb(&self.folded))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Choosing the few sentences that make up an answer.
 
+use senn_german::list_marker;
 use senn_search::{Found, ReadSentence};
 
 use super::candidate::Candidate;
@@ -31,6 +32,15 @@ pub(super) fn choose<'a>(found: &'a Found, candidates: &[Candidate]) -> Vec<Exce
     close.sort_by(|a, b| b.0.total_cmp(&a.0));
     for (_, other) in close.into_iter().filter(|(_, other)| can_stand_beside(found, other, best)) {
         add_if_room(&mut chosen, excerpt_of(other));
+    }
+    // One of several numbered findings would pass for all of them.
+    let passage = &found.passages[best.passage];
+    let marker = |at: usize| list_marker(passage.text_of(at)).filter(|_| passage.text_of(at).starts_with(char::is_numeric));
+    if best.gives.or(best.lacks).is_none() && marker(best.sentence).is_some() && !is_law(&passage.hit) {
+        let is_item = |at: &usize| marker(*at).is_some();
+        let before = (0..best.sentence).rev().take_while(is_item);
+        let after = (best.sentence + 1..passage.sentences.len()).take_while(is_item);
+        before.chain(after).for_each(|at| add_if_room(&mut chosen, Excerpt::around(passage, at)));
     }
     chosen
 }

@@ -4,7 +4,7 @@ use senn_search::{Found, Hit};
 
 use super::candidate::Candidate;
 use super::excerpt::Excerpt;
-use super::signs::{breadth, is_a_title};
+use super::signs::{breadth, is_a_title, is_total};
 use super::subject::{self, lacked_by_document, missing_words, subjects};
 use super::wanted::Wanted;
 use super::weights::{Seen, Sign, one_if};
@@ -14,6 +14,7 @@ use super::wording::{Cue, Wording};
 const USUAL_QUOTES: usize = 3;
 const AS_GOOD_AS_A_SYNONYM: f32 = 0.84;
 const FAINT: f32 = 0.25;
+const BRIEF_BYTES: usize = 80;
 
 /// What speaks for and against `quotes`, which were chosen around the `best` of `candidates`.
 pub(super) fn signs(
@@ -71,6 +72,15 @@ pub(super) fn signs(
         (Sign::QuotedBreadth, breadth(found, &quoted)),
         (Sign::BestGives, one_if(best.gives.is_some())),
         (Sign::BestIsRow, one_if(subject::is_row(passage.text_of(best.sentence)))),
+        (Sign::BestLacks, one_if(best.lacks.is_some())),
+        (Sign::BestIsTotal, one_if(is_total(Wanted::by(asked), &Wording::of([passage.text_of(best.sentence)])))),
+        (Sign::WantsNothing, one_if(best.gives.or(best.lacks).is_none())),
+        (Sign::AsksForRule, one_if([Cue::Permission, Cue::Duty, Cue::Bound, Cue::Law].into_iter().any(|it| asked.has(it)))),
+        (Sign::AsksWhatWas, one_if(asked.has(Cue::Past))),
+        (Sign::NounInDocument, weakest_noun(found, &passage.document_coverage)),
+        (Sign::NounInQuotes, weakest_noun(found, &quoted)),
+        (Sign::UnknownNoun, found.words.iter().filter(|it| it.could_be_noun && !it.is_light && !it.is_found).map(|it| it.share).sum()),
+        (Sign::SaysNothingNew, one_if(quotes.iter().map(|it| it.text().len()).sum::<usize>() < BRIEF_BYTES && best.gives.is_none())),
         (Sign::Faint, one_if(best.read(found).relevance < FAINT * (1.0 - chatter))),
     ];
     [
@@ -80,6 +90,10 @@ pub(super) fn signs(
         &beside_the_others(found, best, candidates),
     ]
     .concat()
+}
+
+fn weakest_noun(found: &Found, coverage: &[f32]) -> f32 {
+    subjects(found, coverage).filter(|it| it.0.could_be_noun).map(|it| it.1).fold(1.0, f32::min)
 }
 
 fn by_its_words(found: &Found, asked: &Wording, best: &Candidate) -> [Seen; 6] {
@@ -101,7 +115,7 @@ fn for_nouns_lacked(found: &Found, best: &Candidate) -> [Seen; 3] {
         nouns.map(|(word, coverage)| word.share * (1.0 - coverage)).fold(0.0, f32::max);
     let passage = &found.passages[best.passage];
     let missing = missing_words(found, &passage.word_coverage);
-    let gives_figure = best.gives.is_some_and(|wanted| wanted != Wanted::Time);
+    let gives_figure = best.gives.is_some_and(|wanted| !wanted.is_a_time());
     [
         (Sign::FigureOfAnother, widest_gap * one_if(gives_figure)),
         (

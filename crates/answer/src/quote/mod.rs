@@ -23,18 +23,20 @@ use senn_search::{Found, Hit, Index, SearchError};
 use serde_json::json;
 
 use excerpt::Excerpt;
+use weights::{Sign, one_if};
 use wording::Wording;
 
 pub(crate) use self::subject::is_per_drug;
 pub use self::weights::Weights;
 
 use crate::law::is_law;
+use crate::question::in_standard_german;
 
 /// The least confidence at which a sentence is quoted, in log-odds.
 const LOWEST_CONFIDENCE: f32 = -0.4;
 /// The same for a question in lower case, whose nouns are not known, and for a law.
 const LOWEST_IN_HASTE: f32 = 0.0;
-const LOWEST_FOR_LAW: f32 = -0.6;
+const LOWEST_FOR_LAW: f32 = -0.8;
 /// The least at which a report is worth its price. It has room for the second and third guess.
 const LOWEST_FOR_REPORT: f32 = -1.6;
 /// A passage that has this much of a question's subjects may help, though it is no answer.
@@ -119,6 +121,7 @@ pub fn trial(
     question: &str,
     weights: &Weights,
 ) -> Result<serde_json::Value, SearchError> {
+    let question = &*in_standard_german(question, index)?;
     let (found, asked) = (&find(index, question)?, Wording::of([question]));
     let candidates = ranking::rank(found, &asked, weights);
     let quotes = choice::choose(found, &candidates);
@@ -129,7 +132,7 @@ pub fn trial(
             .collect::<std::collections::BTreeMap<_, _>>()
     };
     let each = candidates.iter().map(|it| json!({"text": Excerpt::around(&found.passages[it.passage], it.sentence).text(), "signs": named(&it.signs)}));
-    let best = candidates.first().filter(|best| refusal::may_answer(found, best, &candidates));
+    let best = candidates.first().filter(|_| refusal::may_answer(found, &candidates));
     let signs =
         best.map(|best| named(&confidence::signs(found, &asked, best, &candidates, &quotes)));
     Ok(
@@ -145,15 +148,18 @@ fn judge(found: &Found, question: &str) -> Quoted {
     let confidence = best.map_or(f32::NEG_INFINITY, |best| {
         weights.weigh(&confidence::signs(found, &asked, best, &candidates, &quotes))
     });
-    let comes_close = best
-        .is_some_and(|best| confidence >= LOWEST_FOR_REPORT && !subject::is_another(found, best));
+    // A report can say that the figure is missing.
+    let comes_close = best.is_some_and(|best| {
+        let for_figure = weights.weigh(&[(Sign::BestLacks, one_if(best.lacks.is_some()))]);
+        confidence - for_figure >= LOWEST_FOR_REPORT && !subject::is_another(found, best)
+    });
     let lowest = match () {
         () if is_of_law => LOWEST_FOR_LAW,
         () if question.contains(char::is_uppercase) => LOWEST_CONFIDENCE,
         () => LOWEST_IN_HASTE,
     };
     let quoted = match best
-        .filter(|best| confidence >= lowest && refusal::may_answer(found, best, &candidates))
+        .filter(|_| confidence >= lowest && refusal::may_answer(found, &candidates))
     {
         Some(best) => compose(&quotes, subject::met(found, best)),
         None => refuse(refusal::explain(found, best), comes_close),

@@ -12,15 +12,15 @@ const NO_SUBJECT: &str =
 
 const MOST_WORDS_NAMED: usize = 6;
 
-/// Whether a sentence may be quoted at all, however well its words fit.
-pub(super) fn may_answer(found: &Found, candidate: &Candidate, all: &[Candidate]) -> bool {
+/// Whether the best sentence may be quoted at all, however well its words fit.
+pub(super) fn may_answer(found: &Found, candidates: &[Candidate]) -> bool {
+    let Some(candidate) = candidates.first() else { return false };
     let mut subjects =
         subject::subjects(found, &found.passages[candidate.passage].document_coverage);
     subjects.any(|(_, coverage)| coverage > subject::BROADLY_COVERED)
-        && candidate.lacks.is_none()
         && !subject::is_another(found, candidate)
         && !subject::lacks_the_essential(found, candidate)
-        && !subject::is_one_of_a_series(found, all)
+        && !subject::is_one_of_a_series(found, candidates)
 }
 
 /// Says what is missing. `best` is the sentence that came closest.

@@ -12,13 +12,14 @@ use crate::law::is_law;
 const FRAGMENT_BYTES: usize = 60;
 
 /// What all sentences of a passage share.
-pub(super) fn of_passage(found: &Found, passage: &ReadPassage) -> [Seen; 8] {
+pub(super) fn of_passage(found: &Found, passage: &ReadPassage) -> [Seen; 9] {
     let words = found.words.iter().enumerate();
     let document_coverage = words.map(|(at, word)| word.share * passage.document_coverage[at]);
     [
         (Sign::Score, passage.hit.score),
         (Sign::PassageBreadth, breadth(found, &passage.word_coverage)),
         (Sign::DocumentCoverage, document_coverage.sum()),
+        (Sign::DocumentWeakest, subjects(found, &passage.document_coverage).map(|it| it.1).fold(1.0, f32::min)),
         (Sign::NamesAnother, naming_another_document(found, passage)),
         (Sign::HeadingDensity, passage.heading_density),
         (Sign::OutlineDensity, passage.outline_density),
@@ -28,7 +29,7 @@ pub(super) fn of_passage(found: &Found, passage: &ReadPassage) -> [Seen; 8] {
 }
 
 /// What the search tells of a sentence.
-pub(super) fn of_terms(found: &Found, passage: &ReadPassage, at: usize) -> [Seen; 14] {
+pub(super) fn of_terms(found: &Found, passage: &ReadPassage, at: usize) -> [Seen; 16] {
     let (read, text) = (&passage.sentences[at], passage.text_of(at));
     let framing = found.words.iter().zip(&read.word_coverage).filter(|(word, _)| word.is_light);
     let previous = at.checked_sub(1).map(|at| &passage.sentences[at]);
@@ -63,6 +64,8 @@ pub(super) fn of_terms(found: &Found, passage: &ReadPassage, at: usize) -> [Seen
                 .sum(),
         ),
         (Sign::Figure, one_if(!is_law(&passage.hit) && text.contains(char::is_numeric))),
+        (Sign::MailHead, one_if(["Von: ", "An: ", "Datum: ", ">"].iter().any(|it| text.starts_with(it)))),
+        (Sign::Distinct, distinct(found, passage, at)),
         (Sign::Item, one_if(read.sentence.lead_in.is_some())),
         (Sign::Narrower, one_if(read.is_narrower)),
         (Sign::Title, one_if(is_a_title(passage, at))),
@@ -70,13 +73,13 @@ pub(super) fn of_terms(found: &Found, passage: &ReadPassage, at: usize) -> [Seen
 }
 
 /// How a sentence's small words meet those of the question.
-pub(super) fn of_wording(asked: &Wording, wanted: Option<Wanted>, text: &Wording) -> [Seen; 12] {
+pub(super) fn of_wording(asked: &Wording, wanted: Option<Wanted>, text: &Wording) -> [Seen; 13] {
     let both_have = |cue| one_if(asked.has(cue) && text.has(cue));
     [
         (Sign::Gives, one_if(wanted.is_some_and(|wanted| wanted.is_in(text)))),
         (Sign::Lacks, one_if(wanted.is_some_and(|wanted| !wanted.is_in(text)))),
         (Sign::Number, one_if(wanted.is_some() && text.has_number())),
-        (Sign::Day, one_if(wanted == Some(Wanted::Time) && text.has_day())),
+        (Sign::Day, one_if(wanted.is_some_and(Wanted::is_a_time) && text.has_day())),
         (
             Sign::Unit,
             one_if(
@@ -87,6 +90,7 @@ pub(super) fn of_wording(asked: &Wording, wanted: Option<Wanted>, text: &Wording
                         || text.has(Cue::Length)),
             ),
         ),
+        (Sign::Total, one_if(is_total(wanted, text))),
         (Sign::Bound, one_if(wanted.is_some() && text.has(Cue::Bound))),
         (Sign::Permission, both_have(Cue::Permission)),
         (Sign::Duty, both_have(Cue::Duty)),
@@ -95,6 +99,20 @@ pub(super) fn of_wording(asked: &Wording, wanted: Option<Wanted>, text: &Wording
         (Sign::Reference, one_if(text.has(Cue::Reference))),
         (Sign::Government, one_if(text.has(Cue::Government))),
     ]
+}
+
+pub(super) fn is_total(wanted: Option<Wanted>, text: &Wording) -> bool {
+    matches!(wanted, Some(Wanted::Price | Wanted::Quantity)) && text.has_total() && text.has_number()
+}
+
+/// The share of the question that a sentence has more of than any other in its passage.
+fn distinct(found: &Found, passage: &ReadPassage, at: usize) -> f32 {
+    let lead = |word: usize| {
+        let others = passage.sentences.iter().enumerate().filter(|it| it.0 != at);
+        let others = others.map(|it| it.1.word_coverage[word]).fold(passage.outline_coverage[word], f32::max);
+        (passage.sentences[at].word_coverage[word] - others).max(0.0)
+    };
+    found.words.iter().enumerate().map(|(at, word)| word.share * lead(at)).sum()
 }
 
 /// How far a text with this coverage is about each subject of the question, on average.

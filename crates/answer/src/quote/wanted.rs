@@ -3,12 +3,13 @@
 use super::wording::{Cue, Word, Wording};
 
 const MONEY_SIGNS: [&str; 5] = ["$", "€", "£", ".–", ".-"];
+const BARE_WORDS: usize = 5;
 const SHORTEST_TELEPHONE_NUMBER: usize = 7;
 // Words are folded, and so have no umlauts.
 /// How the nouns end whose amount is a sum of money.
 const PAYMENTS: [&str; 9] =
     ["pacht", "miete", "lohn", "preis", "pramie", "gebuhr", "pachtzins", "kosten", "tarif"];
-const PAYING: [&str; 6] = ["zahle", "zahlt", "bezahl", "ausbezahl", "verdien", "gekostet"];
+const PAYING: [&str; 7] = ["zahle", "zahlt", "bezahl", "ausbezahl", "verdien", "gekostet", "geld"];
 const LENGTHS: [&str; 2] = ["breite", "durchmesser"];
 const TELEPHONES: [&str; 4] = ["telefonnummer", "natelnummer", "handynummer", "notfallnummer"];
 const ABOUT_MONEY: [&str; 5] = ["franken", "geld", "kostet", "kosten", "verdient"];
@@ -29,6 +30,7 @@ pub(super) enum Wanted {
     Duration,
     Frequency,
     Time,
+    Deadline,
     Telephone,
 }
 
@@ -40,11 +42,21 @@ impl Wanted {
             (0..texts.len()).find_map(|at| Self::at_start_of(&texts[at..], &question.words[at..]));
         // "Was verlangt …?" and "wie viel zahle ich?" ask for money.
         let is_of_money = texts.iter().any(|word| {
-            PAYING.iter().any(|it| word.starts_with(it)) || ends_like(word, &PAYMENTS[2..])
+            PAYING.iter().any(|it| word.starts_with(it)) || ends_like(word, &PAYMENTS[2..]) || word.ends_with("geld") || *word == "zahl"
         });
         let asks_amount =
             wanted == Some(Wanted::Quantity) || (wanted.is_none() && texts.contains(&"was"));
-        if is_of_money && asks_amount { Some(Wanted::Price) } else { wanted }
+        // A bare "Kündigungsfrist Pacht" asks by its noun.
+        let by_noun = || {
+            let mut nouns = texts.iter().filter(|_| !question.has(Cue::QuestionWord) && texts.len() <= BARE_WORDS);
+            nouns.find_map(|noun| match () {
+                () if ends_like(noun, &["frist", "dauer"]) => Some(Wanted::Deadline),
+                () if ends_like(noun, &PAYMENTS[1..]) || noun.ends_with("geld") => Some(Wanted::Price),
+                () if ends_like(noun, &["nummer", "menge", "summe"]) => Some(Wanted::Quantity),
+                () => None,
+            })
+        };
+        if is_of_money && asks_amount { Some(Wanted::Price) } else { wanted.or_else(by_noun) }
     }
 
     /// `texts` are those of `words`.
@@ -68,6 +80,7 @@ impl Wanted {
             }
             ["wie", "hoch" | "gross" | "lang" | "weit" | "schnell", ..] => Wanted::Quantity,
             [noun, ..] if TELEPHONES.contains(noun) => Wanted::Telephone,
+            ["bis", "wann", ..] => Wanted::Deadline,
             ["wann", ..] => Wanted::Time,
             ["ab", which, noun, ..]
                 if which.starts_with("welch")
@@ -77,8 +90,9 @@ impl Wanted {
                 Wanted::Quantity
             }
             [which, noun, ..] if which.starts_with("welch") => match *noun {
-                "jahr" | "monat" | "tag" | "datum" | "zeitraum" => Wanted::Time,
+                "jahr" | "monat" | "tag" | "datum" | "zeitraum" | "zeit" | "uhrzeit" => Wanted::Time,
                 "alter" | "frist" => Wanted::Duration,
+                "preis" => Wanted::Price,
                 "temperatur" => Wanted::Temperature,
                 "prozentsatz" | "menge" | "anzahl" | "abstand" => Wanted::Quantity,
                 _ if ends_like(noun, &LENGTHS) => Wanted::Length,
@@ -107,6 +121,10 @@ impl Wanted {
         })
     }
 
+    pub fn is_a_time(self) -> bool {
+        matches!(self, Wanted::Time | Wanted::Deadline)
+    }
+
     pub fn is_in(self, text: &Wording) -> bool {
         match self {
             Wanted::Count => text.has_count(),
@@ -123,9 +141,16 @@ impl Wanted {
             Wanted::Time => {
                 text.has(Cue::Month)
                     || text.has(Cue::Moment)
-                    || text.has_number()
+                    || text.has_day()
+                    || text.has_year_or_hour()
                     || text.has_duration()
                     || text.has_frequency()
+            }
+            Wanted::Deadline => {
+                let limits = |it: &Word| {
+                    it.is(Cue::Bound) || it.is(Cue::Until) || it.text.contains("frist") || it.text.contains("termin")
+                };
+                text.has_duration() || (Wanted::Time.is_in(text) && text.words.iter().any(limits))
             }
             Wanted::Telephone => text.texts.iter().any(|text| {
                 text.bytes().filter(u8::is_ascii_digit).count() >= SHORTEST_TELEPHONE_NUMBER
@@ -148,6 +173,7 @@ impl Wanted {
             Wanted::Duration => "keine Dauer",
             Wanted::Frequency => "keine Häufigkeit",
             Wanted::Time => "keinen Zeitpunkt",
+            Wanted::Deadline => "keine Frist",
         }
     }
 }

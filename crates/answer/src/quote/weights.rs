@@ -66,6 +66,14 @@ pub enum Sign {
     Named,
     /// In a note or a letter, what is asked for is mostly a figure.
     Figure,
+    /// A sum of money is wanted, and it closes a statement.
+    Total,
+    /// It is a line of a mail's head, or cited from the mail before.
+    MailHead,
+    /// How far its document has the subject that it has least.
+    DocumentWeakest,
+    /// It has a word that its document's other sentences lack.
+    Distinct,
 
     // These tell whether the best of them are an answer.
     /// The odds with nothing to go by.
@@ -106,6 +114,22 @@ pub enum Sign {
     Faint,
     /// Another document or section is named after a noun that it lacks.
     Misnamed,
+    /// It lacks the kind of answer that is wanted.
+    BestLacks,
+    BestIsTotal,
+    /// How far its document, and the quotes, have the noun that they have least.
+    NounInDocument,
+    NounInQuotes,
+    /// The share of the nouns that no document has.
+    UnknownNoun,
+    /// The quotes have little but the question's own words.
+    SaysNothingNew,
+    /// It asks for a yes or a no, or for no particular kind of answer.
+    WantsNothing,
+    /// It asks what must or may be, or names the law.
+    AsksForRule,
+    /// It asks what was.
+    AsksWhatWas,
 }
 
 /// A sign, and how far what it stands for holds.

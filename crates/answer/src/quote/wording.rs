@@ -30,18 +30,22 @@ pub(super) enum Cue {
     Temperature,
     /// A smallest or largest amount, or a time limit.
     Bound,
+    /// What a last day stands with.
+    Until,
     Permission,
     Duty,
     Negation,
     /// Who is left to make the rule.
     Government,
+    Law,
+    Past,
     QuestionWord,
     Defines,
     Reference,
 }
 
 /// Words are folded, and so have no umlauts.
-const CUES: [(Cue, &str); 25] = [
+const CUES: [(Cue, &str); 28] = [
     (
         Cue::Number,
         "null zwei drei vier funf sechs sieben acht neun zehn elf zwolf hundert tausend hunderte \
@@ -101,6 +105,7 @@ const CUES: [(Cue, &str); 25] = [
         "mindestens minimal minimale minimalen wenigstens fruhestens hochstens maximal maximale maximalen \
          spatestens innert innerhalb",
     ),
+    (Cue::Until, "bis vor vorher bevor voraus per ende endet fallig ablauf zahlbar gultig letztmals"),
     (Cue::Permission, "darf durfen erlaubt verboten untersagt zulassig"),
     (Cue::Duty, "muss mussen brauche brauchen braucht"),
     (Cue::Negation, "nicht kein keine keinen keinem keiner ohne verboten"),
@@ -110,6 +115,8 @@ const CUES: [(Cue, &str); 25] = [
         "wer wem wen was wann wo wohin woher womit wofur wozu wie wieviel wieviele warum weshalb \
          wieso welche welcher welches welchem welchen",
     ),
+    (Cue::Law, "gesetz gesetzlich vorschrift vorgeschrieben pflicht verordnung man brauchts"),
+    (Cue::Past, "war waren wurde wurden hatte hatten gab gabs ging gingen kam kamen"),
     (Cue::Defines, "ist gilt gelten entspricht bezeichnet"),
     (Cue::Reference, "artikel artikeln absatz absatzen anhang ziff"),
 ];
@@ -117,6 +124,9 @@ const CUES: [(Cue, &str); 25] = [
 const WORDS_TO_VERB: usize = 3;
 const NUMBER_ENDINGS: [&str; 9] =
     ["fache", "fachen", "zehn", "zwanzig", "dreissig", "erzig", "fzig", "hundert", "tausend"];
+const TOTALS: [&str; 9] = [
+    "total", "auszahl", "auszuzahl", "ausbezahl", "netto", "guthaben", "gunsten", "uberweis", "uberwies",
+];
 const TIME_UNITS: [&str; 9] =
     ["sekunde", "minute", "stunde", "tag", "woche", "monat", "jahr", "jahrzehnt", "jahrhundert"];
 
@@ -212,6 +222,20 @@ impl<'a> Wording<'a> {
             || self.texts.iter().any(|text| !days_in(text).is_empty())
     }
 
+    /// Whether it has a word such as "Total", "Schlusszahlung" or "ausbezahlt".
+    pub fn has_total(&self) -> bool {
+        self.words.iter().any(|word| TOTALS.iter().any(|it| word.text.contains(it)) && !word.text.starts_with("zwischen"))
+    }
+
+    /// `1943`, `1960er`, `6.15`
+    pub fn has_year_or_hour(&self) -> bool {
+        let is_one = |text: &str| {
+            let digits = text.bytes().take_while(u8::is_ascii_digit).count();
+            (digits == 4 && text.starts_with(['1', '2'])) || (digits < 3 && text.contains(['.', ':']))
+        };
+        (0..self.words.len()).any(|at| self.words[at].is_digits() && self.is_number(at) && is_one(&self.words[at].text))
+    }
+
     pub fn has_number(&self) -> bool {
         (0..self.words.len()).any(|at| self.is_number(at))
     }
@@ -262,7 +286,9 @@ impl<'a> Wording<'a> {
                 && !self.words.get(at + 1).is_some_and(Word::is_unit);
             return !follows(Cue::Label) && !numbers_paragraph && !self.dates_an_act(at);
         }
+        let times = word.text.strip_suffix("mal").and_then(|it| CUES_BY_WORD.get(it));
         word.is(Cue::Number)
+            || times.is_some_and(|cues| cues & (1 << Cue::Number as u32 | 1 << Cue::One as u32) != 0)
             || (word.is(Cue::One) && follows(Cue::BeforeOne))
             || (!word.text.starts_with("einfach")
                 && NUMBER_ENDINGS.iter().any(|ending| word.text.ends_with(ending)))

@@ -41,8 +41,11 @@ impl ReleaseQuestion {
         let is_said = words.iter().any(says_release);
         // "Darf ich Bella verkaufen?" is not about her milk.
         let has_produce = !produce_in(question).is_empty();
-        let is_permitted =
-            has_produce && (question.has(&[Cue::Modal, Cue::Lapse]) || is_prospect(question));
+        // "Wann muss Anton beim Metzger sein?" asks for an appointment.
+        let is_appointment = question.has(&[Cue::When])
+            && words.iter().filter(|it| it.has(&[Cue::Modal])).all(|it| it.folded.starts_with("muss"));
+        let may = question.has(&[Cue::Lapse]) || (question.has(&[Cue::Modal]) && !is_appointment);
+        let is_permitted = has_produce && (may || is_prospect(question));
         let is_terse = has_produce
             && words.len() <= TERSE_WORDS
             && !question.has(&[Cue::Past, Cue::Last, Cue::When, Cue::Where])
@@ -119,7 +122,7 @@ impl ReleaseQuestion {
             Cue::Last,
             Cue::Why,
         ]) || fragment.words.iter().filter(says_more).count()
-            > usize::from(is_release);
+            > usize::from(is_release) + usize::from(is_release && fragment.has(&[Cue::Pronoun]));
         if is_other || (new.subjects.is_empty() && !is_release && !names_day) {
             return None;
         }
@@ -202,8 +205,11 @@ impl ReleaseQuestion {
                     && (is_animals(&pair[1]) || produce_of(&pair[1]).is_some()))
         });
         let is_mine = question.has(&[Cue::I, Cue::Mine]);
-        let is_bare =
-            words.len() > 1 && words.iter().all(|word| says_release(word) || is_animals(word));
+        let is_blocked = question.has(&[Cue::Blocked]);
+        let is_bare = words.len() > 1
+            && words.iter().all(|it| {
+                says_release(it) || is_animals(it) || (is_blocked && it.need < Need::Some)
+            });
         let is_yes_or_no =
             words.first().is_some_and(|it| it.has(&[Cue::Modal, Cue::Have, Cue::When]));
         let asks_for_days = words.iter().any(|it| names_period(&it.folded)) && !is_mine;
@@ -211,7 +217,9 @@ impl ReleaseQuestion {
             || is_bare
             || (self.is_list && (is_said || is_mine))
             || (are_ours && !asks_for_days && (is_said || is_mine || is_yes_or_no));
-        let is_of_animals = !self.subjects.is_empty() || !self.produce.is_empty();
+        // Parcels are delivered too.
+        let names_animals = !self.subjects.is_empty()
+            || (!self.produce.is_empty() && (is_said || words.iter().any(|it| produce_of(it).is_some() || is_slaughter(it) || is_animals(it))));
         let gives_cause = words.windows(2).any(|pair| {
             matches!(&*pair[0].folded, "wegen" | "bei" | "von" | "nach") && is_unrelated(&pair[1])
         });
@@ -221,7 +229,7 @@ impl ReleaseQuestion {
         is_anchored
             && !is_general(question)
             && !gives_cause
-            && unrelated <= usize::from(is_of_animals && (self.is_list || are_ours))
+            && unrelated <= usize::from(names_animals && (self.is_list || are_ours))
     }
 }
 
@@ -246,8 +254,13 @@ pub fn states_verdict(sentence: &Question, names_animal: bool) -> bool {
 }
 
 fn is_general(question: &Question) -> bool {
-    let is_any = |pair: &[Word]| pair[0].has(&[Cue::Indefinite]) && !says_release(&pair[1]);
-    question.has(&[Cue::Norm]) || question.words.windows(2).any(is_any)
+    let words = &question.words;
+    // "Eine laufende Absetzfrist" is one that runs here.
+    let is_any = |at: usize| {
+        let mut next = words[at..].iter().take_while(|it| !is_animals(it)).take(3);
+        words[at].has(&[Cue::Indefinite]) && !next.any(says_release)
+    };
+    question.has(&[Cue::Norm]) || (0..words.len().saturating_sub(1)).any(is_any)
 }
 
 /// The produce that a word names, or that starts a compound such as "Milchsperre".
@@ -320,6 +333,7 @@ fn is_near(word: &Word) -> bool {
         || produce_of(word).is_some()
         || is_animals(word)
         || is_slaughter(word)
+        || word.term == "melk"
 }
 
 /// A word that has nothing to do with animals and their treatments.

@@ -47,7 +47,7 @@ const FIELDS: &[Field] = &[
         Kind::Link(Collection::Animals),
         "Its mother, who is often not in the herd.",
     )
-    .headed(&["Mutter", "Ohrmarke Mutter", "Ohrmarkennummer (Mutter)", "Muttertier"])
+    .headed(&["Mutter", "Ohrmarke Mutter", "Ohrmarkennummer (Mutter)", "Muttertier", "Aus der"])
     .asked("Mutter Muttertier Mami Mama Mueter"),
     Field::new(
         "place",
@@ -63,7 +63,7 @@ const FIELDS: &[Field] = &[
         .headed(&["Zugangsdatum", "Zugang"])
         .asked("Zugangsdatum Zugang Zugänge zugegangen"),
     Field::new("departure_date", Kind::Date, "When it left or died.")
-        .headed(&["Abgangsdatum", "Abgang", "Todesdatum", "Weg am"])
+        .headed(&["Abgangsdatum", "Abgang", "Todesdatum", "Weg am", "Fort am", "Austritt"])
         .asked("Abgangsdatum Verkaufsdatum"),
     Field::new("number", Kind::Text, "The farm's own number for it.").headed(&[
         "Stall-Nr.",

@@ -177,7 +177,7 @@ impl Feed {
                     date,
                     writer: None,
                 });
-                let reader = RowReader::new(table, mapping, &stored);
+                let reader = RowReader::new(table, mapping, &stored, today);
                 supplied.push(Supplied { rows: reader.read(findings), reader, origin, findings });
             }
             let Self { file_name, is_remapped, withdraws, .. } = self;

@@ -1,5 +1,6 @@
 //! A table's rows to what each says of a record.
 
+use jiff::civil::Date;
 use senn_core::collections::Field;
 use senn_core::{Collection, RecordId, messages};
 use senn_tables::values::text::quote;
@@ -36,11 +37,13 @@ pub struct RowReader<'a> {
     /// Whether a cell that does not fit its field is an error. If not, it keeps its text in `extra`.
     pub is_strict: bool,
     pub clear_empty: bool,
+    pub today: Date,
 }
 
 impl<'a> RowReader<'a> {
-    pub fn new(table: &'a FileTable, mapping: &'a Mapping, stored: &Table) -> Self {
+    pub fn new(table: &'a FileTable, mapping: &'a Mapping, stored: &Table, today: Date) -> Self {
         Self {
+            today,
             table,
             mapping,
             columns: columns::of(table, mapping, stored),

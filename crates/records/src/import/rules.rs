@@ -122,7 +122,7 @@ pub fn rescue(field: &Field, source: &Source) -> Option<Reading> {
 }
 
 fn is_ticked(column: &Column) -> bool {
-    is_tick(&column.heading) || column.source.kind == ColumnKind::YesNo
+    is_tick(&column.heading) || matches!(column.source.kind, ColumnKind::YesNo | ColumnKind::Date)
 }
 
 /// Adds to a row what its headings, its subheading and its table say of it.
@@ -135,7 +135,7 @@ pub fn complete(reader: &RowReader, read: &mut ReadRow, cells: &[Filled]) {
     });
     let section = section.map(|cell| cell.text.as_str());
     match mapping.collection {
-        Collection::Animals => complete_animal(mapping, patch, cells, section),
+        Collection::Animals => complete_animal(reader, patch, cells, section),
         Collection::WorkItems => {
             let is_sign = |cell: &Filled| {
                 let has_period = cell.column.withdrawal.is_some()
@@ -202,7 +202,8 @@ pub fn complete(reader: &RowReader, read: &mut ReadRow, cells: &[Filled]) {
     mapping.constants.iter().for_each(|(field, value)| patch.fill(field, value.clone()));
 }
 
-fn complete_animal(mapping: &Mapping, patch: &mut Patch, cells: &[Filled], section: Option<&str>) {
+fn complete_animal(reader: &RowReader, patch: &mut Patch, cells: &[Filled], section: Option<&str>) {
+    let mapping = reader.mapping;
     let is_under = |cell: &Filled, starts: &[&str]| {
         starts.iter().any(|start| cell.column.word.starts_with(start))
     };
@@ -265,8 +266,7 @@ fn complete_animal(mapping: &Mapping, patch: &mut Patch, cells: &[Filled], secti
     let age = patch
         .get("birth_date")
         .and_then(Value::date)
-        .zip(mapping.context.latest.max(mapping.context.named_day()))
-        .map(|(born, now)| (now - born).get_days());
+        .map(|born| (mapping.context.named_day().unwrap_or(reader.today) - born).get_days());
     let category = class
         .and_then(|class| class.category())
         .filter(|it| *it != "cow" || age.is_none_or(|age| age >= YOUNGEST_COW_DAYS));

@@ -31,7 +31,7 @@ pub fn has_unrecorded_treatments(
     let Some(work) = farm.table(Collection::WorkItems).filter(|_| mapping.is_journal()) else {
         return !table.rows.is_empty() && is_recent(mapping.context.date(table, today));
     };
-    let read = RowReader::new(table, &mapping, work).read(&mut Findings::default());
+    let read = RowReader::new(table, &mapping, work, today).read(&mut Findings::default());
     let mut rows: Vec<_> =
         read.iter().map(|row| alone(Collection::WorkItems, &row.patch, now)).collect();
     rows.retain(|row| is_recent(row.day()));

@@ -44,7 +44,7 @@ pub struct ClassWord {
 
 /// Singulars and plurals in their common spelling. A `-` marks those that end compounds: others
 /// end too many words by chance.
-const WORDS: [(&str, Option<Stage>, &str, &str); 20] = [
+const WORDS: [(&str, Option<Stage>, &str, &str); 21] = [
     (
         "cattle",
         Some(Stage::Mother),
@@ -109,6 +109,7 @@ const WORDS: [(&str, Option<Stage>, &str, &str); 20] = [
         "-huhner -huhnern -hennen geflugel poulets kuken poules galline",
     ),
     ("equid", None, "-pferd pony esel stute fohlen", "-pferde -pferden ponys"),
+    ("", Some(Stage::Sire), "bock", "bocke"),
     ("", None, "tier animal animale", "tiere tieren vieh veh herde bestand animaux animali"),
 ];
 

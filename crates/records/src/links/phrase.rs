@@ -21,8 +21,9 @@ const WITH: &str = "mit samt inkl avec con";
 const OF: &str = "v von vom vo der de di";
 const NUMBER: &str = "nr no nummer om ohrmarke tvd halsband numero";
 const COUNTED: &str = "stk st stuck x tiere kg ml";
-const PENS: &str =
-    "bucht buchten box boxe boxen stall gruppe abteil iglu gruppen herde kammer zimmer parc";
+/// A number after one of these is that of a pen or a batch, and no animal's.
+const PENS: &str = "bucht buchten box boxe boxen stall gruppe abteil iglu gruppen herde kammer zimmer parc \
+    umtrieb durchgang posten serie halle mobil";
 /// The pens that "Bucht 1-4" may stand for.
 const MOST_PENS: u32 = 50;
 /// A young one is called after its mother for this many days.

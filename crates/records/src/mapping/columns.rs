@@ -20,7 +20,8 @@ const ASKED: f32 = 0.85;
 const SIRES: [&str; 4] = ["vater", "stier", "bock", "eber"];
 const OTHER_RELATIVES: [&str; 2] = ["mutter", "kalb"];
 /// Fields that their values alone give away.
-const TELLING: [&str; 6] = ["email", "phone", "sex", "direction", "tenure", "status"];
+const TELLING: [&str; 8] =
+    ["email", "phone", "sex", "direction", "tenure", "status", "category", "role"];
 
 /// A role for each column of `table`.
 pub fn assign(collection: Collection, table: &FileTable) -> Vec<Role> {
@@ -127,6 +128,8 @@ fn merit(sample: &Sample, field: &Field) -> Option<f32> {
     let holds_tags =
         matches!(field.name, "ear_tag" | "animal") && sample.has_tags() && !is_relative(heading);
     let is_telling = holds_tags || (is_typed && TELLING.contains(&field.name));
-    let least = LEAST_LIKENESS[usize::from(!is_typed)];
+    // Many columns hold years, and only the heading tells of what.
+    let least =
+        if field.name == "crop_year" { ASKED } else { LEAST_LIKENESS[usize::from(!is_typed)] };
     (likeness >= least || is_telling).then_some(likeness + if is_telling { 0.5 } else { 0.0 })
 }

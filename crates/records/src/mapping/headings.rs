@@ -128,7 +128,7 @@ pub fn is_francs(unit: &str) -> bool {
 /// Whether any mark or day under `heading` says that a thing is done.
 pub fn is_tick(heading: &str) -> bool {
     let heading = letters(heading);
-    ["erledigt", "bezahlt", "beglichen", "zahldat", "zahlungsdat", "zahlungseingang", "completed"]
+    ["erledigt", "gemacht", "bezahlt", "beglichen", "zahldat", "zahlungsdat", "zahlungseingang", "completed"]
         .iter()
         .any(|it| heading.trim_start_matches("ein").starts_with(it))
         || heading == "ok"

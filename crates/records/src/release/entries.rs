@@ -13,7 +13,7 @@ use super::births::Births;
 use super::holds::Hold;
 use super::terms::{Heading, Term};
 use crate::links::classes::ClassWord;
-use crate::links::{Named, Phrase};
+use crate::links::{Group, Named, Phrase};
 use crate::mapping::{is_planned, topic};
 use crate::{Record, Table};
 
@@ -269,6 +269,10 @@ impl Named {
             if self.maybe.len() == 1 {
                 self.sure.append(&mut self.maybe);
             }
+        }
+        // One of theirs may have a cow's number, and be in no list.
+        if !self.sure.iter().chain(&self.maybe).all(fits) {
+            self.groups.push(Group { is_part: true, ..Group::default() });
         }
         for group in &mut self.groups {
             group.class.species.get_or_insert(species);

@@ -141,15 +141,6 @@ impl<'a> Journal<'a> {
             |it| matches!(it, Subject::Group(group, _) if group.pen.is_none() && !group.is_part),
         ) {
             let words: Vec<_> = words(question).into_iter().map(fold).collect();
-            let is_said =
-                |it: &&str| it.len() > 2 && words.iter().any(|word| stem(word) == stem(it));
-            let said = |group: &Group| {
-                group.stranger.iter().flat_map(|it| it.split(' ')).filter(is_said).count()
-            };
-            let strangers =
-                self.entries.loose.iter().flat_map(|&at| &self.entries.all[at].whom.groups);
-            let most = strangers.map(said).max().unwrap_or_default().max(1);
-            let is_named = |group: &Group| said(group) == most;
             // A farm's own numbers are short, and count unless they are a day or an amount.
             let is_number = |at: &usize| {
                 words[*at].len() > 1
@@ -159,6 +150,19 @@ impl<'a> Journal<'a> {
                             && ClassWord::of(next).is_none()
                     })
             };
+            let is_said = |it: &&str| {
+                let is_telling = |at: &usize| {
+                    it.len() > 2 || (it.starts_with(char::is_numeric) && is_number(at))
+                };
+                (0..words.len()).any(|at| is_telling(&at) && stem(&words[at]) == stem(it))
+            };
+            let said = |group: &Group| {
+                group.stranger.iter().flat_map(|it| it.split(' ')).filter(is_said).count()
+            };
+            let strangers =
+                self.entries.loose.iter().flat_map(|&at| &self.entries.all[at].whom.groups);
+            let most = strangers.map(said).max().unwrap_or_default().max(1);
+            let is_named = |group: &Group| said(group) == most;
             let rows = (0..words.len())
                 .filter(is_number)
                 .flat_map(|at| self.animals.herd().with_number(&words[at]));

@@ -7,6 +7,7 @@ use senn_german::{fold, is_function_word, list_marker};
 
 /// No one wraps text narrower than this many bytes.
 const NARROWEST_WRAP: usize = 30;
+const LONGEST_ABBREVIATION: usize = 2;
 const LONGEST_PLAIN_HEADING: usize = 50;
 const LINKS_IN_HEADINGS: [&str; 8] = ["und", "der", "des", "für", "von", "im", "bei", "beim"];
 
@@ -58,7 +59,13 @@ fn without_front_matter(text: &str) -> Option<String> {
 
 /// Joins hard-wrapped lines, so that a line break is left only where it means something.
 pub(super) fn unwrap(paragraph: &str) -> String {
-    let width = paragraph.lines().map(str::len).max().unwrap_or(0);
+    // Jottings have no full stops, and their lines are alike in length by chance.
+    let is_prose = paragraph.split_whitespace().any(|word| {
+        word.trim_end_matches(['"', '»', ')']).strip_suffix(['.', '!', '?']).is_some_and(|word| {
+            word.len() > LONGEST_ABBREVIATION && word.ends_with(char::is_alphabetic)
+        })
+    });
+    let width = paragraph.lines().filter(|_| is_prose).map(str::len).max().unwrap_or(0);
     let mut text = String::with_capacity(paragraph.len());
     let mut previous = "";
     for line in paragraph.lines().map(str::trim).filter(|line| !line.is_empty()) {
@@ -85,6 +92,9 @@ fn is_wrapped(previous: &str, line: &str, width: usize) -> bool {
     if ends_mid_sentence(previous) && !starts_sentence(line) {
         return true;
     }
+    if starts_with_day(previous) && starts_with_day(line) {
+        return false;
+    }
     if previous.ends_with(['.', '!', '?']) {
         return list_marker(previous).is_none();
     }
@@ -92,6 +102,12 @@ fn is_wrapped(previous: &str, line: &str, width: usize) -> bool {
     let first_word = line.find(' ').unwrap_or(line.len());
     let was_full = width >= NARROWEST_WRAP && (previous.len() + first_word) * 5 >= width * 4;
     previous.ends_with(':') || (was_full && (line.starts_with(char::is_lowercase) || !has_label))
+}
+
+/// As the lines of a diary do: `28.12.`, `3.1.27`.
+fn starts_with_day(line: &str) -> bool {
+    let word = line.split([' ', ':']).next().unwrap_or_default();
+    word.matches('.').count() == 2 && word.bytes().all(|it| it == b'.' || it.is_ascii_digit())
 }
 
 /// Only the start of a sentence capitalises an article or a pronoun.

@@ -19,7 +19,7 @@ use word::{Typed, Word};
 
 use crate::SearchError;
 use crate::codes::codes;
-use senn_german::{Kinds, Relation, TermId, fold, split_words, terms, thesaurus};
+use senn_german::{Kinds, Relation, TermId, could_be_noun, fold, split_words, terms, thesaurus};
 
 /// About how many terms express the senses of a question.
 const USUAL_TERMS: usize = 800;
@@ -132,7 +132,7 @@ fn typed_words(text: &str) -> Vec<Typed<'_>> {
             Some(Typed {
                 word,
                 term: terms(word).pop()?,
-                could_be_noun: !capitalises_nouns || !word.starts_with(char::is_lowercase),
+                could_be_noun: !word.starts_with(char::is_lowercase) || (!capitalises_nouns && could_be_noun(&fold(word))),
                 is_sought: previous.get(..5).is_some_and(|it| it.eq_ignore_ascii_case("welch")),
             })
         })

@@ -31,7 +31,7 @@ pub struct AskedWord {
     pub rarity: f32,
     /// Whether it frames the question, as `brauchen` and `oft` do, rather than naming a subject.
     pub is_light: bool,
-    /// Whether it is capitalised, or the question does not capitalise its nouns.
+    /// Whether it is capitalised, or might be if the question capitalised its nouns.
     pub could_be_noun: bool,
     /// Whether any document has it, in whatever form.
     pub is_found: bool,
@@ -65,9 +65,9 @@ impl Word {
         senses: &mut Vec<Sense>,
     ) -> Result<Word, SearchError> {
         let Typed { word, term, could_be_noun, is_sought } = typed;
-        let is_light = lexicon::is_light(term) || (*is_sought && lexicon::is_measure(term));
-        let mut whole = Sense::find(corpus, term, Reach::Kin, joined)?;
         let folded = fold(word);
+        let is_light = lexicon::is_light(term) || lexicon::is_filler(&folded) || (*is_sought && lexicon::is_measure(term));
+        let mut whole = Sense::find(corpus, term, Reach::Kin, joined)?;
         let is_field_name = *could_be_noun
             && lexicon::ends_like_a_field(&folded)
             && !thesaurus::knows(term)

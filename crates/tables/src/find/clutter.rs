@@ -45,9 +45,16 @@ impl Place<'_> {
         match &row.cells[..] {
             _ if repeats(self.header, row) => Some(AsideKind::Headings),
             _ if is_total(row, &self.rows[..self.at]) => Some(AsideKind::Total),
+            [_, _, _, ..] if self.is_last() && sums_among(&row.cells[1..], &self.rows[..self.at]) == row.cells.len() - 1 => {
+                Some(AsideKind::Total)
+            }
             [(place, cell)] if self.header.headings.len() > 1 => self.lone(*place, cell),
             _ => None,
         }
+    }
+
+    fn is_last(&self) -> bool {
+        self.rows[self.at + 1..].iter().all(|row| row.cells.len() < 2)
     }
 
     /// Whether so many entries stand above it: since the last row that is none, or in all.
@@ -138,6 +145,15 @@ pub fn is_total(row: &Row, above: &[Row]) -> bool {
     let figures = if is_value(first) { &row.cells[..] } else { others };
     let stands_out = above.iter().take(SAMPLE).any(|it| row.cells.len() < it.cells.len())
         || (row.is_bold && above.last().is_some_and(|it| !it.is_bold));
+    stands_out
+        && above.len() <= LONGEST_SUM
+        && figures.iter().all(is_sum)
+        && !figures.is_empty()
+        && 2 * sums_among(figures, above) >= figures.len()
+}
+
+/// How many of `figures` are the sum of their column in the rows `above`.
+fn sums_among(figures: &[(usize, Cell)], above: &[Row]) -> usize {
     let adds_up = |(place, cell): &(usize, Cell)| {
         let mut parts =
             above.iter().filter_map(|row| number(row.cell(*place)?)).filter(|part| !part.is_zero());
@@ -149,11 +165,7 @@ pub fn is_total(row: &Row, above: &[Row]) -> bool {
                     .is_some_and(|it| it.round_dp(2) == sum.round_dp(2))
             })
     };
-    stands_out
-        && above.len() <= LONGEST_SUM
-        && figures.iter().all(is_sum)
-        && !figures.is_empty()
-        && 2 * figures.iter().filter(|it| adds_up(it)).count() >= figures.len()
+    figures.iter().filter(|it| adds_up(it)).count()
 }
 
 fn number(cell: &Cell) -> Option<Decimal> {

@@ -6,10 +6,13 @@ use senn_tables::values::text::letters;
 use senn_german::words;
 
 /// What a column may say besides the declared words, which are those that answers and filters use.
-const FURTHER_WORDS: [(&str, &str); 12] = [
+const FURTHER_WORDS: [(&str, &str); 15] = [
+    ("open", "pendent ausstehend unbezahlt gemahnt"),
+    ("done", "fertig gemacht beglichen"),
     ("cattle", "rind rinder kuh kuehe"),
     ("cow", "milchkuh mutterkuh galtkuh"),
     ("female", "f"),
+    ("male", "ochs ochse muni stier"),
     ("present", "aktiv alp soemmerung"),
     ("sold", "verkauf"),
     ("slaughtered", "schlachtung"),

@@ -72,6 +72,7 @@ impl Trial<'_> {
                     .into_iter()
                     .for_each(|&at| self.give(at, field));
             }
+            self.take_ticks();
             if !self.has("subject") {
                 self.take_longest_words("subject");
             }

@@ -15,6 +15,7 @@ use senn_tables::{ColumnKind, FileTable};
 use super::Mapping;
 use super::columns::{self};
 use super::context::{Context, topic};
+use super::values::Sample;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
@@ -50,9 +51,9 @@ const SHAPES: [(Shape, Collection); 11] = [
 /// Parts of the words by which a table's names say what it is.
 const TOPICS: [(Shape, &str); 8] = [
     (Shape::Journal, "behandl arznei medikament"),
-    (Shape::Inseminations, "besam belegung deckung deckliste decken gedeckt sprung"),
+    (Shape::Inseminations, "besam belegung belegt deckung deckliste decken gedeckt sprung"),
     (Shape::Calvings, "kalbung abkalb gekalbt kalbe geburten ablamm ferkeln wuerfe"),
-    (Shape::Departures, "abgaeng abgang verkauf verkaeuf schlacht"),
+    (Shape::Departures, "abgaeng abgang abgegangen weggegangen ausgeschied gemerzt verkauf verkaeuf schlacht"),
     (Shape::Invoices, "rechnung kreditor debitor"),
     (Shape::Tasks, "pendenz aufgabe todo to-do erledigen"),
     (Shape::Listings, "inserat"),
@@ -174,6 +175,9 @@ impl<'a> Trial<'a> {
             Shape::Contacts => {
                 let is_reached = ["phone", "mobile", "email"].iter().any(|it| self.has(it))
                     || (self.has("street") && self.has("city"));
+                // Beside the firms, the column of first and last names has the people.
+                let is_name = |it: &str| it.split(' ').count() > 1 && it.split(' ').all(|word| word.starts_with(char::is_uppercase));
+                self.take_first("name", |it| it.is_distinct() && it.mostly(is_name));
                 is_reached
                     && !self.has_column(|it| {
                         it.kind == ColumnKind::Date && plain(&it.heading) == "datum"
@@ -186,6 +190,9 @@ impl<'a> Trial<'a> {
             Shape::FieldWork => self.field_work(),
             Shape::Tasks => {
                 self.take_checklist();
+                if self.has("status") && self.has("assignee") && !self.has("done_date") {
+                    self.take_first("due_date", Sample::has_dates);
+                }
                 let is_tracked =
                     self.has("due_date") && (self.has("status") || self.has("assignee"));
                 let is_list = self.topic == Some(Shape::Tasks)

@@ -1,13 +1,16 @@
 //! What every shape asks of a table, and does to its mapping.
 
+use jiff::civil::Date;
 use senn_core::text::plain;
-use senn_tables::ColumnKind;
+use senn_tables::values::boolean;
+use senn_tables::{ColumnKind, Row, Typed};
 
 use super::Trial;
 use crate::Value;
 use crate::mapping::columns::is_relative;
 use crate::mapping::context::topic;
 use crate::mapping::headings::{Role, is_francs, is_tick};
+use crate::mapping::is_planned;
 use crate::mapping::values::Sample;
 use crate::release::terms::Heading;
 
@@ -45,12 +48,46 @@ impl<'a> Trial<'a> {
                 || (self.table.columns[at].kind == ColumnKind::YesNo
                     && at + 1 == self.table.columns.len()
                     && self.table.columns[at].heading.ends_with('?'))
+                || self.follows_what_is_due(at)
         };
         let ticks = self
             .open_columns()
             .find(is_ticked)
             .filter(|_| !self.has("status") && !self.has("done_date"));
         ticks.into_iter().for_each(|at| self.give(at, "status"));
+    }
+
+    /// Whether a column after the due days has a mark or a day in the row that was due first, as far as
+    /// people get. A reminder's day would never be in time.
+    fn follows_what_is_due(&self, at: usize) -> bool {
+        let due = self.mapping.column("deadline").or(self.mapping.column("due_date"));
+        let Some(due) = due.filter(|due| *due < at) else { return false };
+        let mut dated: Vec<_> =
+            self.table.rows.iter().filter_map(|row| Some((self.day(row, due)?, row))).collect();
+        dated.sort_by_key(|it| it.0);
+        let is_marked = |(_, row): &(Date, &Row)| {
+            row.cell(at).is_some_and(|cell| boolean(&cell.text()) != Some(false))
+        };
+        let is_in_time = |(due, row): &(Date, &Row)| self.day(row, at).is_some_and(|it| it <= *due);
+        let (early, late) = dated.split_at(dated.len() / 2);
+        let [early, late] = [early, late].map(|half| half.iter().filter(|it| is_marked(it)).count());
+        match self.table.columns[at].kind {
+            ColumnKind::Date => {
+                early >= late
+                    && dated.iter().any(is_in_time)
+                    && !is_planned(&self.table.columns[at].heading)
+                    && dated.iter().any(|it| !is_marked(it) || !is_in_time(it))
+            }
+            ColumnKind::YesNo => early > late && dated.first().is_some_and(is_marked) && self.mapping.has("due_date") && late == 0,
+            _ => false,
+        }
+    }
+
+    pub(super) fn day(&self, row: &Row, at: usize) -> Option<Date> {
+        match self.table.columns[at].read(row.cell(at)?)? {
+            Typed::Date(day) => Some(day),
+            _ => None,
+        }
     }
 
     /// Whatever its headings, a list of sentences, each with one day and a tick, is of things to do.

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use senn_core::Collection::{Animals, WorkItems};
 use senn_core::text::{is_one_of, plain};
-use senn_tables::{ColumnKind, Row, Typed};
+use senn_tables::ColumnKind;
 
 use super::{FIELD_WORK, Shape, TOPICS, Trial};
 use crate::Value;
@@ -76,7 +76,10 @@ impl Trial<'_> {
             return false;
         }
         self.take_first("quantity", Sample::has_measures);
-        self.take_first("supplier", Sample::has_vets);
+        // Who gave a drug need not be who supplied it.
+        let names_giver =
+            |heading: &str| words(&plain(heading)).iter().any(|it| is_one_of("durch wer", it));
+        self.take_first("supplier", |it| it.has_vets() && !names_giver(&it.column.heading));
         // Whatever their headings, journals go by day, animal, reason and drug. A wrong guess at the
         // animal names no one, and so frees no one.
         let mut worded = self.open_columns().filter(|&at| self.sample(at).has_words());
@@ -317,11 +320,7 @@ impl Trial<'_> {
 
     /// Whether most rows have days in both columns that are within one course of treatment.
     fn are_near(&self, one: usize, other: usize) -> bool {
-        let day = |row: &Row, at: usize| match self.table.columns[at].read(row.cell(at)?)? {
-            Typed::Date(day) => Some(day),
-            _ => None,
-        };
-        let gaps = self.table.rows.iter().filter_map(|row| Some(day(row, one)? - day(row, other)?));
+        let gaps = self.table.rows.iter().filter_map(|row| Some(self.day(row, one)? - self.day(row, other)?));
         let (near, far): (Vec<_>, Vec<_>) =
             gaps.partition(|gap| gap.get_days().abs() <= LONGEST_COURSE);
         near.len() >= far.len()
