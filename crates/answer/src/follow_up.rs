@@ -85,11 +85,15 @@ fn is_vague(alone: &Routed, question: &Question) -> bool {
             grade < Grade::Likely
                 || alone.understood.as_ref().is_some_and(|it| {
                     // "Mit welchem Muni zuletzt?" picks one row of all cows.
-                    let is_of_one = question.has(&[Cue::Last, Cue::First]) && question.subjects().count() == 1 && !it.has_noun;
+                    let is_of_one = question.has(&[Cue::Last, Cue::First])
+                        && question.subjects().count() == 1
+                        && !it.has_noun;
                     (it.rows > 1 || is_of_one)
                         && it.words.iter().all(|word| word.need != Need::Full)
                         && !question.has(&[Cue::Count])
- && (!question.has(&[Cue::Which]) || question.words.len() <= FEW_SUBJECTS || is_of_one)
+                        && (!question.has(&[Cue::Which])
+                            || question.words.len() <= FEW_SUBJECTS
+                            || is_of_one)
                 })
         }
         By::Quote => question.subjects().count() < FEW_SUBJECTS,

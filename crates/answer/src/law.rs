@@ -8,8 +8,6 @@ use crate::question::{Cue, Question, Tense};
 const LAWS: [&str; 2] = ["gesetz", "verordnung"];
 const PROVISIONS: [&str; 3] = ["Art.", "§", "Anhang"];
 const DIVISIONS: [&str; 3] = ["Titel", "Kapitel", "Abschnitt"];
-/// A quote of so much confidence, in log-odds, may put a noun in other words.
-const SURE: f32 = 0.0;
 /// The file name and the first heading.
 const TITLE_LINES: usize = 2;
 
@@ -39,7 +37,7 @@ pub enum Tenor {
     /// It asks what must or may be, which a contract can say as well as a law.
     Rule,
     Either,
-    /// It asks what is or was.
+    /// It asks what is or was, which no law knows.
     Fact,
 }
 
@@ -86,16 +84,6 @@ impl Tenor {
                 Self::Fact
             }
             () => Self::Either,
-        }
-    }
-
-    /// A law knows no fact of this farm. It may fix a time or a person, but it has a sentence on any
-    /// one subject: that it speaks of vets does not tell when the vet comes.
-    pub fn allows_law(self, subjects_met: usize, confidence: f32) -> bool {
-        match self {
-            Self::General | Self::Rule => true,
-            Self::Either => subjects_met > 1 || confidence >= SURE,
-            Self::Fact => false,
         }
     }
 }

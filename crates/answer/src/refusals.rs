@@ -10,7 +10,8 @@ pub const NOT_FOUND: &str =
     "Dazu habe ich in den Dokumenten und Aufzeichnungen keine Antwort gefunden.";
 pub const UNSURE: &str = "Eine Tabelle kommt der Frage nahe, passt aber nicht sicher. Fragen Sie mit ihren Spaltennamen.";
 pub const ONLY_THE_JOURNAL: &str = "Wann Milch oder Fleisch frei ist, sage ich nur nach dem Journal. Nennen Sie das Tier, oder fragen Sie, welche Tiere gesperrt sind.";
-pub const TWO_QUESTIONS: &str = "Fragen Sie bitte einzeln, wie es auf dem Betrieb ist und was vorgeschrieben ist.";
+pub const TWO_QUESTIONS: &str =
+    "Fragen Sie bitte einzeln, wie es auf dem Betrieb ist und was vorgeschrieben ist.";
 pub const UNCHECKED: &str = "Dazu habe ich keine Antwort, die sich an den Quellen prüfen liess.";
 pub const ONLY_RULES: &str = "Wie es auf diesem Betrieb ist, habe ich nicht gefunden, nur Vorschriften. \
     Wenn Sie diese meinen, fragen Sie mit «muss», «darf» oder «gilt».";

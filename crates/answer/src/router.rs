@@ -33,10 +33,12 @@ use crate::shelf::Shelf;
 /// With more files, only those that a search finds are tried as tables.
 const MOST_FILES: usize = 64;
 const MOST_NEAREST: usize = 3;
-/// Asked what must be, a law stands before a paper whose confidence is not so much higher, in log-odds.
-const LEAD_OF_A_LAW: f32 = 1.0;
+/// Asked what must be, a law stands before a paper only if it is so much likelier, in log-odds.
+const LEAD_OF_A_LAW: f32 = 1.5;
 /// Beside a paper of more confidence, the law is not fetched.
-const BEYOND_ANY_LAW: f32 = 2.0;
+const BEYOND_ANY_LAW: f32 = 1.0;
+/// Where a question may as well be about the farm, whose papers say nothing, a law needs so much.
+const LEAST_FOR_UNASKED_LAW: f32 = 0.4;
 
 /// A reply, and where it is from.
 pub struct Routed {
@@ -78,13 +80,15 @@ pub async fn route(
     if routed.is_none() {
         routed = search.on_the_farm()?;
     }
-    let may_be_outdone = search.tenor != Tenor::Fact
+    let may_be_outdone = matches!(search.tenor, Tenor::General | Tenor::Rule)
         && routed.as_ref().is_some_and(|it| it.by == By::Quote)
         && search.confidence < BEYOND_ANY_LAW;
     if (routed.is_none() || may_be_outdone) && !asks_for_law {
         routed = search.in_the_law().await?.or(routed);
     }
-    if question.adds_a_legal_question() && let Some(half) = routed.take() {
+    if question.adds_a_legal_question()
+        && let Some(half) = routed.take()
+    {
         search.reasons = vec![refusals::TWO_QUESTIONS.into()];
         search.nearest = half.reply.sources;
     }
@@ -96,8 +100,12 @@ pub fn quotation(quoted: Quoted, shelf: &Shelf) -> Reply {
         quoted.sources.into_iter().map(|hit| Source::Passage(shelf.passage(hit))).collect();
     let is_recognised = |it: &Source| matches!(it, Source::Passage(it) if it.about.recognised);
     let may_be_misread = sources.iter().any(is_recognised);
-    let mut reply = Reply { text: quoted.answer, sources, refused: quoted.refused, ..Reply::default() };
-    reply.say_if(may_be_misread, "Das ist aus einem Bild gelesen. Prüfen Sie Zahlen und Daten am Original.");
+    let mut reply =
+        Reply { text: quoted.answer, sources, refused: quoted.refused, ..Reply::default() };
+    reply.say_if(
+        may_be_misread,
+        "Das ist aus einem Bild gelesen. Prüfen Sie Zahlen und Daten am Original.",
+    );
     reply
 }
 
@@ -193,8 +201,9 @@ impl<'a> Search<'a> {
             && self.tenor != Tenor::Rule
             && (table.is_some() || self.table_has_all_words);
         let quote = self.accept(quoted, None).filter(|_| !is_for_table);
-        let is_missing =
-            table.as_ref().is_some_and(|it| matches!(it.by, By::Table(Grade::Missing | Grade::Unsure)));
+        let is_missing = table
+            .as_ref()
+            .is_some_and(|it| matches!(it.by, By::Table(Grade::Missing | Grade::Unsure)));
         if let Some(missing) = table.as_ref().filter(|_| is_missing) {
             self.reasons.insert(
                 0,
@@ -255,8 +264,9 @@ impl<'a> Search<'a> {
         }
         let quoted =
             quote_among(&shelf.index, &self.question.text, false).map_err(Problem::internal)?;
-        let lead = if self.tenor == Tenor::Either { 0.0 } else { LEAD_OF_A_LAW };
-        let is_outdone = quoted.confidence + lead < self.confidence;
+        let is_unasked = self.tenor == Tenor::Either && !self.papers.index.is_empty();
+        let is_outdone = quoted.confidence < self.confidence + LEAD_OF_A_LAW
+            || (is_unasked && quoted.confidence < LEAST_FOR_UNASKED_LAW);
         Ok(self.accept(quoted, Some(&shelf)).filter(|_| !is_outdone))
     }
 
@@ -273,9 +283,7 @@ impl<'a> Search<'a> {
                 .extend(quoted.sources.into_iter().map(|hit| Source::Passage(shelf.passage(hit))));
             return None;
         }
-        if quoted.refused
-            || (is_of_law && !self.tenor.allows_law(quoted.subjects_met, quoted.confidence))
-        {
+        if quoted.refused || (is_of_law && self.tenor == Tenor::Fact) {
             let is_worth_saying =
                 !shelf.index.is_empty() && (is_own || self.papers.index.is_empty());
             self.reasons.extend(

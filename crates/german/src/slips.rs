@@ -44,3 +44,11 @@ pub fn respellings(word: &str) -> impl Iterator<Item = String> {
     });
     word.strip_suffix("nr").map(|start| format!("{start}nummer")).into_iter().chain(respelt)
 }
+
+#[test]
+fn a_word_typed_by_ear_is_respelt() {
+    for (typed, meant) in [("zelzahl", "zellzahl"), ("traktro", "traktor"), ("tvdnr", "tvdnummer")]
+    {
+        assert!(respellings(typed).any(|it| it == meant), "{typed}");
+    }
+}

@@ -18,7 +18,10 @@ pub fn is_verb(folded: &str) -> bool {
     let bare = ["", "t", "et", "st"].into_iter().filter_map(|ending| term.strip_suffix(ending));
     let mut verbs = bare.flat_map(|bare| {
         let is_inflected = bare.len() < folded.len();
-        let simple = VERB_PREFIXES.into_iter().filter(move |_| is_inflected).filter_map(move |it| bare.strip_prefix(it));
+        let simple = VERB_PREFIXES
+            .into_iter()
+            .filter(move |_| is_inflected)
+            .filter_map(move |it| bare.strip_prefix(it));
         [bare].into_iter().chain(simple.filter(|it| it.len() > SHORTEST_VERB))
     });
     !is_listed_noun(folded) && verbs.any(|it| it.len() >= SHORTEST_VERB && is_listed(VERB_MARK, it))

@@ -186,3 +186,59 @@ async fn a_follow_up_never_gets_another_drugs_period() {
     assert_eq!(farm.agent.post("/chat/ask", follow_up).await.ok()["refused"], true);
     assert_eq!(farm.agent.ask("Sperrzeit Euterol").await.ok()["refused"], true);
 }
+
+#[tokio::test]
+async fn a_stock_is_held_against_its_minimum() {
+    let stock =
+        "Artikel;vorhanden;Mindestbestand\nEierkartons;40;100\nSalzstein;6;2\nMilchfilter;300;50\n";
+    let (_world, farm) = farm_with(&[("lager.csv", stock)]).await;
+
+    let said = answer(&farm.agent, "Was ist unter dem Mindestbestand?").await;
+
+    assert!(said.contains("Eierkartons") && !said.contains("Salzstein"), "{said}");
+}
+
+#[tokio::test]
+async fn days_share_their_month_and_a_follow_up_goes_back_by_one() {
+    let sales = "Datum;Umsatz Fr.\n03.11.2026;110\n03.12.2026;200\n05.12.2026;350\n09.12.2026;420\n14.12.2026;90\n";
+    let (_world, farm) = farm_with(&[("laden.csv", sales)]).await;
+
+    let said = answer(&farm.agent, "Wie viel Umsatz vom 4. bis 10. Dezember?").await;
+    assert!(said.contains("770"), "{said}");
+
+    let earlier = farm.agent.ask("Wie viel Umsatz im Dezember?").await.ok();
+    let follow_up =
+        json!({"question": "Und im Monat davor?", "previous_message_id": earlier["message_id"]});
+    let said = text(&farm.agent.post("/chat/ask", follow_up).await.ok()["answer"]);
+    assert!(said.contains("110") && !said.contains("350"), "{said}");
+}
+
+#[tokio::test]
+async fn a_herds_column_of_terms_is_of_calvings_and_a_state_is_told_as_it_is() {
+    let herd = "Name;Ohrmarke;Kategorie;Anz. Kalbungen;Termin;Befund\nBella;CH 120.1234.5678.9;Kuh;3;27.01.2027;trächtig\nFlora;CH 120.1234.4150.1;Kuh;2;;leer\n";
+    let (_world, farm) = farm_with(&[("tiere.csv", herd)]).await;
+
+    assert_eq!(column(&farm.agent.get("/agenda").await.ok()["items"], "kind"), ["calving"]);
+    let said = answer(&farm.agent, "Ist Flora trächtig?").await;
+    assert!(said.contains("leer"), "{said}");
+}
+
+#[tokio::test]
+async fn rows_that_mention_a_thing_are_not_counted_in_its_place() {
+    let invoices = format!("{INVOICES}03.12.2026;Zemp;Klauen 33 Kühe;660.00;02.01.2027;\n");
+    let (_world, farm) = farm_with(&[("rechnungen.csv", &invoices)]).await;
+
+    let reply = farm.agent.ask("Wie viele Kühe?").await.ok();
+
+    assert_eq!(reply["refused"], true, "{reply}");
+}
+
+#[tokio::test]
+async fn a_diarys_line_is_quoted_without_its_neighbours() {
+    let diary = "12.1. Hoflader beim Mechaniker, Schlauch am Hubarm\n13.1. Viehwaage an Toni ausgelehnt bis Ende Monat\n14.1. Stroh bestellt, zwei Fuder kommen am Montag\n";
+    let (_world, farm) = farm_with(&[("zettel.txt", diary)]).await;
+
+    let said = answer(&farm.agent, "An wen ist die Viehwaage ausgelehnt?").await;
+
+    assert!(said.contains("Toni") && !said.contains("Stroh"), "{said}");
+}

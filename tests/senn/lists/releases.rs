@@ -152,3 +152,15 @@ async fn a_notes_next_version_holds_only_the_doubts_that_it_drops() {
     farm.agent.ingest("app.md", "Alles in Ordnung.").await;
     assert_eq!(milk(&farm.agent, "Zoé").await["status"], "uncertain");
 }
+
+#[tokio::test]
+async fn a_flocks_number_is_not_that_of_a_cow() {
+    let herd = "Nr;Name;Ohrmarke;Kategorie\n8;Bella;CH 120.1234.5678.9;Kuh\n9;Flora;CH 120.1234.4150.1;Kuh\n";
+    let journal = "Datum;Tierart;Tier;Grund;Mittel;Absetzfrist Fleisch\n13.01.2027;Poulets;Umtrieb 8;Durchfall;Colivet;10\n";
+    let (_world, farm) = farm_with(&[("tiere.csv", herd), ("journal.csv", journal)]).await;
+
+    for question in ["Darf Umtrieb 8 geschlachtet werden?", "Darf ich die Poulets schlachten?"] {
+        let said = answer(&farm.agent, question).await;
+        assert!(said.contains("23.01.2027") && !said.contains("Bella"), "{question}: {said}");
+    }
+}

@@ -127,7 +127,8 @@ impl Column {
     /// Whether its texts are figures with their units, such as "55 ml".
     pub fn has_measures(&self) -> bool {
         let is_measure = |it: &Entry| {
-            it.value == Value::Text && it.text.split_once(' ').is_some_and(|it| it.0.parse::<Decimal>().is_ok())
+            it.value == Value::Text
+                && it.text.split_once(' ').is_some_and(|it| it.0.parse::<Decimal>().is_ok())
         };
         !self.entries.is_empty() && self.entries.iter().all(is_measure)
     }

@@ -58,7 +58,8 @@ pub fn column<'a>(
         let day = days_in(&own.heading).pop()?.nearest(near)?;
         Some(Period { lacks_year: true, ..Period::new(day.first_of_month(), day.last_of_month()) })
     };
-    column.period = of_day().or(period_in(&own.heading, near)).filter(|_| column.kind != Kind::Date);
+    column.period =
+        of_day().or(period_in(&own.heading, near)).filter(|_| column.kind != Kind::Date);
     column.role = match column.kind {
         Kind::Number
             if !column.is_headed(LEVELS) && !is_a_rate(&own.heading, own.unit.as_deref()) =>

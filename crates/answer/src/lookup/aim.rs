@@ -289,9 +289,11 @@ impl Aim {
     fn find_reckoning(&mut self, reading: Reading, plan: &mut Plan) -> Result<(), Rejection> {
         let Reading { view, shape, senses, .. } = reading;
         let counted = shape.subject.and_then(|at| senses[at]);
-        let is_class = view.frame.collection() == Some(Collection::Animals)
-            && shape.subject.is_some_and(|at| ClassWord::of(&reading.words[at].word.folded).is_some());
-        let is_noun = counted.is_some_and(|it| (it.noun.is_some() || is_class) && it.headings.is_empty());
+        let names_class =
+            shape.subject.is_some_and(|at| ClassWord::of(&reading.words[at].word.folded).is_some());
+        let is_class = names_class && view.frame.collection() == Some(Collection::Animals);
+        let is_noun =
+            counted.is_some_and(|it| (it.noun.is_some() || is_class) && it.headings.is_empty());
         let is_figure_asked = plan.asked_of_kind(view, Kind::Number).any(|it| {
             Some(it.0) == self.measure && (!is_noun || reading.words[it.1].word.need > Need::Little)
         });
@@ -309,6 +311,18 @@ impl Aim {
             && view.frame.collection().is_none()
             && view.frame.of_kind(Kind::Number).next().is_some()
             && plan.names_one(view);
+        // Five harvests of bales are not five bales, nor are invoices that name cows so many cows.
+        let is_only_mentioned = counted.is_some_and(|it| {
+            let mut tested = it.tests.iter().map(|test| view.column(test.at()).field);
+            it.noun.is_none()
+                && it.via.is_none()
+                && !it.tests.is_empty()
+                && match view.frame.collection() {
+                    Some(Collection::WorkItems) => tested.all(|field| matches!(field, "" | "unit")),
+                    Some(Collection::Letters) => names_class,
+                    _ => false,
+                }
+        });
         self.reckoning = match () {
             () if shape.has(&[Cue::Mean]) => Reckoning::Mean,
             () if shape.has(&[Cue::HowOften])
@@ -320,6 +334,7 @@ impl Aim {
             () if shape.has(&[Cue::Count]) || shape.checks_count => match () {
                 () if is_figure_asked || has_stock => Reckoning::Amount,
                 () if is_of_one_thing => Reckoning::List,
+                () if is_only_mentioned => return Err(Rejection::Lacks("keine Zahl")),
                 () => Reckoning::Count,
             },
             () if shape.has(&[Cue::Amount, Cue::Sum])

@@ -12,7 +12,7 @@ use crate::question::{ASKING, Cue, Tense};
 const OF_TODAY: [&str; 2] = ["place", "mother"];
 
 /// Terms in the heading of a stock, and of the least that should be there.
-const STOCKS: &str = "bestand vorrat lager meng anzahl ist";
+const STOCKS: &str = "bestand vorrat lager meng anzahl ist vorhand";
 const LIMITS: &str = "mind min minim nachbestell meld soll";
 
 impl Plan {
@@ -96,12 +96,21 @@ impl Plan {
         };
         let figures = view.frame.of_kind(Kind::Number).map(At::own);
         let limit = figures.clone().find(|at| view.column(*at).is_headed(LIMITS));
-        let stock = figures.filter(|at| Some(*at) != limit).find(|at| view.column(*at).is_headed(STOCKS));
+        let stock =
+            figures.filter(|at| Some(*at) != limit).find(|at| view.column(*at).is_headed(STOCKS));
         let (stock, limit) = stock.zip(limit).ok_or(Rejection::Lacks("keinen Mindestbestand"))?;
         let figure = |at, row| view.entry(at, row)?.number();
-        let is_short = |row| figure(stock, row).zip(figure(limit, row)).is_some_and(|it| it.0 < it.1);
-        let label = format!("«{}» kleiner als «{}»", view.column(stock).heading, view.column(limit).heading);
-        self.conditions.push(Condition { words: vec![word], ..Condition::by_row((0..view.frame.rows).map(is_short), label) });
+        let is_short =
+            |row| figure(stock, row).zip(figure(limit, row)).is_some_and(|it| it.0 < it.1);
+        let label = format!(
+            "«{}» kleiner als «{}»",
+            view.column(stock).heading,
+            view.column(limit).heading
+        );
+        self.conditions.push(Condition {
+            words: vec![word],
+            ..Condition::by_row((0..view.frame.rows).map(is_short), label)
+        });
         self.asked.retain(|it| view.column(it.0).kind != Kind::Number);
         Ok(())
     }
@@ -111,7 +120,10 @@ impl Plan {
         let is_of_a_state = |it: &mut Condition| {
             let is_own = |at: At| {
                 let column = view.column(at);
-                column.field.is_empty() && column.role == Role::Plain && column.kind == Kind::Text && !view.is_naming(at)
+                column.field.is_empty()
+                    && column.role == Role::Plain
+                    && column.kind == Kind::Text
+                    && !view.is_naming(at)
             };
             !it.is_negated && !it.words.is_empty() && it.columns().all(is_own)
         };

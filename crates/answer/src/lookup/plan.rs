@@ -42,7 +42,8 @@ pub struct Plan {
 
 impl Plan {
     pub fn of(reading: Reading) -> Result<Self, Rejection> {
-        let is_open = reading.words.iter().any(|it| it.word.folded == "was" && !it.word.is_inherited);
+        let is_open =
+            reading.words.iter().any(|it| it.word.folded == "was" && !it.word.is_inherited);
         let mut plan = Self { is_open, ..Self::default() };
         plan.read_conditions(reading)?;
         plan.read_headings(reading);

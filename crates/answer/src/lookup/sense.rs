@@ -130,7 +130,8 @@ impl Sought {
             let closeness = |column: &Column| {
                 let each = self.hints.iter().zip(0_u8..).map(|(hint, rank)| {
                     // "Milch kg" is no weight.
-                    let is_of_another = hint.term() == "kg" && column.is_headed("milch lakt abschluss leistung");
+                    let is_of_another =
+                        hint.term() == "kg" && column.is_headed("milch lakt abschluss leistung");
                     let headed = column
                         .heading_terms
                         .iter()

@@ -80,7 +80,9 @@ impl Shape {
         let words = &self.question.words;
         self.has(&[Cue::Count, Cue::Amount, Cue::Which, Cue::What, Cue::Exists, Cue::HowOften])
             || words[0].has(&[Cue::Have, Cue::Past, Cue::Modal])
-            || (is_collection && (self.has(&[Cue::Who]) || self.question.subjects().all(|it| is_declared(&it.term))))
+            || (is_collection
+                && (self.has(&[Cue::Who])
+                    || self.question.subjects().all(|it| is_declared(&it.term))))
     }
 
     /// "Jünger als Bella" needs one row to read the others by.

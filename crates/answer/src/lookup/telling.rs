@@ -258,7 +258,11 @@ impl Telling<'_> {
                 continue;
             };
             // An invoice is from the firm that it names, and not from whom one knows there.
-            let is_of_firm = |it: &&Record| it.text("organization").is_some() && entry.text.contains(char::is_alphabetic) && entry.text.parse::<RecordId>().is_err();
+            let is_of_firm = |it: &&Record| {
+                it.text("organization").is_some()
+                    && entry.text.contains(char::is_alphabetic)
+                    && entry.text.parse::<RecordId>().is_err()
+            };
             let linked = view.linked(at, row).filter(|it| record.is_some() && !is_of_firm(it));
             let value = linked.map_or(short(&entry.text), name);
             let has_left =

@@ -41,8 +41,13 @@ impl Plan {
         }
         let is_agenda = matches!(view.frame.origin, Origin::Agenda(..));
         let is_of_tasks = view.frame.collection() == Some(Collection::WorkItems)
-            && self.conditions.iter().flat_map(Condition::tests).any(|it| it.label.as_deref().is_some_and(|it| it.starts_with("offen")));
-        let is_ahead = shape.tense == Tense::Ahead || ((is_agenda || is_of_tasks) && shape.tense != Tense::Past);
+            && self
+                .conditions
+                .iter()
+                .flat_map(Condition::tests)
+                .any(|it| it.label.as_deref().is_some_and(|it| it.starts_with("offen")));
+        let is_ahead = shape.tense == Tense::Ahead
+            || ((is_agenda || is_of_tasks) && shape.tense != Tense::Past);
         let meant = asked.readings(is_ahead, today);
         let is_meant = |own: &Period| {
             meant.iter().any(|it| it.contains(*own) && (own.lacks_year || own.contains(*it)))
@@ -69,7 +74,9 @@ impl Plan {
             .filter(|at| view.column(*at).period.as_ref().is_some_and(is_meant));
         if let Some(first) = columns.clone().next().filter(|at| {
             year_fits
-                && !(self.is_open && self.asked.is_empty() && view.frame.collection().is_some_and(|it| it != Collection::Places))
+                && !(self.is_open
+                    && self.asked.is_empty()
+                    && view.frame.collection().is_some_and(|it| it != Collection::Places))
                 && (view.column(*at).period.is_some_and(|it| it.lacks_year)
                     || self.asked.iter().all(|it| view.is_naming(it.0)))
         }) {

@@ -192,8 +192,10 @@ fn weigh<'a>(view: &'a View, reading: Reading, cost: f32) -> Result<Candidate<'a
             .peekable();
         sense.via.is_some()
             || (columns.peek().is_some()
-                && columns
-                    .all(|at| (view.join_from(at).is_some() && view.column(at).role != Role::Kin) || (is_work && view.column(at).field == "species")))
+                && columns.all(|at| {
+                    (view.join_from(at).is_some() && view.column(at).role != Role::Kin)
+                        || (is_work && view.column(at).field == "species")
+                }))
     };
     let is_of_linked = (plan.subject.is_some()
         || !plan.names_one(view)
@@ -213,9 +215,12 @@ fn weigh<'a>(view: &'a View, reading: Reading, cost: f32) -> Result<Candidate<'a
         })
     };
     // Tasks name goats too.
-    let is_only_of_animals = is_work
-        && shape.question.subjects().all(|it| ClassWord::of(&it.folded).is_some());
-    if is_of_linked || is_only_of_animals || (0..words.len()).any(|at| words[at].opens_compound && is_two_things(at)) {
+    let is_only_of_animals =
+        is_work && shape.question.subjects().all(|it| ClassWord::of(&it.folded).is_some());
+    if is_of_linked
+        || is_only_of_animals
+        || (0..words.len()).any(|at| words[at].opens_compound && is_two_things(at))
+    {
         return Err(Rejection::Unclear);
     }
     plan.apply_period(reading)?;
@@ -249,8 +254,13 @@ fn weigh<'a>(view: &'a View, reading: Reading, cost: f32) -> Result<Candidate<'a
     let Telling { view, plan, aim, finding, .. } = &telling;
     let days = || {
         finding.rows.iter().filter_map(|row| {
-            let asked = plan.asked_of_kind(view, Kind::Date).next().map(|it| it.0).filter(|_| aim.reckoning == Reckoning::Count);
-            view.entry(aim.when.or(asked).or(view.frame.date.map(crate::frames::At::own))?, *row)?.days()
+            let asked = plan
+                .asked_of_kind(view, Kind::Date)
+                .next()
+                .map(|it| it.0)
+                .filter(|_| aim.reckoning == Reckoning::Count);
+            view.entry(aim.when.or(asked).or(view.frame.date.map(crate::frames::At::own))?, *row)?
+                .days()
         })
     };
     let has_rows = !finding.rows.is_empty() && !finding.is_blank;
@@ -259,8 +269,10 @@ fn weigh<'a>(view: &'a View, reading: Reading, cost: f32) -> Result<Candidate<'a
         && match shape.tense {
             Tense::Ahead => {
                 // What is due may be overdue.
-                let has_happened = |at| matches!(view.column(at).field, "letter_date" | "birth_date" | "day");
-                aim.when.is_some_and(|at| !is_collection || (has_happened(at) && !is_work)) && days().all(|it| it.last < today)
+                let has_happened =
+                    |at| matches!(view.column(at).field, "letter_date" | "birth_date" | "day");
+                aim.when.is_some_and(|at| !is_collection || (has_happened(at) && !is_work))
+                    && days().all(|it| it.last < today)
             }
             Tense::Past => days().all(|it| it.first > today),
             Tense::Open => false,
@@ -296,7 +308,9 @@ fn weigh<'a>(view: &'a View, reading: Reading, cost: f32) -> Result<Candidate<'a
         && !is_named
         && plan.noun.is_none()
         && !(shape.has(&[Cue::Who, Cue::Which]) && shape.question.subjects().count() == 1)
-        && !(view.frame.collection() == Some(senn_core::Collection::Contacts) && finding.rows.len() == 1 && !plan.asked.is_empty());
+        && !(view.frame.collection() == Some(senn_core::Collection::Contacts)
+            && finding.rows.len() == 1
+            && !plan.asked.is_empty());
     let could_show = plan
         .tested()
         .all(|at| !view.column(at).entries.is_empty() || view.column(at).field == "status")
@@ -311,14 +325,27 @@ fn weigh<'a>(view: &'a View, reading: Reading, cost: f32) -> Result<Candidate<'a
     let adds_up_a_paper = is_unselected && !finding.figures.is_empty() && is_in_paper;
     let is_amount = aim.reckoning == Reckoning::Amount;
     // Any of a paper's tables has its title.
-    let has_only_title = is_in_paper && is_amount && plan.asked.is_empty() && plan.tested().all(|at| view.column(at).kind == Kind::Date);
-    let is_figure_for_a_name = is_amount && shape.has(&[Cue::Who]) && !shape.has(&[Cue::Amount, Cue::Count, Cue::Sum]) && !finding.figures.is_empty() && !is_selective;
+    let has_only_title = is_in_paper
+        && is_amount
+        && plan.asked.is_empty()
+        && plan.tested().all(|at| view.column(at).kind == Kind::Date);
+    let is_figure_for_a_name = is_amount
+        && shape.has(&[Cue::Who])
+        && !shape.has(&[Cue::Amount, Cue::Count, Cue::Sum])
+        && !finding.figures.is_empty()
+        && !is_selective;
     // What was bought or harvested is not what is left.
     let asks_for_stock = shape.has(&[Cue::Amount, Cue::Count])
         && words.iter().any(|it| it.word.folded == "noch")
         && (is_work || view.frame.collection() == Some(senn_core::Collection::Letters))
         && plan.tested().all(|at| view.column(at).field != "status")
         && shape.tense != Tense::Ahead;
+    // What was or will be done to a cow is not how she is now.
+    let asks_for_state = is_work
+        && shape.has(&[Cue::Now])
+        && shape.has(&[Cue::Which, Cue::Who])
+        && plan.noun.is_none()
+        && plan.tested().all(|at| view.column(at).field != "status");
     let ignores_column = is_unselected
         && aim.group.is_none()
         && !finding.figures.is_empty()
@@ -359,7 +386,14 @@ fn weigh<'a>(view: &'a View, reading: Reading, cost: f32) -> Result<Candidate<'a
         {
             return Err(Rejection::Unclear);
         }
-        () if names_nothing || ignores_column || has_only_title || is_figure_for_a_name || asks_for_stock || (is_long && !asks_for_list) => {
+        () if names_nothing
+            || ignores_column
+            || has_only_title
+            || is_figure_for_a_name
+            || asks_for_stock
+            || asks_for_state
+            || (is_long && !asks_for_list) =>
+        {
             return Err(Rejection::Unclear);
         }
         () if !has_rows
@@ -380,16 +414,24 @@ fn weigh<'a>(view: &'a View, reading: Reading, cost: f32) -> Result<Candidate<'a
             Grade::Missing
         }
         // Only some questions can be answered with "none".
-        () if !has_rows && (!could_show || !shape.allows_none(view.table.is_some())) => Grade::Missing,
+        () if !has_rows && (!could_show || !shape.allows_none(view.table.is_some())) => {
+            Grade::Missing
+        }
         () if !has_rows => Grade::None,
         () if is_in_other_tense || is_vague || only_in_remarks || adds_up_a_paper => Grade::Unsure,
         () if cost > MOST_COST_IF_SURE
             || (is_mere_likeness && aim.turn.is_none() && aim.rank.is_none()) =>
         {
             // The figure of one that is named stands with its heading, so a reader sees what it is.
-            let is_checkable = is_named && aim.measure.is_some() && matches!(aim.reckoning, Reckoning::Amount | Reckoning::Sum);
+            let is_checkable = is_named
+                && aim.measure.is_some()
+                && matches!(aim.reckoning, Reckoning::Amount | Reckoning::Sum);
             let is_of_a_rule = shape.has(&[Cue::Modal, Cue::Habit, Cue::Norm]);
-            if is_checkable && !is_of_a_rule && !is_work && cost < MOST_COST_IF_LIKELY { Grade::Likely } else { Grade::Unsure }
+            if is_checkable && !is_of_a_rule && !is_work && cost < MOST_COST_IF_LIKELY {
+                Grade::Likely
+            } else {
+                Grade::Unsure
+            }
         }
         () if is_in_paper => Grade::Likely,
         () if cost <= MOST_COST_IF_COMPLETE
@@ -414,7 +456,12 @@ fn weigh<'a>(view: &'a View, reading: Reading, cost: f32) -> Result<Candidate<'a
                 * (2.0 * left_out / (left_out + finding.rows.len() as f32).max(1.0)).min(1.0),
             true,
         ),
-        (-UNSURE, grade == Grade::Unsure || (grade == Grade::Likely && (cost > MOST_COST_IF_SURE || is_mere_likeness)) || (grade == Grade::Missing && !finding.is_blank)),
+        (
+            -UNSURE,
+            grade == Grade::Unsure
+                || (grade == Grade::Likely && (cost > MOST_COST_IF_SURE || is_mere_likeness))
+                || (grade == Grade::Missing && !finding.is_blank),
+        ),
         (REPLACES, !plan.replaced.is_empty()),
         (-REPLACES, plan.has_idle_heading),
     ];

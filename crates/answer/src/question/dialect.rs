@@ -1,7 +1,9 @@
 //! Puts a question in Swiss German, or typed by ear, into the words that documents and tables use.
 
 use senn_german::numbers::cardinal;
-use senn_german::{fold, is_function_word, respellings, sound, standard_word, terms, thesaurus, words};
+use senn_german::{
+    fold, is_function_word, respellings, sound, standard_word, terms, thesaurus, words,
+};
 use senn_search::{Index, SearchError};
 
 use super::cue::{ASKING, Listed};

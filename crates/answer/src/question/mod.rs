@@ -93,13 +93,12 @@ impl Question {
         let points_back = self.words.iter().enumerate().any(|(at, word)| {
             let is_bare_article =
                 matches!(&*word.folded, "die" | "das" | "der" | "eine" | "einer" | "eines")
-                    && self
-                        .words
-                        .get(at + 1)
-                        .is_none_or(|next| {
-                            let is_last = at + 2 == self.words.len();
-                            next.is_participle() || next.has(&[Cue::Sum]) || (is_last && !could_be_noun(&next.folded))
-                        });
+                    && self.words.get(at + 1).is_none_or(|next| {
+                        let is_last = at + 2 == self.words.len();
+                        next.is_participle()
+                            || next.has(&[Cue::Sum])
+                            || (is_last && !could_be_noun(&next.folded))
+                    });
             // After a noun and a comma, a pronoun means that noun.
             is_bare_article
                 || (word.has(&[Cue::Pronoun]) && !(self.text.contains(',') && subject < Some(at)))
@@ -123,7 +122,8 @@ impl Question {
     /// This question after `earlier`, of which it keeps all that it does not say anew.
     pub fn after(&self, earlier: &Self) -> Self {
         let dated = |word: &Word| earlier.period_before(word).unwrap_or_else(|| word.clone());
-        let own = Vec::from_iter(self.words[usize::from(self.opens_with_and())..].iter().map(dated));
+        let own =
+            Vec::from_iter(self.words[usize::from(self.opens_with_and())..].iter().map(dated));
         let says = |holds: &dyn Fn(&Word) -> bool| own.iter().any(holds);
         let asks_anew = says(&|it| it.has(&ASKING));
         let is_replaced = |old: &Word| match () {
@@ -167,8 +167,9 @@ impl Question {
     pub fn adds_a_legal_question(&self) -> bool {
         let asks_again = |it: &[Word]| it[0].folded == "und" && it[1].has(&ASKING);
         self.words.windows(2).rposition(asks_again).is_some_and(|at| {
-            let [first, second] = [&self.words[..at], &self.words[at..]]
-                .map(|words| words.iter().any(|it| it.has(&[Cue::Norm]) || it.term.ends_with("gesetz")));
+            let [first, second] = [&self.words[..at], &self.words[at..]].map(|words| {
+                words.iter().any(|it| it.has(&[Cue::Norm]) || it.term.ends_with("gesetz"))
+            });
             at > 0 && second && !first
         })
     }

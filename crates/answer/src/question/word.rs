@@ -105,7 +105,9 @@ impl Word {
 
     /// Whether it may be a verb, which a table's headings often put otherwise.
     pub fn may_be_verb(&self) -> bool {
-        self.is_participle() || self.is_finite_verb() || (!self.typed.starts_with(char::is_uppercase) && senn_german::is_verb(&self.folded))
+        self.is_participle()
+            || self.is_finite_verb()
+            || (!self.typed.starts_with(char::is_uppercase) && senn_german::is_verb(&self.folded))
     }
 }
 

@@ -73,14 +73,38 @@ pub(super) fn signs(
         (Sign::BestGives, one_if(best.gives.is_some())),
         (Sign::BestIsRow, one_if(subject::is_row(passage.text_of(best.sentence)))),
         (Sign::BestLacks, one_if(best.lacks.is_some())),
-        (Sign::BestIsTotal, one_if(is_total(Wanted::by(asked), &Wording::of([passage.text_of(best.sentence)])))),
+        (
+            Sign::BestIsTotal,
+            one_if(is_total(Wanted::by(asked), &Wording::of([passage.text_of(best.sentence)]))),
+        ),
         (Sign::WantsNothing, one_if(best.gives.or(best.lacks).is_none())),
-        (Sign::AsksForRule, one_if([Cue::Permission, Cue::Duty, Cue::Bound, Cue::Law].into_iter().any(|it| asked.has(it)))),
+        (
+            Sign::AsksForRule,
+            one_if(
+                [Cue::Permission, Cue::Duty, Cue::Bound, Cue::Law]
+                    .into_iter()
+                    .any(|it| asked.has(it)),
+            ),
+        ),
         (Sign::AsksWhatWas, one_if(asked.has(Cue::Past))),
         (Sign::NounInDocument, weakest_noun(found, &passage.document_coverage)),
         (Sign::NounInQuotes, weakest_noun(found, &quoted)),
-        (Sign::UnknownNoun, found.words.iter().filter(|it| it.could_be_noun && !it.is_light && !it.is_found).map(|it| it.share).sum()),
-        (Sign::SaysNothingNew, one_if(quotes.iter().map(|it| it.text().len()).sum::<usize>() < BRIEF_BYTES && best.gives.is_none())),
+        (
+            Sign::UnknownNoun,
+            found
+                .words
+                .iter()
+                .filter(|it| it.could_be_noun && !it.is_light && !it.is_found)
+                .map(|it| it.share)
+                .sum(),
+        ),
+        (
+            Sign::SaysNothingNew,
+            one_if(
+                quotes.iter().map(|it| it.text().len()).sum::<usize>() < BRIEF_BYTES
+                    && best.gives.is_none(),
+            ),
+        ),
         (Sign::Faint, one_if(best.read(found).relevance < FAINT * (1.0 - chatter))),
     ];
     [

@@ -34,9 +34,9 @@ use crate::question::in_standard_german;
 
 /// The least confidence at which a sentence is quoted, in log-odds.
 const LOWEST_CONFIDENCE: f32 = -0.4;
-/// The same for a question in lower case, whose nouns are not known, and for a law.
-const LOWEST_IN_HASTE: f32 = 0.0;
-const LOWEST_FOR_LAW: f32 = -0.8;
+/// The same for a question in lower case, whose nouns are less certain, and for a law.
+const LOWEST_IN_HASTE: f32 = 0.25;
+const LOWEST_FOR_LAW: f32 = 0.0;
 /// The least at which a report is worth its price. It has room for the second and third guess.
 const LOWEST_FOR_REPORT: f32 = -1.6;
 /// A passage that has this much of a question's subjects may help, though it is no answer.
@@ -54,8 +54,6 @@ pub struct Quoted {
     pub refused: bool,
     /// Whether they hold it or something near it, which a report could cite.
     pub comes_close: bool,
-    /// How many of the question's subjects the first quote is about; none if it lacks a noun.
-    pub subjects_met: usize,
     /// The log-odds that the best sentences answer the question.
     pub confidence: f32,
     /// The passages that come closest, if any do.
@@ -136,7 +134,7 @@ pub fn trial(
     let signs =
         best.map(|best| named(&confidence::signs(found, &asked, best, &candidates, &quotes)));
     Ok(
-        json!({"candidates": Vec::from_iter(each), "answer": compose(&quotes, 0).answer, "signs": signs}),
+        json!({"candidates": Vec::from_iter(each), "answer": compose(&quotes).answer, "signs": signs}),
     )
 }
 
@@ -158,11 +156,10 @@ fn judge(found: &Found, question: &str) -> Quoted {
         () if question.contains(char::is_uppercase) => LOWEST_CONFIDENCE,
         () => LOWEST_IN_HASTE,
     };
-    let quoted = match best
-        .filter(|_| confidence >= lowest && refusal::may_answer(found, &candidates))
-    {
-        Some(best) => compose(&quotes, subject::met(found, best)),
-        None => refuse(refusal::explain(found, best), comes_close),
+    let quoted = if confidence >= lowest && refusal::may_answer(found, &candidates) {
+        compose(&quotes)
+    } else {
+        refuse(refusal::explain(found, best), comes_close)
     };
     let near = found.passages.iter().filter(|it| signs::breadth(found, &it.word_coverage) >= NEAR);
     Quoted {
@@ -178,13 +175,12 @@ fn refuse(answer: String, comes_close: bool) -> Quoted {
         sources: Vec::new(),
         refused: true,
         comes_close,
-        subjects_met: 0,
         nearest: Vec::new(),
         confidence: f32::NEG_INFINITY,
     }
 }
 
-fn compose(excerpts: &[Excerpt], subjects_met: usize) -> Quoted {
+fn compose(excerpts: &[Excerpt]) -> Quoted {
     let mut sources: Vec<Hit> = Vec::new();
     let mut lines = Vec::new();
     for excerpt in excerpts {
@@ -200,7 +196,6 @@ fn compose(excerpts: &[Excerpt], subjects_met: usize) -> Quoted {
         sources,
         refused: false,
         comes_close: true,
-        subjects_met,
         nearest: Vec::new(),
         confidence: f32::NEG_INFINITY,
     }

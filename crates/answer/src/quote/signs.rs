@@ -19,7 +19,10 @@ pub(super) fn of_passage(found: &Found, passage: &ReadPassage) -> [Seen; 9] {
         (Sign::Score, passage.hit.score),
         (Sign::PassageBreadth, breadth(found, &passage.word_coverage)),
         (Sign::DocumentCoverage, document_coverage.sum()),
-        (Sign::DocumentWeakest, subjects(found, &passage.document_coverage).map(|it| it.1).fold(1.0, f32::min)),
+        (
+            Sign::DocumentWeakest,
+            subjects(found, &passage.document_coverage).map(|it| it.1).fold(1.0, f32::min),
+        ),
         (Sign::NamesAnother, naming_another_document(found, passage)),
         (Sign::HeadingDensity, passage.heading_density),
         (Sign::OutlineDensity, passage.outline_density),
@@ -64,7 +67,10 @@ pub(super) fn of_terms(found: &Found, passage: &ReadPassage, at: usize) -> [Seen
                 .sum(),
         ),
         (Sign::Figure, one_if(!is_law(&passage.hit) && text.contains(char::is_numeric))),
-        (Sign::MailHead, one_if(["Von: ", "An: ", "Datum: ", ">"].iter().any(|it| text.starts_with(it)))),
+        (
+            Sign::MailHead,
+            one_if(["Von: ", "An: ", "Datum: ", ">"].iter().any(|it| text.starts_with(it))),
+        ),
         (Sign::Distinct, distinct(found, passage, at)),
         (Sign::Item, one_if(read.sentence.lead_in.is_some())),
         (Sign::Narrower, one_if(read.is_narrower)),
@@ -102,14 +108,18 @@ pub(super) fn of_wording(asked: &Wording, wanted: Option<Wanted>, text: &Wording
 }
 
 pub(super) fn is_total(wanted: Option<Wanted>, text: &Wording) -> bool {
-    matches!(wanted, Some(Wanted::Price | Wanted::Quantity)) && text.has_total() && text.has_number()
+    matches!(wanted, Some(Wanted::Price | Wanted::Quantity))
+        && text.has_total()
+        && text.has_number()
 }
 
 /// The share of the question that a sentence has more of than any other in its passage.
 fn distinct(found: &Found, passage: &ReadPassage, at: usize) -> f32 {
     let lead = |word: usize| {
         let others = passage.sentences.iter().enumerate().filter(|it| it.0 != at);
-        let others = others.map(|it| it.1.word_coverage[word]).fold(passage.outline_coverage[word], f32::max);
+        let others = others
+            .map(|it| it.1.word_coverage[word])
+            .fold(passage.outline_coverage[word], f32::max);
         (passage.sentences[at].word_coverage[word] - others).max(0.0)
     };
     found.words.iter().enumerate().map(|(at, word)| word.share * lead(at)).sum()

@@ -46,16 +46,6 @@ pub(super) fn missing_words<'a>(
     missing.map(|(word, _)| word)
 }
 
-/// How many of the question's subjects a sentence is about; none if it lacks a noun. A verb may be
-/// put in other words.
-pub(super) fn met(found: &Found, candidate: &Candidate) -> usize {
-    let subjects = subjects(found, &candidate.read(found).word_coverage);
-    if subjects.clone().any(|(word, coverage)| word.could_be_noun && coverage < NAMED) {
-        return 0;
-    }
-    subjects.filter(|(_, coverage)| *coverage >= NAMED).count()
-}
-
 /// The words of the question that do more than frame it, each with its coverage.
 pub(super) fn subjects<'a>(
     found: &'a Found,

@@ -42,16 +42,23 @@ impl Wanted {
             (0..texts.len()).find_map(|at| Self::at_start_of(&texts[at..], &question.words[at..]));
         // "Was verlangt …?" and "wie viel zahle ich?" ask for money.
         let is_of_money = texts.iter().any(|word| {
-            PAYING.iter().any(|it| word.starts_with(it)) || ends_like(word, &PAYMENTS[2..]) || word.ends_with("geld") || *word == "zahl"
+            PAYING.iter().any(|it| word.starts_with(it))
+                || ends_like(word, &PAYMENTS[2..])
+                || word.ends_with("geld")
+                || *word == "zahl"
         });
         let asks_amount =
             wanted == Some(Wanted::Quantity) || (wanted.is_none() && texts.contains(&"was"));
         // A bare "Kündigungsfrist Pacht" asks by its noun.
         let by_noun = || {
-            let mut nouns = texts.iter().filter(|_| !question.has(Cue::QuestionWord) && texts.len() <= BARE_WORDS);
+            let mut nouns = texts
+                .iter()
+                .filter(|_| !question.has(Cue::QuestionWord) && texts.len() <= BARE_WORDS);
             nouns.find_map(|noun| match () {
                 () if ends_like(noun, &["frist", "dauer"]) => Some(Wanted::Deadline),
-                () if ends_like(noun, &PAYMENTS[1..]) || noun.ends_with("geld") => Some(Wanted::Price),
+                () if ends_like(noun, &PAYMENTS[1..]) || noun.ends_with("geld") => {
+                    Some(Wanted::Price)
+                }
                 () if ends_like(noun, &["nummer", "menge", "summe"]) => Some(Wanted::Quantity),
                 () => None,
             })
@@ -90,7 +97,9 @@ impl Wanted {
                 Wanted::Quantity
             }
             [which, noun, ..] if which.starts_with("welch") => match *noun {
-                "jahr" | "monat" | "tag" | "datum" | "zeitraum" | "zeit" | "uhrzeit" => Wanted::Time,
+                "jahr" | "monat" | "tag" | "datum" | "zeitraum" | "zeit" | "uhrzeit" => {
+                    Wanted::Time
+                }
                 "alter" | "frist" => Wanted::Duration,
                 "preis" => Wanted::Price,
                 "temperatur" => Wanted::Temperature,
@@ -148,7 +157,10 @@ impl Wanted {
             }
             Wanted::Deadline => {
                 let limits = |it: &Word| {
-                    it.is(Cue::Bound) || it.is(Cue::Until) || it.text.contains("frist") || it.text.contains("termin")
+                    it.is(Cue::Bound)
+                        || it.is(Cue::Until)
+                        || it.text.contains("frist")
+                        || it.text.contains("termin")
                 };
                 text.has_duration() || (Wanted::Time.is_in(text) && text.words.iter().any(limits))
             }

@@ -105,7 +105,10 @@ const CUES: [(Cue, &str); 28] = [
         "mindestens minimal minimale minimalen wenigstens fruhestens hochstens maximal maximale maximalen \
          spatestens innert innerhalb",
     ),
-    (Cue::Until, "bis vor vorher bevor voraus per ende endet fallig ablauf zahlbar gultig letztmals"),
+    (
+        Cue::Until,
+        "bis vor vorher bevor voraus per ende endet fallig ablauf zahlbar gultig letztmals",
+    ),
     (Cue::Permission, "darf durfen erlaubt verboten untersagt zulassig"),
     (Cue::Duty, "muss mussen brauche brauchen braucht"),
     (Cue::Negation, "nicht kein keine keinen keinem keiner ohne verboten"),
@@ -125,7 +128,15 @@ const WORDS_TO_VERB: usize = 3;
 const NUMBER_ENDINGS: [&str; 9] =
     ["fache", "fachen", "zehn", "zwanzig", "dreissig", "erzig", "fzig", "hundert", "tausend"];
 const TOTALS: [&str; 9] = [
-    "total", "auszahl", "auszuzahl", "ausbezahl", "netto", "guthaben", "gunsten", "uberweis", "uberwies",
+    "total",
+    "auszahl",
+    "auszuzahl",
+    "ausbezahl",
+    "netto",
+    "guthaben",
+    "gunsten",
+    "uberweis",
+    "uberwies",
 ];
 const TIME_UNITS: [&str; 9] =
     ["sekunde", "minute", "stunde", "tag", "woche", "monat", "jahr", "jahrzehnt", "jahrhundert"];
@@ -224,16 +235,21 @@ impl<'a> Wording<'a> {
 
     /// Whether it has a word such as "Total", "Schlusszahlung" or "ausbezahlt".
     pub fn has_total(&self) -> bool {
-        self.words.iter().any(|word| TOTALS.iter().any(|it| word.text.contains(it)) && !word.text.starts_with("zwischen"))
+        self.words.iter().any(|word| {
+            TOTALS.iter().any(|it| word.text.contains(it)) && !word.text.starts_with("zwischen")
+        })
     }
 
     /// `1943`, `1960er`, `6.15`
     pub fn has_year_or_hour(&self) -> bool {
         let is_one = |text: &str| {
             let digits = text.bytes().take_while(u8::is_ascii_digit).count();
-            (digits == 4 && text.starts_with(['1', '2'])) || (digits < 3 && text.contains(['.', ':']))
+            (digits == 4 && text.starts_with(['1', '2']))
+                || (digits < 3 && text.contains(['.', ':']))
         };
-        (0..self.words.len()).any(|at| self.words[at].is_digits() && self.is_number(at) && is_one(&self.words[at].text))
+        (0..self.words.len()).any(|at| {
+            self.words[at].is_digits() && self.is_number(at) && is_one(&self.words[at].text)
+        })
     }
 
     pub fn has_number(&self) -> bool {
@@ -288,7 +304,8 @@ impl<'a> Wording<'a> {
         }
         let times = word.text.strip_suffix("mal").and_then(|it| CUES_BY_WORD.get(it));
         word.is(Cue::Number)
-            || times.is_some_and(|cues| cues & (1 << Cue::Number as u32 | 1 << Cue::One as u32) != 0)
+            || times
+                .is_some_and(|cues| cues & (1 << Cue::Number as u32 | 1 << Cue::One as u32) != 0)
             || (word.is(Cue::One) && follows(Cue::BeforeOne))
             || (!word.text.starts_with("einfach")
                 && NUMBER_ENDINGS.iter().any(|ending| word.text.ends_with(ending)))

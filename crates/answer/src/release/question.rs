@@ -43,7 +43,10 @@ impl ReleaseQuestion {
         let has_produce = !produce_in(question).is_empty();
         // "Wann muss Anton beim Metzger sein?" asks for an appointment.
         let is_appointment = question.has(&[Cue::When])
-            && words.iter().filter(|it| it.has(&[Cue::Modal])).all(|it| it.folded.starts_with("muss"));
+            && words
+                .iter()
+                .filter(|it| it.has(&[Cue::Modal]))
+                .all(|it| it.folded.starts_with("muss"));
         let may = question.has(&[Cue::Lapse]) || (question.has(&[Cue::Modal]) && !is_appointment);
         let is_permitted = has_produce && (may || is_prospect(question));
         let is_terse = has_produce
@@ -219,7 +222,11 @@ impl ReleaseQuestion {
             || (are_ours && !asks_for_days && (is_said || is_mine || is_yes_or_no));
         // Parcels are delivered too.
         let names_animals = !self.subjects.is_empty()
-            || (!self.produce.is_empty() && (is_said || words.iter().any(|it| produce_of(it).is_some() || is_slaughter(it) || is_animals(it))));
+            || (!self.produce.is_empty()
+                && (is_said
+                    || words
+                        .iter()
+                        .any(|it| produce_of(it).is_some() || is_slaughter(it) || is_animals(it))));
         let gives_cause = words.windows(2).any(|pair| {
             matches!(&*pair[0].folded, "wegen" | "bei" | "von" | "nach") && is_unrelated(&pair[1])
         });

@@ -128,8 +128,11 @@ impl Importer {
         let mut edit = Edit::new(self.farm.clone(), self.now, self.ids.clone());
         edit.correct(self.corrections.clone(), self.corrected(file)?.0);
         let stored = edit.stored(collection);
-        let reader =
-            RowReader { is_strict: true, clear_empty, ..RowReader::new(table, &mapping, &stored, self.now.date_in_zurich()) };
+        let reader = RowReader {
+            is_strict: true,
+            clear_empty,
+            ..RowReader::new(table, &mapping, &stored, self.now.date_in_zurich())
+        };
         describe(file, table, &mapping, findings);
         let rows = reader.read(findings);
         let has_treatments = rows

@@ -128,8 +128,17 @@ pub fn is_francs(unit: &str) -> bool {
 /// Whether any mark or day under `heading` says that a thing is done.
 pub fn is_tick(heading: &str) -> bool {
     let heading = letters(heading);
-    ["erledigt", "gemacht", "bezahlt", "beglichen", "zahldat", "zahlungsdat", "zahlungseingang", "completed"]
-        .iter()
-        .any(|it| heading.trim_start_matches("ein").starts_with(it))
+    [
+        "erledigt",
+        "gemacht",
+        "bezahlt",
+        "beglichen",
+        "zahldat",
+        "zahlungsdat",
+        "zahlungseingang",
+        "completed",
+    ]
+    .iter()
+    .any(|it| heading.trim_start_matches("ein").starts_with(it))
         || heading == "ok"
 }

@@ -132,7 +132,8 @@ fn typed_words(text: &str) -> Vec<Typed<'_>> {
             Some(Typed {
                 word,
                 term: terms(word).pop()?,
-                could_be_noun: !word.starts_with(char::is_lowercase) || (!capitalises_nouns && could_be_noun(&fold(word))),
+                could_be_noun: !word.starts_with(char::is_lowercase)
+                    || (!capitalises_nouns && could_be_noun(&fold(word))),
                 is_sought: previous.get(..5).is_some_and(|it| it.eq_ignore_ascii_case("welch")),
             })
         })

@@ -66,7 +66,9 @@ impl Word {
     ) -> Result<Word, SearchError> {
         let Typed { word, term, could_be_noun, is_sought } = typed;
         let folded = fold(word);
-        let is_light = lexicon::is_light(term) || lexicon::is_filler(&folded) || (*is_sought && lexicon::is_measure(term));
+        let is_light = lexicon::is_light(term)
+            || lexicon::is_filler(&folded)
+            || (*is_sought && lexicon::is_measure(term));
         let mut whole = Sense::find(corpus, term, Reach::Kin, joined)?;
         let is_field_name = *could_be_noun
             && lexicon::ends_like_a_field(&folded)

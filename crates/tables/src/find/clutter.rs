@@ -45,7 +45,11 @@ impl Place<'_> {
         match &row.cells[..] {
             _ if repeats(self.header, row) => Some(AsideKind::Headings),
             _ if is_total(row, &self.rows[..self.at]) => Some(AsideKind::Total),
-            [_, _, _, ..] if self.is_last() && sums_among(&row.cells[1..], &self.rows[..self.at]) == row.cells.len() - 1 => {
+            [_, _, _, ..]
+                if self.is_last()
+                    && sums_among(&row.cells[1..], &self.rows[..self.at])
+                        == row.cells.len() - 1 =>
+            {
                 Some(AsideKind::Total)
             }
             [(place, cell)] if self.header.headings.len() > 1 => self.lone(*place, cell),

@@ -53,7 +53,10 @@ const TOPICS: [(Shape, &str); 8] = [
     (Shape::Journal, "behandl arznei medikament"),
     (Shape::Inseminations, "besam belegung belegt deckung deckliste decken gedeckt sprung"),
     (Shape::Calvings, "kalbung abkalb gekalbt kalbe geburten ablamm ferkeln wuerfe"),
-    (Shape::Departures, "abgaeng abgang abgegangen weggegangen ausgeschied gemerzt verkauf verkaeuf schlacht"),
+    (
+        Shape::Departures,
+        "abgaeng abgang abgegangen weggegangen ausgeschied gemerzt verkauf verkaeuf schlacht",
+    ),
     (Shape::Invoices, "rechnung kreditor debitor"),
     (Shape::Tasks, "pendenz aufgabe todo to-do erledigen"),
     (Shape::Listings, "inserat"),
@@ -176,7 +179,10 @@ impl<'a> Trial<'a> {
                 let is_reached = ["phone", "mobile", "email"].iter().any(|it| self.has(it))
                     || (self.has("street") && self.has("city"));
                 // Beside the firms, the column of first and last names has the people.
-                let is_name = |it: &str| it.split(' ').count() > 1 && it.split(' ').all(|word| word.starts_with(char::is_uppercase));
+                let is_name = |it: &str| {
+                    it.split(' ').count() > 1
+                        && it.split(' ').all(|word| word.starts_with(char::is_uppercase))
+                };
                 self.take_first("name", |it| it.is_distinct() && it.mostly(is_name));
                 is_reached
                     && !self.has_column(|it| {

@@ -70,7 +70,8 @@ impl<'a> Trial<'a> {
         };
         let is_in_time = |(due, row): &(Date, &Row)| self.day(row, at).is_some_and(|it| it <= *due);
         let (early, late) = dated.split_at(dated.len() / 2);
-        let [early, late] = [early, late].map(|half| half.iter().filter(|it| is_marked(it)).count());
+        let [early, late] =
+            [early, late].map(|half| half.iter().filter(|it| is_marked(it)).count());
         match self.table.columns[at].kind {
             ColumnKind::Date => {
                 early >= late
@@ -78,7 +79,12 @@ impl<'a> Trial<'a> {
                     && !is_planned(&self.table.columns[at].heading)
                     && dated.iter().any(|it| !is_marked(it) || !is_in_time(it))
             }
-            ColumnKind::YesNo => early > late && dated.first().is_some_and(is_marked) && self.mapping.has("due_date") && late == 0,
+            ColumnKind::YesNo => {
+                early > late
+                    && dated.first().is_some_and(is_marked)
+                    && self.mapping.has("due_date")
+                    && late == 0
+            }
             _ => false,
         }
     }

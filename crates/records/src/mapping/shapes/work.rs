@@ -320,7 +320,11 @@ impl Trial<'_> {
 
     /// Whether most rows have days in both columns that are within one course of treatment.
     fn are_near(&self, one: usize, other: usize) -> bool {
-        let gaps = self.table.rows.iter().filter_map(|row| Some(self.day(row, one)? - self.day(row, other)?));
+        let gaps = self
+            .table
+            .rows
+            .iter()
+            .filter_map(|row| Some(self.day(row, one)? - self.day(row, other)?));
         let (near, far): (Vec<_>, Vec<_>) =
             gaps.partition(|gap| gap.get_days().abs() <= LONGEST_COURSE);
         near.len() >= far.len()
