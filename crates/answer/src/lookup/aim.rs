@@ -320,6 +320,7 @@ impl Aim {
                 && match view.frame.collection() {
                     Some(Collection::WorkItems) => tested.all(|field| matches!(field, "" | "unit")),
                     Some(Collection::Letters) => names_class,
+                    None => names_class && it.tests.iter().all(|it| it.only_passes_phrases(view)),
                     _ => false,
                 }
         });

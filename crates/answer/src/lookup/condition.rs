@@ -50,6 +50,14 @@ impl Test {
         at == other_at && !own.iter().zip(other.iter()).any(|(own, other)| *own && *other)
     }
 
+    /// Whether each value that passes is a phrase, such as "Klauen schneiden, 33 Kühe".
+    pub fn only_passes_phrases(&self, view: &View) -> bool {
+        self.among.iter().all(|(at, marks)| {
+            let mut passed = view.column(*at).entries.iter().zip(marks.iter()).filter(|it| *it.1);
+            passed.all(|(entry, _)| entry.text.split(' ').nth(2).is_some())
+        })
+    }
+
     fn holds(&self, view: &View, row: usize) -> Option<bool> {
         any(self.among.iter().map(|(at, marks)| match view.place(*at, row) {
             Some(place) => Some(marks[place]),

@@ -71,7 +71,8 @@ impl Shape {
             let asks =
                 words[at].has(&ASKING) && words[at - 1].has(&[Cue::Or]) && !words[at].is_inherited;
             let has_subject = |words: &[Word]| words.iter().any(|it| it.need == Need::Full);
-            asks && has_subject(&words[..at]) && has_subject(&words[at..])
+            let refers_back = words[at..].iter().any(|it| it.has(&[Cue::Pronoun]));
+            asks && has_subject(&words[..at]) && (has_subject(&words[at..]) || refers_back)
         })
     }
 

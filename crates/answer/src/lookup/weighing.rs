@@ -201,7 +201,7 @@ fn weigh<'a>(view: &'a View, reading: Reading, cost: f32) -> Result<Candidate<'a
         || !plan.names_one(view)
         || (is_work && shape.has(&[Cue::Count, Cue::Amount]))
         || plan.asked.iter().any(|it| it.0.via.is_some()))
-        && !shape.has(&[Cue::Not])
+        && !shape.has(&[Cue::Not, Cue::Short])
         && own.all(is_linked);
     // "Geburtsgewicht" is not the date of birth and the weight.
     let headings = |at: usize| {
@@ -374,6 +374,10 @@ fn weigh<'a>(view: &'a View, reading: Reading, cost: f32) -> Result<Candidate<'a
                 || (it.word.has(&[Cue::Amount]) && !it.word.is_inherited)
                 || it.word.has(&[Cue::Figure])
         });
+    // "Parzellen von …" asks which there are.
+    let allows_none = shape.allows_none(view.table.is_some())
+        || (reading.senses[0].is_some_and(|it| it.noun.is_some())
+            && words[0].word.folded.ends_with('n'));
     let grade = match () {
         // "Was bekommen die Kälber?" does not ask which there are.
         () if shape.has(&[Cue::What])
@@ -414,9 +418,7 @@ fn weigh<'a>(view: &'a View, reading: Reading, cost: f32) -> Result<Candidate<'a
             Grade::Missing
         }
         // Only some questions can be answered with "none".
-        () if !has_rows && (!could_show || !shape.allows_none(view.table.is_some())) => {
-            Grade::Missing
-        }
+        () if !has_rows && (!could_show || !allows_none) => Grade::Missing,
         () if !has_rows => Grade::None,
         () if is_in_other_tense || is_vague || only_in_remarks || adds_up_a_paper => Grade::Unsure,
         () if cost > MOST_COST_IF_SURE
