@@ -109,7 +109,8 @@ impl Meaning {
             && own.starts_with(other)
             && (is_short || !thesaurus::knows(other))
             && crate::calendar::month(other).is_none();
-        let mut letters = own.chars();
+        // No part of a compound starts in its last letters.
+        let mut letters = own.chars().take(own.len().saturating_sub(2));
         let has_initials = is_short
             && own.len() >= SHORTEST_WITH_INITIALS
             && own.bytes().next() == other.bytes().next()

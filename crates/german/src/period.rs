@@ -201,6 +201,12 @@ fn single(words: &[&str], today: Date) -> Option<(usize, Period)> {
             let (length, period) = single(rest, today).or_else(this)?;
             Some((length + 1, edge(period, word == "ende")))
         }
+        "mitte" => {
+            let (length, month) =
+                single(rest, today).filter(|it| it.1.last == it.1.first.last_of_month())?;
+            let day = |day| month.first.with().day(day).build().ok();
+            Some((length + 1, Period { first: day(10)?, last: day(20)?, ..month }))
+        }
         "jahr" | "jahre" | "monat" | "stichtag" | "per" | "stand" => {
             dated(rest, today).map(|(length, period)| (length + 1, period))
         }

@@ -219,6 +219,7 @@ async fn a_herds_column_of_terms_is_of_calvings_and_a_state_is_told_as_it_is() {
     let (_world, farm) = farm_with(&[("tiere.csv", herd)]).await;
 
     assert_eq!(column(&farm.agent.get("/agenda").await.ok()["items"], "kind"), ["calving"]);
+    assert!(answer(&farm.agent, "wann kalbt bella").await.contains("27.01.2027"));
     let said = answer(&farm.agent, "Ist Flora trächtig?").await;
     assert!(said.contains("leer"), "{said}");
 }
@@ -241,4 +242,32 @@ async fn a_diarys_line_is_quoted_without_its_neighbours() {
     let said = answer(&farm.agent, "An wen ist die Viehwaage ausgelehnt?").await;
 
     assert!(said.contains("Toni") && !said.contains("Stroh"), "{said}");
+}
+
+#[tokio::test]
+async fn what_must_be_paid_by_a_day_goes_by_its_deadline() {
+    let invoices = format!(
+        "{INVOICES}03.01.2027;Zemp;Klauen;660.00;02.03.2027;\n04.01.2027;Landi;Salz;75.00;12.02.2027;\n"
+    );
+    let (_world, farm) = farm_with(&[("rechnungen.csv", &invoices)]).await;
+
+    let said = answer(&farm.agent, "Welche Rechnungen muss ich bis Mitte Februar zahlen?").await;
+
+    assert!(said.contains("Landi") && said.contains("Mühle") && !said.contains("Zemp"), "{said}");
+}
+
+#[tokio::test]
+async fn a_column_of_trades_is_known_by_a_few_of_them() {
+    let trades =
+        "Tierärztin Besamer Klauenpfleger Senn Dachdecker Imker Förster Kaminfeger".split(' ');
+    let names = "Caduff Luzi Walli Gujan Flütsch Egli Roffler Thöny".split(' ');
+    let rows = names
+        .zip(trades)
+        .zip(10..)
+        .map(|((name, trade), at)| format!("{name};{trade};079 555 33 {at}\n"));
+    let list = format!("Wer;Wofür;Natel\n{}", String::from_iter(rows));
+    let (_world, farm) = farm_with(&[("telefonliste.csv", &list)]).await;
+
+    assert!(answer(&farm.agent, "nummer tierarzt").await.contains("079 555 33 10"));
+    assert!(answer(&farm.agent, "nummer imker").await.contains("079 555 33 15"));
 }

@@ -93,14 +93,7 @@ fn of_cell(view: &View, at: usize, row: usize, today: Date) -> Option<AgendaEntr
         .and_then(|it| it.date("done_date"));
     let is_due_day =
         served.is_some_and(|served| (day - served).get_days() >= SHORTEST_GESTATION_DAYS);
-    // In a herd's list, a bare "Termin" is that of the birth.
-    let is_term = view.frame.collection() == Some(Collection::Animals)
-        && column.heading_terms.len() == 1
-        && column.is_headed("termin")
-        && columns
-            .iter()
-            .any(|it| it.is_headed(BIRTHS) && it.field != "birth_date" && it.entry(row).is_some());
-    let kind = if animal.is_some() && (column.is_headed(BIRTHS) || is_due_day || is_term) {
+    let kind = if animal.is_some() && (column.is_headed(BIRTHS) || is_due_day) {
         AgendaKind::Calving
     } else {
         AgendaKind::Table

@@ -10,7 +10,7 @@ use senn_records::{Record, Table, Value as Held};
 use senn_tables::Cell;
 use senn_tables::values::number::{Marks, Written};
 
-use super::column::{Column, Role, Value};
+use super::column::{Column, Kind, Role, Value};
 use super::frame::{Frame, Origin};
 use super::own;
 use crate::format::{label, measure};
@@ -37,6 +37,10 @@ pub fn frame(table: &Table) -> Frame {
         columns.push(own::column(&studied, cells.iter().map(|cell| (cell.as_ref(), None)), near));
     }
 
+    if collection == Collection::Animals {
+        name_calving_terms(&mut columns);
+    }
+
     let hidden = |column, field| Column { field, role: Role::Hidden, ..column };
     columns.push(hidden(Column::new("Liste", records.iter().map(lists)), "sources"));
     let date = match collection {
@@ -51,6 +55,16 @@ pub fn frame(table: &Table) -> Frame {
         }
     };
     Frame { date, ..Frame::new(Origin::Collection(collection), records.len(), columns) }
+}
+
+/// Beside a column on calvings, a bare "Termin" is that of the next.
+fn name_calving_terms(columns: &mut [Column]) {
+    let has_calvings = columns.iter().any(|it| it.is_headed("kalb") && !it.entries.is_empty());
+    for column in columns.iter_mut().filter(|it| has_calvings && it.kind == Kind::Date) {
+        if column.heading_terms.len() == 1 && column.is_headed("termin") {
+            column.heading_terms.push(("kalb".into(), false));
+        }
+    }
 }
 
 fn of_field(table: &Table, at: usize, field: &'static Field) -> Column {

@@ -105,3 +105,16 @@ fn alternative(view: &View, tests: &[Test]) -> String {
     }
     labels.join(", ")
 }
+
+/// A heading as it stands after "aus": "3 Kühen (anwesend)".
+pub fn in_dative(heading: &str) -> String {
+    let mut words: Vec<_> = heading.split(' ').map(String::from).collect();
+    if let [count, noun, ..] = &mut words[..]
+        && count != "1"
+        && noun.starts_with(char::is_uppercase)
+        && noun.ends_with(['e', 'r', 'l'])
+    {
+        noun.push('n');
+    }
+    words.join(" ")
+}

@@ -350,6 +350,13 @@ impl Plan {
         {
             return Err(Rejection::Unclear);
         }
+        // Nor are "die Kälber" the days of calving.
+        let dates_offspring = self
+            .asked_of_kind(view, Kind::Date)
+            .any(|it| reading.words[it.1].word.has(&[Cue::Offspring]));
+        if dates_offspring && reading.shape.has(&[Cue::Count, Cue::Amount, Cue::Sum]) {
+            return Err(Rejection::Unclear);
+        }
         let tests_kin = self.tested().any(is_kin);
         if self.tested().any(|at| is_kin(at) && !is_said(at))
             || (!tests_kin && reading.chosen().any(|(_, it)| it.is_of_kin))

@@ -8,6 +8,7 @@ use senn_records::Record;
 use super::aim::{Aim, Group, Reckoning};
 use super::finding::{Figure, Finding, name_of};
 use super::labels;
+use super::labels::in_dative;
 use super::plan::Plan;
 use crate::format::{age, measure, name, number, short, short_name};
 use crate::frames::{At, Kind, Origin, Role, View};
@@ -61,13 +62,19 @@ impl Telling<'_> {
             if mark.is_empty() { String::new() } else { format!(" in {}", labels::table(view)) };
 
         match (&finding.figures[..], &lines[..]) {
-            ([only], _) if only.group.is_empty() => {
-                reply.say(format!("{}, aus {heading}{origin}.{mark}", self.figure(only)))
-            }
+            ([only], _) if only.group.is_empty() => reply.say(format!(
+                "{}, aus {}{origin}.{mark}",
+                self.figure(only),
+                in_dative(&heading)
+            )),
             ([_, ..], _) => {
                 let figures: Vec<_> =
                     finding.figures.iter().take(MOST_NAMES).map(|it| self.figure(it)).collect();
-                reply.say(format!("{}. Aus {heading}{origin}.{mark}", figures.join("; ")));
+                reply.say(format!(
+                    "{}. Aus {}{origin}.{mark}",
+                    figures.join("; "),
+                    in_dative(&heading)
+                ));
             }
             ([], []) => reply.say(format!("{heading}{origin}: keine erfasst.{mark}")),
             ([], [only]) if !is_reckoned => {

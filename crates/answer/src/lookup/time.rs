@@ -11,7 +11,7 @@ use crate::question::{Cue, Tense};
 
 impl Plan {
     /// The column that says when: of those that are asked for, the nearest to `word`.
-    pub fn date(&self, Reading { view, .. }: Reading, word: usize) -> Option<At> {
+    pub fn date(&self, Reading { view, shape, .. }: Reading, word: usize) -> Option<At> {
         let asked = self
             .asked_of_kind(view, Kind::Date)
             .min_by_key(|(_, of)| of.abs_diff(word))
@@ -24,7 +24,12 @@ impl Plan {
             .and_then(|(at, _)| at.column.checked_sub(1))
             .filter(|at| view.frame.columns[*at].kind == Kind::Date)
             .map(At::own);
-        asked.or(beside).or(view
+        // No letter is dated ahead, so a day to come is its deadline.
+        let is_ahead = shape.tense != Tense::Past
+            && shape.question.period().is_some_and(|it| it.last > shape.question.today)
+            && shape.has(&[Cue::Modal]);
+        let deadline = view.field("deadline").filter(|_| is_ahead);
+        asked.or(beside).or(deadline).or(view
             .frame
             .date
             .map(At::own)

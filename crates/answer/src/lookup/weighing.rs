@@ -269,8 +269,12 @@ fn weigh<'a>(view: &'a View, reading: Reading, cost: f32) -> Result<Candidate<'a
         && match shape.tense {
             Tense::Ahead => {
                 // What is due may be overdue.
-                let has_happened =
-                    |at| matches!(view.column(at).field, "letter_date" | "birth_date" | "day");
+                let has_happened = |at| {
+                    matches!(
+                        view.column(at).field,
+                        "letter_date" | "birth_date" | "last_calving_date" | "day"
+                    )
+                };
                 aim.when.is_some_and(|at| !is_collection || (has_happened(at) && !is_work))
                     && days().all(|it| it.last < today)
             }

@@ -36,7 +36,7 @@ use crate::question::in_standard_german;
 const LOWEST_CONFIDENCE: f32 = -0.4;
 /// The same for a question in lower case, whose nouns are less certain, and for a law.
 const LOWEST_IN_HASTE: f32 = 0.25;
-const LOWEST_FOR_LAW: f32 = 0.0;
+const LOWEST_FOR_LAW: f32 = -0.2;
 /// The least at which a report is worth its price. It has room for the second and third guess.
 const LOWEST_FOR_REPORT: f32 = -1.6;
 /// A passage that has this much of a question's subjects may help, though it is no answer.

@@ -137,7 +137,7 @@ impl Wanted {
     pub fn is_in(self, text: &Wording) -> bool {
         match self {
             Wanted::Count => text.has_count(),
-            Wanted::Quantity => text.has_number() || text.has_duration(),
+            Wanted::Quantity => text.has_amount() || text.has_duration(),
             Wanted::Price => text.has(Cue::Money) || text.has_sign(&MONEY_SIGNS),
             Wanted::Length => text.has(Cue::Length),
             Wanted::Weight => text.has(Cue::Weight) || text.has_sign(&["tonnen", "gramm"]),

@@ -252,6 +252,11 @@ impl<'a> Wording<'a> {
         })
     }
 
+    /// "Zweimal" is a number, but no amount.
+    pub fn has_amount(&self) -> bool {
+        (0..self.words.len()).any(|at| self.is_number(at) && !self.words[at].text.ends_with("mal"))
+    }
+
     pub fn has_number(&self) -> bool {
         (0..self.words.len()).any(|at| self.is_number(at))
     }
@@ -302,7 +307,10 @@ impl<'a> Wording<'a> {
                 && !self.words.get(at + 1).is_some_and(Word::is_unit);
             return !follows(Cue::Label) && !numbers_paragraph && !self.dates_an_act(at);
         }
+        let times = word.text.strip_suffix("mal").and_then(|it| CUES_BY_WORD.get(it));
         word.is(Cue::Number)
+            || times
+                .is_some_and(|cues| cues & (1 << Cue::Number as u32 | 1 << Cue::One as u32) != 0)
             || (word.is(Cue::One) && follows(Cue::BeforeOne))
             || (!word.text.starts_with("einfach")
                 && NUMBER_ENDINGS.iter().any(|ending| word.text.ends_with(ending)))

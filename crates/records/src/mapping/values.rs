@@ -42,7 +42,11 @@ impl<'a> Sample<'a> {
 
     /// Whether it has cells, and more than half of them are so.
     pub fn mostly(&self, holds: impl Fn(&str) -> bool) -> bool {
-        2 * self.cells.iter().filter(|(_, text)| holds(text)).count() > self.cells.len()
+        2 * self.count(holds) > self.cells.len()
+    }
+
+    fn count(&self, holds: impl Fn(&str) -> bool) -> usize {
+        self.cells.iter().filter(|(_, text)| holds(text)).count()
     }
 
     /// Whether few of its cells repeat.
@@ -119,6 +123,11 @@ impl<'a> Sample<'a> {
                 (Kind::EarTag, _) => {
                     self.mostly(|text| digits(text).len() > 3)
                         && self.column.kind != ColumnKind::Date
+                }
+                // No list has every trade.
+                (Kind::Choice(_), "role") => {
+                    let known = self.count(|text| choice::parse(field, text).is_some());
+                    2 * known > self.cells.len() || (known > 2 && 4 * known > self.cells.len())
                 }
                 (Kind::Choice(_), _) => self.mostly(|text| choice::parse(field, text).is_some()),
                 (_, "phone" | "mobile") => self.mostly(is_phone),
