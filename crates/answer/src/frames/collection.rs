@@ -59,7 +59,9 @@ pub fn frame(table: &Table) -> Frame {
 
 /// Beside a column on calvings, a bare "Termin" is that of the next.
 fn name_calving_terms(columns: &mut [Column]) {
-    let has_calvings = columns.iter().any(|it| it.is_headed("kalb") && !it.entries.is_empty());
+    let has_calvings = columns.iter().any(|it| {
+        (it.field == "last_calving_date" || it.is_headed("kalb")) && !it.entries.is_empty()
+    });
     for column in columns.iter_mut().filter(|it| has_calvings && it.kind == Kind::Date) {
         if column.heading_terms.len() == 1 && column.is_headed("termin") {
             column.heading_terms.push(("kalb".into(), false));

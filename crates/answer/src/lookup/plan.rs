@@ -354,7 +354,7 @@ impl Plan {
         let dates_offspring = self
             .asked_of_kind(view, Kind::Date)
             .any(|it| reading.words[it.1].word.has(&[Cue::Offspring]));
-        if dates_offspring && reading.shape.has(&[Cue::Count, Cue::Amount, Cue::Sum]) {
+        if dates_offspring && !reading.shape.has(&[Cue::When, Cue::Last, Cue::First, Cue::Next]) {
             return Err(Rejection::Unclear);
         }
         let tests_kin = self.tested().any(is_kin);

@@ -41,7 +41,7 @@ fn ask(documents: &[&str], question: &str) -> Quoted {
 #[track_caller]
 fn refusal(documents: &[&str], question: &str) -> String {
     let quoted = ask(documents, question);
-    assert!(quoted.refused && quoted.sources.is_empty(), "{quoted:?}");
+    assert!(quoted.refused && quoted.sources.is_empty(), "{question}: {quoted:?}");
     quoted.answer
 }
 

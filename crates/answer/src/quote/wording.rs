@@ -253,8 +253,12 @@ impl<'a> Wording<'a> {
     }
 
     /// "Zweimal" is a number, but no amount.
+    fn is_amount(&self, at: usize) -> bool {
+        self.is_number(at) && !self.words[at].text.ends_with("mal")
+    }
+
     pub fn has_amount(&self) -> bool {
-        (0..self.words.len()).any(|at| self.is_number(at) && !self.words[at].text.ends_with("mal"))
+        (0..self.words.len()).any(|at| self.is_amount(at))
     }
 
     pub fn has_number(&self) -> bool {
@@ -265,12 +269,12 @@ impl<'a> Wording<'a> {
     pub fn has_count(&self) -> bool {
         let is_unit = |next: &Word| next.is_unit() || next.is(Cue::Month) || next.is(Cue::Money);
         (0..self.words.len())
-            .any(|at| self.is_number(at) && !self.words.get(at + 1).is_some_and(is_unit))
+            .any(|at| self.is_amount(at) && !self.words.get(at + 1).is_some_and(is_unit))
     }
 
     pub fn has_duration(&self) -> bool {
         let counts = |at: usize| {
-            self.words[at].is(Cue::One) || self.words[at].is(Cue::Ordinal) || self.is_number(at)
+            self.words[at].is(Cue::One) || self.words[at].is(Cue::Ordinal) || self.is_amount(at)
         };
         self.words.iter().enumerate().any(|(at, word)| {
             (word.is_time_unit() && (at.saturating_sub(2)..at).any(counts))
