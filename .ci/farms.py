@@ -5,6 +5,7 @@ A FARM has files/ and questions.jsonl. The server's day must be 2 January 2027, 
   right     answerable questions whose answer says all that it must, and nothing that it must not
   wrong     all questions that were answered, but not so
   declined  unanswerable questions that were refused, or answered with the "keine" that they allow
+The knowledge base is taken to be empty, so a question on the law counts as unanswerable.
 It fails if all farms together fall short of a bound.
 """
 
@@ -38,7 +39,7 @@ def score(api: Api, questions: list[Json]) -> Counter[str]:
         follows = {"previous_message_id": reply["message_id"]} if question["follow_up"] else {}
         reply = api.call("/chat/ask", {"question": question["question"]} | follows)
         is_good = not reply["refused"] and is_right(question, reply["answer"])
-        if question["answerable"]:
+        if question["answerable"] and question["kind"] != "law":
             tally.update(answerable=1, right=is_good)
         else:
             tally.update(unanswerable=1, declined=is_good or reply["refused"])

@@ -23,7 +23,6 @@ use senn_search::{Found, Hit, Index, SearchError};
 use serde_json::json;
 
 use excerpt::Excerpt;
-use weights::{Sign, one_if};
 use wording::Wording;
 
 pub(crate) use self::subject::is_per_drug;
@@ -38,7 +37,7 @@ const LOWEST_CONFIDENCE: f32 = -0.4;
 const LOWEST_IN_HASTE: f32 = 0.25;
 const LOWEST_FOR_LAW: f32 = -0.2;
 /// The least at which a report is worth its price. It has room for the second and third guess.
-const LOWEST_FOR_REPORT: f32 = -1.6;
+const LOWEST_FOR_REPORT: f32 = -1.2;
 /// A passage that has this much of a question's subjects may help, though it is no answer.
 const NEAR: f32 = 0.4;
 const MOST_NEAREST: usize = 3;
@@ -52,7 +51,7 @@ pub struct Quoted {
     pub sources: Vec<Hit>,
     /// Whether the documents do not hold the answer.
     pub refused: bool,
-    /// Whether they hold it or something near it, which a report could cite.
+    /// Whether a report, which quotes far more, is likely to hold it.
     pub comes_close: bool,
     /// The log-odds that the best sentences answer the question.
     pub confidence: f32,
@@ -146,17 +145,15 @@ fn judge(found: &Found, question: &str) -> Quoted {
     let confidence = best.map_or(f32::NEG_INFINITY, |best| {
         weights.weigh(&confidence::signs(found, &asked, best, &candidates, &quotes))
     });
-    // A report can say that the figure is missing.
-    let comes_close = best.is_some_and(|best| {
-        let for_figure = weights.weigh(&[(Sign::BestLacks, one_if(best.lacks.is_some()))]);
-        confidence - for_figure >= LOWEST_FOR_REPORT && !subject::is_another(found, best)
-    });
+    let may_answer = refusal::may_answer(found, &candidates);
+    let comes_close =
+        may_answer && confidence >= LOWEST_FOR_REPORT && best.is_some_and(|it| it.lacks.is_none());
     let lowest = match () {
         () if is_of_law => LOWEST_FOR_LAW,
         () if question.contains(char::is_uppercase) => LOWEST_CONFIDENCE,
         () => LOWEST_IN_HASTE,
     };
-    let quoted = if confidence >= lowest && refusal::may_answer(found, &candidates) {
+    let quoted = if confidence >= lowest && may_answer {
         compose(&quotes)
     } else {
         refuse(refusal::explain(found, best), comes_close)

@@ -279,8 +279,9 @@ fn a_definition_comes_first_among_many_sentences_with_the_word() {
 }
 
 #[test]
-fn a_report_is_worth_writing_on_a_near_miss_but_not_on_another_field() {
-    assert!(ask(&FARM, "Was kostet die Klauenpflege?").comes_close);
+fn no_report_is_worth_writing_without_the_figure_or_on_another_field() {
+    assert!(ask(&FARM, "Wie oft Klauenpflege?").comes_close);
+    assert!(!ask(&FARM, "Was kostet die Klauenpflege?").comes_close);
     assert!(!ask(&FARM, "Kündigungsfrist für die Hofmatte?").comes_close);
     assert!(!ask(&FARM, "Wie oft muss der Traktor in den Service?").comes_close);
 }

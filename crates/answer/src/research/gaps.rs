@@ -16,8 +16,11 @@ const TIMES: [&str; 13] = [
 
 /// What the closest quotes leave open of `question`.
 pub fn of(question: &str, harvest: &Harvest) -> Vec<String> {
-    let mut gaps = Vec::from_iter(harvest.doubt.clone());
-    if gaps.is_empty() && !harvest.unknown_words.is_empty() {
+    let mut gaps = Vec::from_iter(
+        (!harvest.is_sure)
+            .then(|| "Ob diese Stellen die Frage beantworten, ist nicht sicher.".to_owned()),
+    );
+    if !harvest.unknown_words.is_empty() {
         let words = harvest.unknown_words.iter().take(MOST_WORDS_NAMED);
         let words: Vec<_> = words.map(|word| format!("«{word}»")).collect();
         gaps.push(format!("In keinem Dokument steht: {}.", words.join(", ")));

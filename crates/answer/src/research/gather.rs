@@ -106,7 +106,7 @@ async fn leads_of(
                 .collect();
             if let Some(asked) =
                 ReleaseQuestion::instead_of(&desk.farm, &question, &quoted.join("\n"))
-                    .filter(|_| harvest.doubt.is_none())
+                    .filter(|_| !harvest.close.is_empty())
             {
                 let verdict = release::tell(
                     desk.for_releases()?,
@@ -117,7 +117,7 @@ async fn leads_of(
                 leads.insert(0, Lead::Records(verdict.text, verdict.sources));
             }
             leads.extend(
-                (harvest.doubt.is_none() && !is_beside_the_point)
+                (!harvest.close.is_empty() && !is_beside_the_point)
                     .then_some(Lead::Documents(harvest)),
             );
         }

@@ -59,8 +59,8 @@ pub struct Harvest {
     pub close: Vec<Quote>,
     /// What else bears on it, best first.
     pub further: Vec<Quote>,
-    /// Why no quote is sure to answer it, in German.
-    pub doubt: Option<String>,
+    /// Whether `ask` would answer too, or the question is a topic.
+    pub is_sure: bool,
     /// The question's words that no document has.
     pub unknown_words: Vec<String>,
 }
@@ -110,12 +110,7 @@ pub fn harvest(index: &Index, question: &str, is_topic: bool) -> Result<Harvest,
     }
     let unknown = found.words.into_iter().filter(|word| !word.is_light && !word.is_found);
     let unknown_words = unknown.map(|word| word.typed).collect();
-    Ok(Harvest {
-        close,
-        further,
-        doubt: (quoted.refused && !is_on_topic).then_some(quoted.answer),
-        unknown_words,
-    })
+    Ok(Harvest { close, further, is_sure: !quoted.refused || is_on_topic, unknown_words })
 }
 
 /// The question without one word at a time, and what is left of its worth: the most first.

@@ -104,7 +104,7 @@ fn the_order_for_a_report_is_not_searched_and_another_field_is_not_cited() {
         true,
     )
     .unwrap();
-    assert_eq!((harvest.close[0].text(), &harvest.doubt), (note, &None));
+    assert_eq!((harvest.close[0].text(), harvest.is_sure), (note, true));
     let harvest =
         quotes::harvest(&index, "Wann ist die Pacht der Hofmatte fällig?", false).unwrap();
     assert!(harvest.close.is_empty() && harvest.further.is_empty());
