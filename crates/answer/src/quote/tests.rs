@@ -323,3 +323,11 @@ fn a_terse_line_answers_without_the_next() {
     let note = ["Klauenbad jeden Montag\nHeu kommt von Meier. Es sind 40 Ballen."];
     assert_eq!(ask(&note, "Wann ist das Klauenbad?").answer, "Klauenbad jeden Montag [1]");
 }
+
+#[test]
+fn a_weeks_number_or_an_hour_says_when() {
+    for when in ["in Woche 12", "in KW 3", "um 7 Uhr", "am Montag", "am 15."] {
+        let note = format!("Der Viehhändler kommt {when} vorbei.");
+        assert!(ask(&[&note], "Wann kommt der Viehhändler?").answer.starts_with(&note), "{when}");
+    }
+}

@@ -152,6 +152,7 @@ impl Wanted {
                     || text.has(Cue::Moment)
                     || text.has_day()
                     || text.has_year_or_hour()
+                    || text.has_numbered_time()
                     || text.has_duration()
                     || text.has_frequency()
             }

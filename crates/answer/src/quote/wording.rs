@@ -240,6 +240,13 @@ impl<'a> Wording<'a> {
         })
     }
 
+    /// `Woche 12`, `KW 3`, `am 15.`
+    pub fn has_numbered_time(&self) -> bool {
+        let is_time =
+            |word: &Word| word.is_time_unit() || matches!(&*word.text, "kw" | "am" | "zum");
+        self.words.windows(2).any(|pair| is_time(&pair[0]) && pair[1].is_digits())
+    }
+
     /// `1943`, `1960er`, `6.15`
     pub fn has_year_or_hour(&self) -> bool {
         let is_one = |text: &str| {
