@@ -334,10 +334,7 @@ impl<'a> Search<'a> {
 
 /// Whether a passage names the month that is asked about, if one is.
 fn has_month(hit: &senn_search::Hit, question: &Question) -> bool {
-    let is_month = |it: &senn_german::Period| {
-        it.first == it.first.first_of_month() && it.last == it.first.last_of_month()
-    };
-    let Some(month) = question.period().filter(is_month).map(|it| it.first.month()) else {
+    let Some(month) = question.period().and_then(senn_german::Period::month) else {
         return true;
     };
     let text =

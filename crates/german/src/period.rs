@@ -97,6 +97,17 @@ impl Period {
         (self.first == self.last).then_some(self.first)
     }
 
+    /// The month that `day` is in.
+    pub fn month_of(day: Date) -> Self {
+        Self::new(day.first_of_month(), day.last_of_month())
+    }
+
+    /// The whole month that it is.
+    pub fn month(self) -> Option<i8> {
+        (self.first == self.first.first_of_month() && self.last == self.first.last_of_month())
+            .then_some(self.first.month())
+    }
+
     /// The whole year that it is.
     pub fn year(self) -> Option<i16> {
         (self.first == self.first.first_of_year() && self.last == self.first.last_of_year())
@@ -285,7 +296,7 @@ fn calendar(unit: &str, step: i64, today: Date) -> Option<Period> {
             let monday = day.saturating_sub(day.weekday().to_monday_zero_offset().days());
             Some(Period::new(monday, monday.saturating_add(6.days())))
         }
-        "monat" | "monats" => Some(Period::new(day.first_of_month(), day.last_of_month())),
+        "monat" | "monats" => Some(Period::month_of(day)),
         "jahr" | "jahres" | "saison" => Some(Period::new(day.first_of_year(), day.last_of_year())),
         _ => None,
     }

@@ -203,6 +203,14 @@ impl Column {
         Some(typed.unwrap_or(Typed::Text(text)))
     }
 
+    /// The day that `cell` is read as, if it is one.
+    pub fn day(&self, cell: &Cell) -> Option<Date> {
+        match self.read(cell)? {
+            Typed::Date(day) => Some(day),
+            _ => None,
+        }
+    }
+
     /// What `cell` may mean as a date. A bare number is a spreadsheet's count of days.
     pub fn written_date(&self, cell: &Cell, text: &str) -> Option<date::Written> {
         match cell.value() {

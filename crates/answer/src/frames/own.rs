@@ -56,10 +56,11 @@ pub fn column<'a>(
     // "Gewicht 12.12." is that of December.
     let of_day = || {
         let day = days_in(&own.heading).pop()?.nearest(near)?;
-        Some(Period { lacks_year: true, ..Period::new(day.first_of_month(), day.last_of_month()) })
+        Some(Period { lacks_year: true, ..Period::month_of(day) })
     };
-    column.period =
-        of_day().or(period_in(&own.heading, near)).filter(|_| column.kind != Kind::Date);
+    if column.kind != Kind::Date {
+        column.period = of_day().or_else(|| period_in(&own.heading, near));
+    }
     column.role = match column.kind {
         Kind::Number
             if !column.is_headed(LEVELS) && !is_a_rate(&own.heading, own.unit.as_deref()) =>

@@ -7,8 +7,7 @@ use senn_records::Record;
 
 use super::aim::{Aim, Group, Reckoning};
 use super::finding::{Figure, Finding, name_of};
-use super::labels;
-use super::labels::in_dative;
+use super::labels::{self, in_dative};
 use super::plan::Plan;
 use crate::format::{age, measure, name, number, short, short_name};
 use crate::frames::{At, Kind, Origin, Role, View};

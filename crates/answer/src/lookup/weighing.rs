@@ -252,17 +252,11 @@ fn weigh<'a>(view: &'a View, reading: Reading, cost: f32) -> Result<Candidate<'a
     };
 
     let Telling { view, plan, aim, finding, .. } = &telling;
-    let days = || {
-        finding.rows.iter().filter_map(|row| {
-            let asked = plan
-                .asked_of_kind(view, Kind::Date)
-                .next()
-                .map(|it| it.0)
-                .filter(|_| aim.reckoning == Reckoning::Count);
-            view.entry(aim.when.or(asked).or(view.frame.date.map(crate::frames::At::own))?, *row)?
-                .days()
-        })
-    };
+    let counted_by =
+        plan.asked_of_kind(view, Kind::Date).next().filter(|_| aim.reckoning == Reckoning::Count);
+    let dated_by =
+        aim.when.or(counted_by.map(|it| it.0)).or(view.frame.date.map(crate::frames::At::own));
+    let days = || finding.rows.iter().filter_map(|row| view.entry(dated_by?, *row)?.days());
     let has_rows = !finding.rows.is_empty() && !finding.is_blank;
     let is_in_other_tense = has_rows
         && days().next().is_some()

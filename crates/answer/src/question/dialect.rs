@@ -59,8 +59,9 @@ fn is_small_word(folded: &str) -> bool {
 fn is_known(word: &str, farm: &Index) -> Result<bool, SearchError> {
     let term = terms(word).pop().filter(|it| it.bytes().all(|byte| byte.is_ascii_lowercase()));
     let Some(term) = term else { return Ok(true) };
-    Ok(is_small_word(&fold(word))
-        || senn_german::lexicon::is_filler(&fold(word))
+    let folded = fold(word);
+    Ok(is_small_word(&folded)
+        || senn_german::lexicon::is_filler(&folded)
         || thesaurus::knows(&term)
         || is_declared(&term)
         || farm.has_term(&term)?)
@@ -68,11 +69,15 @@ fn is_known(word: &str, farm: &Index) -> Result<bool, SearchError> {
 
 /// A short word, as names are, is only ever taken for a small one.
 fn respelt(word: &str, farm: &Index) -> Result<Option<String>, SearchError> {
-    let is_name = word.starts_with(char::is_uppercase);
+    let is_long = word.chars().count() >= SHORTEST_RESPELT;
+    if !is_long && word.starts_with(char::is_uppercase) {
+        return Ok(None);
+    }
     for other in respellings(word) {
-        let is_meant = match word.chars().count() {
-            SHORTEST_RESPELT.. => is_known(&other, farm)?,
-            _ => !is_name && Listed::of(&other).is_some_and(|it| it.has(&ASKING)),
+        let is_meant = if is_long {
+            is_known(&other, farm)?
+        } else {
+            Listed::of(&other).is_some_and(|it| it.has(&ASKING))
         };
         if is_meant {
             return Ok(Some(other));

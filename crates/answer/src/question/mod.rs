@@ -153,7 +153,7 @@ impl Question {
         let first = period.first.checked_sub(step).ok()?;
         let text = match period.year() {
             Some(_) if step.get_years() == 1 => first.year().to_string(),
-            None if period.last == period.first.last_of_month() && first.day() == 1 => {
+            None if period.month().is_some() => {
                 let year = Some(first.year()).filter(|it| *it != period.first.year());
                 let year = year.map_or(String::new(), |it| format!(" {it}"));
                 format!("{}{year}", MONTHS[first.month() as usize - 1])

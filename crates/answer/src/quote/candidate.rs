@@ -21,6 +21,11 @@ pub(super) struct Candidate {
 }
 
 impl Candidate {
+    /// The kind of answer that the question wants, whether or not the sentence has it.
+    pub fn wanted(&self) -> Option<Wanted> {
+        self.gives.or(self.lacks)
+    }
+
     pub fn read<'a>(&self, found: &'a Found) -> &'a ReadSentence {
         &found.passages[self.passage].sentences[self.sentence]
     }

@@ -35,15 +35,11 @@ pub(super) fn choose<'a>(found: &'a Found, candidates: &[Candidate]) -> Vec<Exce
     }
     // One of several numbered findings would pass for all of them.
     let passage = &found.passages[best.passage];
-    let marker = |at: usize| {
-        list_marker(passage.text_of(at))
-            .filter(|_| passage.text_of(at).starts_with(char::is_numeric))
+    let is_item = |at: &usize| {
+        let text = passage.text_of(*at);
+        text.starts_with(char::is_numeric) && list_marker(text).is_some()
     };
-    if best.gives.or(best.lacks).is_none()
-        && marker(best.sentence).is_some()
-        && !is_law(&passage.hit)
-    {
-        let is_item = |at: &usize| marker(*at).is_some();
+    if best.wanted().is_none() && is_item(&best.sentence) && !is_law(&passage.hit) {
         let before = (0..best.sentence).rev().take_while(is_item);
         let after = (best.sentence + 1..passage.sentences.len()).take_while(is_item);
         before.chain(after).for_each(|at| add_if_room(&mut chosen, Excerpt::around(passage, at)));

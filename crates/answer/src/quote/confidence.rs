@@ -6,7 +6,6 @@ use super::candidate::Candidate;
 use super::excerpt::Excerpt;
 use super::signs::{breadth, is_a_title, is_total};
 use super::subject::{self, lacked_by_document, missing_words, subjects};
-use super::wanted::Wanted;
 use super::weights::{Seen, Sign, one_if};
 use super::wording::{Cue, Wording};
 
@@ -43,6 +42,7 @@ pub(super) fn signs(
         .filter(|(word, _)| word.is_light)
         .map(|(word, coverage)| word.share * (1.0 - coverage))
         .sum();
+    let unknown = found.words.iter().filter(|it| !it.is_light && !it.is_found);
     let own = [
         (Sign::AtFirst, 1.0),
         (Sign::StandIn, outdone_by.fold(0.0, f32::max)),
@@ -65,19 +65,16 @@ pub(super) fn signs(
             in_document
                 - rivals.map(|it| breadth(found, &it.document_coverage)).fold(0.0, f32::max),
         ),
-        (
-            Sign::Unknown,
-            found.words.iter().filter(|it| !it.is_light && !it.is_found).map(|it| it.share).sum(),
-        ),
+        (Sign::Unknown, unknown.clone().map(|it| it.share).sum()),
         (Sign::QuotedBreadth, breadth(found, &quoted)),
         (Sign::BestGives, one_if(best.gives.is_some())),
         (Sign::BestIsRow, one_if(subject::is_row(passage.text_of(best.sentence)))),
         (Sign::BestLacks, one_if(best.lacks.is_some())),
         (
             Sign::BestIsTotal,
-            one_if(is_total(Wanted::by(asked), &Wording::of([passage.text_of(best.sentence)]))),
+            one_if(is_total(best.wanted(), &Wording::of([passage.text_of(best.sentence)]))),
         ),
-        (Sign::WantsNothing, one_if(best.gives.or(best.lacks).is_none())),
+        (Sign::WantsNothing, one_if(best.wanted().is_none())),
         (
             Sign::AsksForRule,
             one_if(
@@ -89,15 +86,7 @@ pub(super) fn signs(
         (Sign::AsksWhatWas, one_if(asked.has(Cue::Past))),
         (Sign::NounInDocument, weakest_noun(found, &passage.document_coverage)),
         (Sign::NounInQuotes, weakest_noun(found, &quoted)),
-        (
-            Sign::UnknownNoun,
-            found
-                .words
-                .iter()
-                .filter(|it| it.could_be_noun && !it.is_light && !it.is_found)
-                .map(|it| it.share)
-                .sum(),
-        ),
+        (Sign::UnknownNoun, unknown.filter(|it| it.could_be_noun).map(|it| it.share).sum()),
         (
             Sign::SaysNothingNew,
             one_if(

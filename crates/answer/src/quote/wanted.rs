@@ -148,8 +148,7 @@ impl Wanted {
             Wanted::Duration => text.has(Cue::Duration) || text.has_duration(),
             Wanted::Frequency => text.has_frequency() || text.has_duration(),
             Wanted::Time => {
-                text.has(Cue::Month)
-                    || text.has(Cue::Moment)
+                text.has(Cue::Moment)
                     || text.has_day()
                     || text.has_year_or_hour()
                     || text.has_numbered_time()

@@ -72,7 +72,7 @@ pub enum Sign {
     MailHead,
     /// How far its document has the subject that it has least.
     DocumentWeakest,
-    /// It has a word that its document's other sentences lack.
+    /// It has a word that its passage's other sentences lack.
     Distinct,
 
     // These tell whether the best of them are an answer.

@@ -233,7 +233,7 @@ impl<'a> Wording<'a> {
             || self.texts.iter().any(|text| !days_in(text).is_empty())
     }
 
-    /// Whether it has a word such as "Total", "Schlusszahlung" or "ausbezahlt".
+    /// Whether it has a word such as "Total", "Guthaben" or "ausbezahlt".
     pub fn has_total(&self) -> bool {
         self.words.iter().any(|word| {
             TOTALS.iter().any(|it| word.text.contains(it)) && !word.text.starts_with("zwischen")

@@ -94,8 +94,8 @@ async fn leads_of(
         for shelf in if tenor == Tenor::General { [&law, &papers] } else { [&papers, &law] } {
             let harvest =
                 quotes::harvest(&shelf.index, text, is_topic).map_err(Problem::internal)?;
-            let is_beside_the_point =
-                tenor == Tenor::Fact && harvest.close.first().is_some_and(|it| is_law(&it.hit));
+            let Some(closest) = harvest.close.first() else { continue };
+            let is_beside_the_point = tenor == Tenor::Fact && is_law(&closest.hit);
             // A note's day of release may be out of date, so the journal's stands before it.
             let quoted: Vec<_> = harvest
                 .close
@@ -106,7 +106,6 @@ async fn leads_of(
                 .collect();
             if let Some(asked) =
                 ReleaseQuestion::instead_of(&desk.farm, &question, &quoted.join("\n"))
-                    .filter(|_| !harvest.close.is_empty())
             {
                 let verdict = release::tell(
                     desk.for_releases()?,
@@ -116,10 +115,7 @@ async fn leads_of(
                 drew_on.extend(&verdict.scopes);
                 leads.insert(0, Lead::Records(verdict.text, verdict.sources));
             }
-            leads.extend(
-                (!harvest.close.is_empty() && !is_beside_the_point)
-                    .then_some(Lead::Documents(harvest)),
-            );
+            leads.extend((!is_beside_the_point).then_some(Lead::Documents(harvest)));
         }
     }
     if leads.is_empty() {

@@ -102,10 +102,7 @@ fn of_collection<'a>(table: &'a Table, farm: &'a Farm) -> Vec<Column<'a>> {
 fn of_file<'a>(table: &'a FileTable, farm: &'a Farm) -> Vec<Column<'a>> {
     let mut columns = Vec::new();
     let dated = table.columns.iter().position(|it| it.kind == ColumnKind::Date);
-    let day = move |row: &senn_tables::Row| match table.columns[dated?].read(row.cell(dated?)?)? {
-        Typed::Date(day) => Some(day),
-        _ => None,
-    };
+    let day = move |row: &senn_tables::Row| table.columns[dated?].day(row.cell(dated?)?);
     for (at, column) in table.columns.iter().enumerate() {
         add_typed(
             column.clone(),

@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 use senn_core::text::{is_one_of, plain};
 use senn_tables::values::days_in_text::days_in;
-use senn_tables::{ColumnKind, FileTable, Typed};
+use senn_tables::{ColumnKind, FileTable};
 
 use crate::links::classes::ClassWord;
 use senn_german::words;
@@ -69,12 +69,7 @@ fn days(table: &FileTable) -> impl Iterator<Item = Date> {
         .iter()
         .enumerate()
         .filter(|(_, it)| it.kind == ColumnKind::Date && !super::is_planned(&it.heading));
-    dated.flat_map(|(at, column)| {
-        table.cells(at).filter_map(|cell| match column.read(cell)? {
-            Typed::Date(day) => Some(day),
-            _ => None,
-        })
-    })
+    dated.flat_map(|(at, column)| table.cells(at).filter_map(|cell| column.day(cell)))
 }
 
 /// The first of `topics` that `text` has a part of a word for.

@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 use senn_core::text::plain;
 use senn_tables::values::boolean;
-use senn_tables::{ColumnKind, Row, Typed};
+use senn_tables::{ColumnKind, Row};
 
 use super::Trial;
 use crate::Value;
@@ -61,7 +61,9 @@ impl<'a> Trial<'a> {
     /// people get. A reminder's day would never be in time.
     fn follows_what_is_due(&self, at: usize) -> bool {
         let due = self.mapping.column("deadline").or(self.mapping.column("due_date"));
-        let Some(due) = due.filter(|due| *due < at) else { return false };
+        let column = &self.table.columns[at];
+        let may_be_ticks = matches!(column.kind, ColumnKind::Date | ColumnKind::YesNo);
+        let Some(due) = due.filter(|due| may_be_ticks && *due < at) else { return false };
         let mut dated: Vec<_> =
             self.table.rows.iter().filter_map(|row| Some((self.day(row, due)?, row))).collect();
         dated.sort_by_key(|it| it.0);
@@ -72,28 +74,21 @@ impl<'a> Trial<'a> {
         let (early, late) = dated.split_at(dated.len() / 2);
         let [early, late] =
             [early, late].map(|half| half.iter().filter(|it| is_marked(it)).count());
-        match self.table.columns[at].kind {
-            ColumnKind::Date => {
-                early >= late
-                    && dated.iter().any(is_in_time)
-                    && !is_planned(&self.table.columns[at].heading)
-                    && dated.iter().any(|it| !is_marked(it) || !is_in_time(it))
-            }
-            ColumnKind::YesNo => {
-                early > late
-                    && dated.first().is_some_and(is_marked)
-                    && self.mapping.has("due_date")
-                    && late == 0
-            }
-            _ => false,
+        if column.kind == ColumnKind::Date {
+            early >= late
+                && dated.iter().any(is_in_time)
+                && !is_planned(&column.heading)
+                && dated.iter().any(|it| !is_marked(it) || !is_in_time(it))
+        } else {
+            early > late
+                && dated.first().is_some_and(is_marked)
+                && self.mapping.has("due_date")
+                && late == 0
         }
     }
 
     pub(super) fn day(&self, row: &Row, at: usize) -> Option<Date> {
-        match self.table.columns[at].read(row.cell(at)?)? {
-            Typed::Date(day) => Some(day),
-            _ => None,
-        }
+        self.table.columns[at].day(row.cell(at)?)
     }
 
     /// Whatever its headings, a list of sentences, each with one day and a tick, is of things to do.
