@@ -97,7 +97,7 @@ pub async fn run(data_dir: &DataDir, options: Options) -> Result<()> {
     let mut api = Api::new(store.clone(), prices);
     api.use_model(model);
     api.allow_origins(options.allowed_origins);
-    senn_api::mcp::mount(&mut api);
+    senn_agent::mount_mcp(&mut api);
     senn_api::openapi::mount(&mut api);
     senn_owner::mount(&mut api);
     gateway.mount_management(&mut api);

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use futures_util::FutureExt;
 use senn_core::{Code, Guid, Problem, Row, Scope, Time, WorkspaceId, limits};
-use senn_store::{Claim, Principal, Store};
+use senn_store::{Claim, Payer, Principal, Store};
 
 use crate::room::Room;
 
@@ -50,7 +50,28 @@ impl Call {
         self.principal.payer().workspace
     }
 
-    pub(crate) fn has_scope(&self, scope: Scope) -> bool {
+    /// Who pays for the call.
+    pub fn payer(&self) -> Payer {
+        self.principal.payer()
+    }
+
+    /// When the call is abandoned.
+    pub fn deadline(&self) -> Time {
+        self.deadline
+    }
+
+    /// The gateway's agent that was called, if it was one.
+    pub fn persona(&self) -> Option<&Persona> {
+        self.persona.as_ref()
+    }
+
+    /// How much the reply may hold.
+    pub fn room(&self) -> Room {
+        self.room
+    }
+
+    /// Whether the caller's credential has `scope`.
+    pub fn has_scope(&self, scope: Scope) -> bool {
         self.principal.has_scope(scope)
     }
 

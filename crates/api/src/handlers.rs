@@ -41,7 +41,7 @@ pub struct Api {
     pub(crate) handlers: HashMap<&'static str, Handler>,
     pub(crate) endpoints: HashMap<&'static str, Box<dyn Endpoint>>,
     pub(crate) site: Option<Box<dyn Site>>,
-    pub(crate) model: Option<Arc<Model>>,
+    model: Option<Arc<Model>>,
     pub(crate) prices: Prices,
     pub(crate) origins: Vec<Origin>,
     scribe: Arc<Scribe>,
@@ -71,6 +71,11 @@ impl Api {
     /// Gives a language model to the handlers that are mounted from now on.
     pub fn use_model(&mut self, model: Option<Model>) {
         self.model = model.map(Arc::new);
+    }
+
+    /// The language model, if there is one.
+    pub fn model(&self) -> Option<Arc<Model>> {
+        self.model.clone()
     }
 
     /// What writes records, and keeps the collections in memory for that and for lists.
@@ -140,6 +145,7 @@ fn read_input<Input: DeserializeOwned>(input: &Value) -> Result<Input, Problem> 
     })
 }
 
-pub(crate) fn to_json(output: &impl Serialize) -> Result<String, Problem> {
+/// A reply, or a part of one, as it is sent.
+pub fn to_json(output: &impl Serialize) -> Result<String, Problem> {
     serde_json::to_string(output).map_err(Problem::internal)
 }

@@ -1,12 +1,12 @@
-//! What every request goes through, and the agent API's handlers.
+//! What every request goes through.
 //!
 //! A request goes one way: `rest` or `mcp` finds its row in a table of operations, the `guard` lets it in,
 //! `charge` wraps it if the row has a price or writes, and the handler that was mounted on the row answers.
 
-pub mod agent;
 mod calendar;
 mod call;
 mod charge;
+pub mod documents;
 mod guard;
 mod handlers;
 pub mod list;
@@ -24,6 +24,7 @@ mod wait;
 
 pub use crate::call::{Call, Persona};
 pub use crate::charge::{Bill, Receipt};
-pub use crate::handlers::Api;
+pub use crate::handlers::{Api, to_json};
 pub use crate::origins::Origin;
+pub use crate::room::Room;
 pub use crate::scribe::Scribe;

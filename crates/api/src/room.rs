@@ -9,6 +9,7 @@ const FRAME_BYTES: usize = 4_000;
 /// The room that a reply has, by the way that it takes.
 #[derive(Clone, Copy)]
 pub enum Room {
+    /// A program reads it.
     Rest,
     /// A model reads it, and it is sent both as JSON and as that JSON's text.
     ToolResult,

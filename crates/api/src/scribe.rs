@@ -16,7 +16,7 @@ type Turn = tokio::sync::Mutex<()>;
 
 /// One process's writer of records.
 pub struct Scribe {
-    pub(crate) farms: FarmCache,
+    farms: FarmCache,
     /// Of a workspace's rivals only one can win, so those in this process wait in line.
     turns: Mutex<HashMap<WorkspaceId, Weak<Turn>>>,
 }
@@ -24,6 +24,11 @@ pub struct Scribe {
 impl Scribe {
     pub(crate) fn new(store: Store) -> Self {
         Self { farms: FarmCache::new(store), turns: Mutex::default() }
+    }
+
+    /// The collections that it keeps in memory.
+    pub fn farms(&self) -> &FarmCache {
+        &self.farms
     }
 
     /// Makes what `plan` works out, again if another change has come between. The call's idempotency

@@ -30,7 +30,7 @@ use crate::visit::Visit;
 
 /// Mounts the operations that the console runs, for a process that serves nothing else.
 pub fn mount_operations(api: &mut Api) {
-    senn_api::agent::mount(api);
+    senn_agent::mount(api);
     senn_owner::mount(api);
     senn_gateway::mount_overview(api);
 }

@@ -2,8 +2,7 @@ use std::future::ready;
 use std::sync::OnceLock;
 
 use futures_util::TryStreamExt;
-use senn_api::agent::{documents, training};
-use senn_api::{Api, Bill, Call, Receipt};
+use senn_api::{Api, Bill, Call, Receipt, documents};
 use senn_core::agent::{Accepted, Document, PollTraining, Step, Supplier};
 use senn_core::owner::{
     self, Action, Change, DeleteFile, DeletedFile, FinishUpload, NewUpload, Reindex, Upload,
@@ -52,7 +51,7 @@ async fn finish_upload(
     input: FinishUpload,
     bill: Bill<Accepted>,
 ) -> Result<Receipt, Problem> {
-    training::accept(&call, &bill, || arrived(&call, input.upload_id)).await
+    documents::accept(&call, &bill, || arrived(&call, input.upload_id)).await
 }
 
 /// The file of an open upload, if all of it is in the bucket.

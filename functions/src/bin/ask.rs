@@ -6,5 +6,5 @@ use senn_functions::{Environment, Error, serve};
 async fn main() -> Result<(), Error> {
     // While the first request waits for the store.
     std::thread::spawn(senn_answer::prepare);
-    serve(Environment::load()?.api_with_model(senn_api::agent::ask::mount)?, || async {}).await
+    serve(Environment::load()?.api_with_model(senn_agent::ask::mount)?, || async {}).await
 }

@@ -7,7 +7,7 @@ async fn main() -> Result<(), Error> {
     let environment = Environment::load()?;
     let gateway = environment.gateway()?;
     let api = environment.api_with_model(|api| {
-        senn_api::agent::mount(api);
+        senn_agent::mount(api);
         gateway.mount_servers(api);
     })?;
     serve(api, || async {}).await

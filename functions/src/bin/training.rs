@@ -4,5 +4,5 @@ use senn_functions::{Environment, Error, serve};
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<(), Error> {
-    serve(Environment::load()?.api(senn_api::agent::training::mount)?, || async {}).await
+    serve(Environment::load()?.api(senn_agent::training::mount)?, || async {}).await
 }

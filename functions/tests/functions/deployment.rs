@@ -148,7 +148,7 @@ impl Deployment {
         });
         let key = KeySource::given(GATEWAY_KEY.to_owned().into());
         Gateway::new(store, upstreams, key).mount_management(&mut api);
-        senn_api::agent::mount(&mut api);
+        senn_agent::mount(&mut api);
         senn_owner::mount(&mut api);
         let response = api.handle(request.http(), "backdated").await;
         assert!(response.status().is_success(), "{response:?}");

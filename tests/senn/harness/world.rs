@@ -111,7 +111,7 @@ impl World {
     fn assemble(store: Store, wire: Wire, shared: Arc<Shared>, model: Option<Model>) -> Self {
         let mut api = Api::new(store.clone(), Prices::default());
         api.use_model(model);
-        senn_api::mcp::mount(&mut api);
+        senn_agent::mount_mcp(&mut api);
         senn_owner::mount(&mut api);
         let gateway = gateway(&store);
         gateway.mount_management(&mut api);

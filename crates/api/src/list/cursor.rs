@@ -14,7 +14,8 @@ pub struct Cursors {
 }
 
 impl Cursors {
-    pub(crate) fn new(call: &Call, query: &ListQuery) -> Self {
+    /// The cursors of this call's list.
+    pub fn new(call: &Call, query: &ListQuery) -> Self {
         Self::of(call.workspace(), call.row.name, query)
     }
 

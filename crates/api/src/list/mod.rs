@@ -13,7 +13,7 @@ use serde::Serialize;
 
 pub use self::cursor::Cursors;
 use self::filter::Filter;
-pub(crate) use self::shape::{Place, Shape};
+pub use self::shape::{Place, Shape, Sort};
 use crate::Call;
 use crate::handlers::to_json;
 use crate::room::Room;
@@ -42,7 +42,7 @@ impl<Item: Serialize> Listing<Item> {
     }
 
     /// The same, with what `show` makes of each item.
-    pub(crate) async fn page_of<Shown: Serialize>(
+    pub async fn page_of<Shown: Serialize>(
         &self,
         call: &Call,
         query: ListQuery,
@@ -86,13 +86,15 @@ impl<Item: Serialize> Listing<Item> {
 }
 
 /// Takes items until the page's bytes are used up.
-pub(crate) struct PageFiller<Item> {
+pub struct PageFiller<Item> {
+    /// What has been taken.
     pub items: Vec<Item>,
     room: Room,
     bytes: usize,
 }
 
 impl<Item: Serialize> PageFiller<Item> {
+    /// An empty page, with the room of that call's reply.
     pub fn new(call: &Call) -> Self {
         Self { items: Vec::new(), room: call.room, bytes: 0 }
     }

@@ -10,13 +10,16 @@ use serde_json::Value;
 /// A text is ordered by this much of it, since a cursor holds it.
 const KEY_CHARS: usize = 100;
 
+/// Which fields a list shows, and in which order its items come.
 pub struct Shape {
     fields: Option<Vec<String>>,
     sort: Option<Sort>,
 }
 
+/// An order by one field.
 #[derive(Clone, Copy)]
 pub struct Sort {
+    /// The field.
     pub field: &'static str,
     is_descending: bool,
 }
@@ -62,6 +65,7 @@ impl Shape {
         Ok(Self { fields: fields.transpose()?, sort: sort.transpose()? })
     }
 
+    /// The order, if one was asked for.
     pub fn sort(&self) -> Option<Sort> {
         self.sort
     }
@@ -102,6 +106,7 @@ impl Sort {
 }
 
 impl Place {
+    /// The place of the item with that value and id.
     pub fn new(value: &Value, id: impl ToString) -> Self {
         let key = match value {
             Value::Number(number) => number.as_f64().map(Key::Number),

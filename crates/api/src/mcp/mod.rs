@@ -27,12 +27,6 @@ use crate::guard::weight_of_wait;
 use crate::rest::{Endpoint, Parameters, Visit, request, response};
 use crate::site::Resource;
 
-/// Mounts the whole agent API, and `/mcp` over it.
-pub fn mount(api: &mut Api) {
-    crate::agent::mount(api);
-    mount_host(api, agent::MCP_PATH, Operations::of(api));
-}
-
 /// Serves MCP at one of the endpoints' paths.
 pub fn mount_host(api: &mut Api, path: &'static str, host: impl Host) {
     api.endpoints.insert(path, Box::new(Served { store: api.store.clone(), host }));

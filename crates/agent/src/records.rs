@@ -3,14 +3,13 @@
 use std::sync::Arc;
 
 use futures_util::future::try_join_all;
+use senn_api::list::{Cursors, PageFiller, Place, Shape};
+use senn_api::{Api, Call, Scribe};
 use senn_core::agent::{RECORDS, ReadRecord, Record, sortable_fields};
 use senn_core::collections::Kind;
 use senn_core::{Collection, FileName, ListQuery, Page, Problem, Scope};
 use senn_records::{Farm, Query};
 use serde_json::{Value, json};
-
-use crate::list::{Cursors, PageFiller, Place, Shape};
-use crate::{Api, Call, Scribe};
 
 /// Mounts a list and a read for each collection.
 pub fn mount(api: &mut Api) {
@@ -82,12 +81,12 @@ impl Reader {
         let wanted = |other: Collection| {
             (other == self.collection || is_linked(other)) && call.has_scope(other.scope())
         };
-        self.scribe.farms.load(call.workspace(), wanted).await
+        self.scribe.farms().load(call.workspace(), wanted).await
     }
 }
 
 /// Gives each link to a file the id of that file's current version.
-pub(super) async fn link_documents(
+pub async fn link_documents(
     call: &Call,
     collection: Collection,
     records: &mut [Record],

@@ -1,12 +1,11 @@
 //! Starting reports, and reading them.
 
+use senn_api::{Api, Bill, Call, Receipt};
 use senn_core::agent::{
     GET_RESEARCH, NewResearch, PollResearch, Research, ResearchStarted, START_RESEARCH,
 };
 use senn_core::{Code, Problem, Scope, limits};
 use senn_store::{ReportRecord, Task};
-
-use crate::{Api, Bill, Call, Receipt};
 
 /// Mounts `start_research` and `get_research`.
 pub fn mount(api: &mut Api) {

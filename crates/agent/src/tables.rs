@@ -3,16 +3,13 @@
 use std::sync::Arc;
 
 use senn_answer::Library;
+use senn_api::list::{Cursors, PageFiller};
+use senn_api::{Api, Call, Room, to_json};
 use senn_core::agent::{
     Agenda, GET_AGENDA, GET_RELEASES, LIST_TABLES, ListTables, QUERY, ReadAgenda, ReadReleases,
     Releases, Rows, Sql, TableDescription,
 };
 use senn_core::{Code, ListQuery, Page, Problem, limits};
-
-use crate::handlers::to_json;
-use crate::list::{Cursors, PageFiller};
-use crate::room::Room;
-use crate::{Api, Call};
 
 pub fn mount(api: &mut Api, library: &Arc<Library>) {
     let [for_list, for_query, for_releases, for_agenda] = [0; 4].map(|_| library.clone());
@@ -47,7 +44,8 @@ async fn query(library: Arc<Library>, call: Call, input: Sql) -> Result<Rows, Pr
     let sql = Problem::unless_filled("sql", &input.sql, limits::SQL_CHARS)?;
     let rows = library.query(call.workspace(), sql, &|scope| call.has_scope(scope)).await?;
     // A part of the rows would pass for all of them.
-    if matches!(call.room, Room::ToolResult) && call.room.cost(&to_json(&rows)?) > call.room.bytes()
+    if matches!(call.room(), Room::ToolResult)
+        && call.room().cost(&to_json(&rows)?) > call.room().bytes()
     {
         let (count, most) = (rows.rows.len(), limits::TOOL_RESULT_BYTES / 1000);
         let detail = format!(

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use senn_answer::Library;
+use senn_api::{Api, Call, Scribe};
 use senn_core::agent::{RECORDS, ReadReleases, Record, ReleaseStatus, Verdict, Written};
 use senn_core::{Code, Collection, Problem, RecordId};
 use senn_records::write::{Draft, Write, milder};
 
-use super::records::link_documents;
-use crate::{Api, Call, Scribe};
+use crate::records::link_documents;
 
 pub fn mount(api: &mut Api, library: &Arc<Library>) {
     for operations in &RECORDS {
@@ -31,7 +31,7 @@ struct Writer {
 
 impl Writer {
     async fn write(self, call: Call, fields: Record) -> Result<Written, Problem> {
-        let token = call.principal.payer().token;
+        let token = call.payer().token;
         let write = Write::of_json(self.collection, fields, self.is_update, token)?;
         let (this, call, write) = (&self, &call, &write);
         let plan = |draft: Draft| async move {

@@ -1,14 +1,16 @@
 //! The agent API's handlers. Each module has a `mount` for the functions that serve it.
 
 pub mod ask;
-pub mod documents;
+mod calendar;
+mod documents;
 mod records;
 pub mod research;
 mod tables;
 pub mod training;
 mod writes;
-
-use crate::Api;
+use senn_api::Api;
+use senn_api::mcp::{Operations, mount_host};
+use senn_core::agent::MCP_PATH;
 
 /// Mounts the whole table.
 pub fn mount(api: &mut Api) {
@@ -16,6 +18,12 @@ pub fn mount(api: &mut Api) {
     mount_collections(api);
     research::mount(api);
     training::mount(api);
+}
+
+/// Mounts the whole table, and `/mcp` over it.
+pub fn mount_mcp(api: &mut Api) {
+    mount(api);
+    mount_host(api, MCP_PATH, Operations::of(api));
 }
 
 /// Mounts the list and the read of all seven collections.

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use futures_util::stream::{self, BoxStream};
-use futures_util::{StreamExt, TryStreamExt};
+use futures_util::{StreamExt, TryStreamExt, stream};
+use senn_api::documents::{DOCUMENTS, fetch, find};
+use senn_api::list::{Cursors, Listing, Place, Shape};
+use senn_api::{Api, Call, to_json};
 use senn_core::agent::{
     Document, DocumentContent, GET_DOCUMENT, LIST_DOCUMENTS, ReadDocument, Record, Supplier,
 };
@@ -13,16 +15,6 @@ use senn_core::{Code, Collection, ListQuery, Page, Problem, WorkspaceId, limits}
 use senn_store::DocumentRecord;
 use serde::Serialize;
 use serde_json::json;
-
-use crate::handlers::to_json;
-use crate::list::{Cursors, Listing, Place, Shape};
-use crate::{Api, Call};
-
-const DOCUMENTS: Listing<Document> = Listing {
-    fields: Document::FILTERS,
-    name: |document| document.file_name.as_str(),
-    position: |document| document.id.to_string(),
-};
 
 const SORTED: Listing<Placed> = Listing {
     fields: Document::FILTERS,
@@ -44,12 +36,7 @@ pub fn mount(api: &mut Api) {
     api.mount(&GET_DOCUMENT, get);
 }
 
-/// A page of the caller's documents.
-pub async fn list(call: Call, query: ListQuery) -> Result<Page<Document>, Problem> {
-    DOCUMENTS.page(&call, query.clone(), |after, count| fetch(&call, &query, after, count)).await
-}
-
-/// The same, with `fields` and `sort`.
+/// A page of the caller's documents, with `fields` and `sort`.
 async fn list_shaped(call: Call, mut query: ListQuery) -> Result<Page<Record>, Problem> {
     let cursors = Cursors::new(&call, &query);
     let shape = Shape::take(&mut query, &Document::sortable_fields(), &["warnings"])?;
@@ -67,18 +54,6 @@ async fn list_shaped(call: Call, mut query: ListQuery) -> Result<Page<Record>, P
         stream::iter(placed.map(|(place, document)| Ok(Placed { place, document }))).boxed()
     };
     SORTED.page_of(&call, query, &cursors, sorted, |placed| show(placed.document)).await
-}
-
-fn fetch(
-    call: &Call,
-    query: &ListQuery,
-    after: Option<&str>,
-    count: Option<i32>,
-) -> BoxStream<'static, senn_store::Result<Document>> {
-    match query.filters.get("file_name").and_then(|name| name.as_str()) {
-        Some(name) => call.store.documents_named(call.workspace(), name.trim(), after),
-        None => call.store.documents(call.workspace(), after, count),
-    }
 }
 
 async fn get(call: Call, input: ReadDocument) -> Result<DocumentContent, Problem> {
@@ -112,7 +87,7 @@ async fn get(call: Call, input: ReadDocument) -> Result<DocumentContent, Problem
     let mut content = content.ok_or_else(|| {
         Problem::invalid("No character starts at this offset. Pass the last reply's next_offset.")
     })?;
-    call.room.fit_text(&mut content, &to_json(&record.document)?);
+    call.room().fit_text(&mut content, &to_json(&record.document)?);
     let next_offset = Some(offset + content.len() as u64).filter(|next| *next < bytes);
     Ok(DocumentContent { document: record.document, content: Some(content), next_offset })
 }
@@ -167,15 +142,4 @@ fn without(text: &str, sheets: &[FedSheet]) -> String {
         }
     }
     shown
-}
-
-/// A document of `workspace`.
-pub async fn find(
-    call: &Call,
-    workspace: WorkspaceId,
-    id: &str,
-) -> Result<DocumentRecord, Problem> {
-    let missing = || Problem::not_found("document");
-    let id = id.parse().map_err(|_| missing())?;
-    call.store.document(workspace, id).await?.ok_or_else(missing)
 }

@@ -1,68 +1,39 @@
-//! The agenda, for whoever has a calendar's URL. The log never has a request's path.
+//! The agenda, as a calendar's feed.
 
 mod ical;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use bytes::Bytes;
-use futures_util::FutureExt;
-use futures_util::future::BoxFuture;
-use http::{Request, Response, StatusCode};
 use jiff::ToSpan;
 use senn_answer::Library;
+use senn_api::Api;
 use senn_core::agent::{AgendaEntry, ReadAgenda, Source, Supplier};
-use senn_core::owner::{CALENDAR_PATH, CALENDAR_RESOURCE};
-use senn_core::{Code, Problem, WorkspaceId};
+use senn_core::{Problem, WorkspaceId};
 use senn_store::{Principal, Store};
-
-use crate::Api;
-use crate::rest::{Endpoint, Parameters, Visit, response};
 
 const DAYS_AHEAD: i32 = 365;
 /// Of the agenda's, so that a feed fits into a function's reply.
 const MOST_PAGES: usize = 4;
 
 pub fn mount(api: &mut Api, library: &Arc<Library>) {
-    let feed = Feed { store: api.store.clone(), library: library.clone() };
-    api.endpoints.insert(CALENDAR_PATH, Box::new(feed));
+    let feed = Feed { store: api.store().clone(), library: library.clone() };
+    api.mount_calendar(move |principal| feed.clone().write(principal));
 }
 
+#[derive(Clone)]
 struct Feed {
     store: Store,
     library: Arc<Library>,
 }
 
-impl Endpoint for Feed {
-    fn answer<'a>(
-        &'a self,
-        _: Request<Bytes>,
-        mut parameters: Parameters,
-        visit: &'a mut Visit,
-    ) -> BoxFuture<'a, Result<Response<Bytes>, Problem>> {
-        let answer = async move {
-            visit.operation = Some("calendar");
-            let secret =
-                parameters.pop().map(|(_, file)| file.trim_end_matches(".ics").to_owned().into());
-            visit.caller.bound_to = Some(CALENDAR_RESOURCE);
-            let admitted = visit.caller.admit(&self.store, secret, 1, None).await;
-            let principal = admitted.map_err(|problem| match problem.code {
-                Code::InvalidToken | Code::WrongCredential => Problem::new(
-                    Code::InvalidToken,
-                    "This is no calendar's URL, or it is revoked. `senn calendar` makes a new one.",
-                ),
-                _ => problem,
-            })?;
-            let entries = self.entries(&principal).await?;
-            let entries = self.without_agents_word(principal.payer().workspace, entries).await?;
-            let feed = ical::calendar(&entries, self.store.now());
-            Ok(response::respond(StatusCode::OK, "text/calendar; charset=utf-8", feed.into()))
-        };
-        answer.boxed()
-    }
-}
-
 impl Feed {
+    async fn write(self, principal: Principal) -> Result<String, Problem> {
+        let entries = self.entries(&principal).await?;
+        let entries = self.without_agents_word(principal.payer().workspace, entries).await?;
+        Ok(ical::calendar(&entries, self.store.now()))
+    }
+
     /// What is overdue, and the year to come.
     async fn entries(&self, principal: &Principal) -> Result<Vec<AgendaEntry>, Problem> {
         let to = self.store.now().date_in_zurich().saturating_add(DAYS_AHEAD.days());

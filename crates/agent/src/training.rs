@@ -1,13 +1,12 @@
 //! Accepting documents, and following their ingest.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use senn_api::documents::{accept, find};
+use senn_api::{Api, Bill, Call, Receipt};
 use senn_core::agent::{
     Accepted, GET_TRAINING, NewDocument, PollTraining, START_TRAINING, Training,
 };
-use senn_core::{Code, FileName, Problem};
-use senn_store::{Backoff, Original, Queue};
-
-use crate::{Api, Bill, Call, Receipt};
+use senn_core::{FileName, Problem};
 
 /// Mounts `start_training` and `get_training`.
 pub fn mount(api: &mut Api) {
@@ -22,35 +21,10 @@ async fn start(call: Call, input: NewDocument, bill: Bill<Accepted>) -> Result<R
     accept(&call, &bill, || async { Ok(original.clone()) }).await
 }
 
-/// Makes a stored file its name's next version, charges for it and queues its ingest. `original` is
-/// asked again whenever another request has come between.
-pub async fn accept<Find: Future<Output = Result<Original, Problem>>>(
-    call: &Call,
-    bill: &Bill<Accepted>,
-    original: impl Fn() -> Find,
-) -> Result<Receipt, Problem> {
-    let mut backoff = Backoff::default();
-    loop {
-        let Some(plan) = call.store.plan_acceptance(&original().await?, bill.charge()).await?
-        else {
-            let detail = "The owner or the inbox supplied this file, so an agent cannot replace it. Use another file_name.";
-            return Err(Problem::new(Code::FileProtected, detail));
-        };
-        if let Some(receipt) = bill.pay(&plan.reply, plan.effects).await? {
-            call.store.announce(Queue::Training, plan.ticket).await;
-            return Ok(receipt);
-        }
-        backoff.pause().await;
-    }
-}
-
 /// The state of an ingest, as soon as it has ended or the wait is over.
 async fn poll(call: Call, input: PollTraining) -> Result<Training, Problem> {
-    let look = || async {
-        Ok(super::documents::find(&call, call.workspace(), &input.document_id)
-            .await?
-            .into_training())
-    };
+    let look =
+        || async { Ok(find(&call, call.workspace(), &input.document_id).await?.into_training()) };
     call.wait_for(input.wait, look, |training| training.status.has_ended()).await
 }
 

@@ -4,23 +4,22 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use senn_answer::{Answered, Asked, Library};
+use senn_api::{Api, Bill, Call, Receipt};
 use senn_core::agent::{ASK, Answer, Hits, Question, SEARCH, Search};
 use senn_core::{Code, ModelTokens, Problem, limits};
 use senn_model::Model;
 use senn_store::History;
-
-use crate::{Api, Bill, Call, Receipt};
 
 /// A model must end this long before the request does.
 const TIME_TO_PAY: Duration = Duration::from_secs(1);
 
 /// Mounts all that needs the indexes, on one cache of them.
 pub fn mount(api: &mut Api) {
-    let library = Arc::new(Library::new(api.store.clone()));
-    super::tables::mount(api, &library);
-    super::writes::mount(api, &library);
+    let library = Arc::new(Library::new(api.store().clone()));
+    crate::tables::mount(api, &library);
+    crate::writes::mount(api, &library);
     crate::calendar::mount(api, &library);
-    let (shared, model) = (library.clone(), api.model.clone());
+    let (shared, model) = (library.clone(), api.model());
     api.mount(&SEARCH, move |call, input| search(shared.clone(), call, input));
     api.mount_charged(&ASK, move |call, input, bill| {
         ask(library.clone(), model.clone(), call, input, bill)
@@ -41,7 +40,7 @@ async fn ask(
     bill: Bill<Answer>,
 ) -> Result<Receipt, Problem> {
     let question = Problem::unless_filled("question", &input.question, limits::QUESTION_CHARS)?;
-    let (store, asker) = (&call.store, call.principal.payer());
+    let (store, asker) = (&call.store, call.payer());
     let history = match &input.previous_message_id {
         Some(id) => history(&call, id).await?,
         None => History::default(),
@@ -53,8 +52,8 @@ async fn ask(
         history,
         message_id: store.new_id(),
         model: model.as_deref(),
-        instructions: call.persona.as_ref().map(|persona| persona.instructions.as_str()),
-        deadline: now + call.deadline.since(now).saturating_sub(TIME_TO_PAY),
+        instructions: call.persona().map(|persona| persona.instructions.as_str()),
+        deadline: now + call.deadline().since(now).saturating_sub(TIME_TO_PAY),
     };
     let Answered { answer, history, model_tokens } =
         library.converse(asked, &|scope| call.has_scope(scope)).await?;
@@ -72,5 +71,5 @@ async fn history(call: &Call, id: &str) -> Result<History, Problem> {
         Problem::new(Code::NotFound, detail)
     };
     let id = id.parse().map_err(|_| missing())?;
-    call.store.history(call.principal.payer(), id).await?.ok_or_else(missing)
+    call.store.history(call.payer(), id).await?.ok_or_else(missing)
 }
