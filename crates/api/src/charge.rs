@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::Call;
 use crate::call::timeout;
-use crate::handlers::{Arguments, Reply, to_json};
+use crate::handlers::{Arguments, Success, to_json};
 
 /// What a call will cost once it has its `Output`.
 pub struct Bill<Output> {
@@ -81,7 +81,7 @@ pub async fn once<Work: Future<Output = Result<String, Problem>>>(
     mut call: Call,
     arguments: &Arguments,
     handler: impl FnOnce(Call) -> Work,
-) -> Result<Reply, Problem> {
+) -> Result<Success, Problem> {
     call.require_time_left()?;
     if let Some(key) = arguments.idempotency_key.as_ref().filter(|_| call.row.takes_key()) {
         let key = Problem::unless_filled("Idempotency-Key", key, limits::KEY_CHARS)?;
@@ -90,7 +90,7 @@ pub async fn once<Work: Future<Output = Result<String, Problem>>>(
             ReplayKey::new(call.principal.payer(), agent.as_deref().unwrap_or(call.row.name), key);
         match call.store.claim(key, Digest::of_json(&arguments.input), call.deadline).await? {
             Claimed::Granted(granted) => call.claim = Some(granted),
-            Claimed::Answered(body) => return Ok(Reply { body, replayed: true }),
+            Claimed::Answered(body) => return Ok(Success { body, replayed: true }),
             Claimed::OtherRequest => return Err(other_request()),
             Claimed::StillRunning => return Err(still_running()),
         }
@@ -101,7 +101,7 @@ pub async fn once<Work: Future<Output = Result<String, Problem>>>(
     {
         tracing::warn!(%error, "the claim is left to run out");
     }
-    outcome.map(|body| Reply { body, replayed: false })
+    outcome.map(|body| Success { body, replayed: false })
 }
 
 fn other_request() -> Problem {

@@ -26,13 +26,13 @@ pub(crate) struct Arguments {
 }
 
 /// A success, as the JSON text that goes out.
-pub(crate) struct Reply {
+pub(crate) struct Success {
     pub body: String,
     pub replayed: bool,
 }
 
 pub(crate) type Handler =
-    Arc<dyn Fn(Call, Arguments) -> BoxFuture<'static, Result<Reply, Problem>> + Send + Sync>;
+    Arc<dyn Fn(Call, Arguments) -> BoxFuture<'static, Result<Success, Problem>> + Send + Sync>;
 
 /// The operations that one process serves.
 pub struct Api {

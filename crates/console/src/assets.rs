@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use http::{StatusCode, header};
 use senn_core::{Digest, Problem};
 
-use crate::reply::{self, Reply};
+use crate::reply::{self, PageResult};
 
 const ASSETS: [(&str, &str, &str); 3] = [
     ("style.css", "text/css; charset=utf-8", include_str!("../assets/style.css")),
@@ -22,7 +22,7 @@ pub fn url(name: &str) -> String {
     format!("/console/assets/{name}?{}", *VERSION)
 }
 
-pub fn serve(name: &str) -> Reply {
+pub fn serve(name: &str) -> PageResult {
     let asset = ASSETS.into_iter().find(|(known, ..)| *known == name);
     let (_, content_type, content) = asset.ok_or_else(|| Problem::not_found("file"))?;
     let mut response = reply::with_body(StatusCode::OK, content_type, content);

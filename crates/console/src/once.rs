@@ -6,14 +6,14 @@ use http::header;
 use senn_core::{Code, Digest, Problem};
 use senn_store::{Claimed, ReplayKey};
 
-use crate::reply::{self, Reply};
+use crate::reply::{self, PageResult};
 use crate::visit::Owner;
 
 /// Longer than a request can run.
 pub const WORK_TIME: Duration = Duration::from_secs(30);
 
 /// Does `work` once for each showing of a form. A repeat waits for the first, and leads where that did.
-pub async fn form(owner: &Owner<'_>, work: impl Future<Output = Reply>) -> Reply {
+pub async fn form(owner: &Owner<'_>, work: impl Future<Output = PageResult>) -> PageResult {
     if owner.form().get("nonce").is_none() {
         return work.await;
     }

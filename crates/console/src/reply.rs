@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::german;
 
 /// A response, or the problem that becomes an error page.
-pub type Reply = Result<Response<Bytes>, Problem>;
+pub type PageResult = Result<Response<Bytes>, Problem>;
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
     base-uri 'none'; frame-ancestors 'none'";
@@ -27,36 +27,36 @@ pub fn with_body(
     response
 }
 
-pub fn page(template: &impl Template) -> Reply {
+pub fn page(template: &impl Template) -> PageResult {
     page_with(StatusCode::OK, template)
 }
 
-pub fn page_with(status: StatusCode, template: &impl Template) -> Reply {
+pub fn page_with(status: StatusCode, template: &impl Template) -> PageResult {
     Ok(with_body(status, HTML, template.render().map_err(Problem::internal)?))
 }
 
 /// A page whose script may put files in the bucket at `origin`.
-pub fn page_that_uploads(template: &impl Template, origin: &str) -> Reply {
+pub fn page_that_uploads(template: &impl Template, origin: &str) -> PageResult {
     page_that_allows(template, &format!("{OWN_FORMS}; connect-src 'self' {origin}"))
 }
 
 /// A page whose form leads to another site. It has no `form-action`, which would also govern every
 /// redirect that the other site makes in turn.
-pub fn page_that_leaves(template: &impl Template) -> Reply {
+pub fn page_that_leaves(template: &impl Template) -> PageResult {
     page_that_allows(template, "connect-src 'none'")
 }
 
-fn page_that_allows(template: &impl Template, directives: &str) -> Reply {
+fn page_that_allows(template: &impl Template, directives: &str) -> PageResult {
     let mut response = page(template)?;
     set(&mut response, header::CONTENT_SECURITY_POLICY, &format!("{POLICY}; {directives}"));
     Ok(response)
 }
 
-pub fn json(status: StatusCode, body: &Value) -> Reply {
+pub fn json(status: StatusCode, body: &Value) -> PageResult {
     Ok(with_body(status, "application/json", body.to_string()))
 }
 
-pub fn redirect(location: &str) -> Reply {
+pub fn redirect(location: &str) -> PageResult {
     let mut response = with_body(StatusCode::SEE_OTHER, HTML, "");
     set(&mut response, header::LOCATION, location);
     Ok(response)

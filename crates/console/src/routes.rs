@@ -12,12 +12,12 @@ use crate::pages::{
     apps, ask, calendar, changes, documents, imports, mapping, records, reports, servers, start,
     tables, uploads, upstream, usage,
 };
-use crate::reply::{self, Reply};
+use crate::reply::{self, PageResult};
 use crate::visit::{Owner, Visit};
 use crate::{assets, once, session};
 
 /// Answers, and notes in `principal` who was signed in.
-pub async fn answer(visit: &Visit<'_>, principal: &mut Option<Principal>) -> Reply {
+pub async fn answer(visit: &Visit<'_>, principal: &mut Option<Principal>) -> PageResult {
     let (method, path) = (visit.request.method(), visit.request.uri().path());
     let segments: Vec<_> = path.trim_end_matches('/').split('/').skip(1).collect();
     if method == Method::POST && segments.first() == Some(&"console") {
@@ -55,7 +55,7 @@ fn for_owner<'a>(
     owner: &'a Owner<'a>,
     method: &str,
     path: &'a [&'a str],
-) -> Option<BoxFuture<'a, Reply>> {
+) -> Option<BoxFuture<'a, PageResult>> {
     let edit = |purpose| once::form(owner, editing::answer(owner, purpose)).boxed();
     Some(match (method, path) {
         // It is here, and not under /oauth, since the session's cookie is sent only here.

@@ -10,7 +10,7 @@ use senn_core::owner::Workspace;
 use senn_core::{Code, Digest, Problem, Secret, SecretKind, limits};
 
 use crate::form;
-use crate::reply::{self, Reply};
+use crate::reply::{self, PageResult};
 use crate::visit::{Owner, Visit};
 
 const CONSENT: &str = "/console/authorize";
@@ -41,7 +41,13 @@ fn cookie(visit: &Visit, name: &str) -> (String, &'static str) {
 }
 
 /// `Lax`, since an app's site sends the owner to the consent page.
-fn with_cookie(visit: &Visit, reply: Reply, name: &str, value: &str, life: Duration) -> Reply {
+fn with_cookie(
+    visit: &Visit,
+    reply: PageResult,
+    name: &str,
+    value: &str,
+    life: Duration,
+) -> PageResult {
     let ((name, attributes), seconds) = (cookie(visit, name), life.as_secs());
     let cookie = format!("{name}={value}; {attributes}; Max-Age={seconds}; HttpOnly; SameSite=Lax");
     let mut response = reply?;
@@ -79,7 +85,7 @@ fn is_own(path: &str) -> bool {
 }
 
 /// Sends a stranger to sign in, and then back.
-pub fn demand(visit: &Visit) -> Reply {
+pub fn demand(visit: &Visit) -> PageResult {
     if let Some(page) = consent_page(visit) {
         let sign_in = reply::redirect(&form::link(SIGN_IN, &[("next", &page)]));
         let value = BASE64_URL_SAFE_NO_PAD.encode(page);
@@ -93,7 +99,7 @@ pub fn demand(visit: &Visit) -> Reply {
 }
 
 /// A link is only shown here, since mail and chat programs fetch links by themselves.
-pub async fn show(visit: &Visit<'_>) -> Reply {
+pub async fn show(visit: &Visit<'_>) -> PageResult {
     let next = visit.form.text("next");
     let Some(link) = visit.form.get("link") else {
         return reply::page(&SignIn { next, ..SignIn::default() });
@@ -106,7 +112,7 @@ pub async fn show(visit: &Visit<'_>) -> Reply {
     }
 }
 
-pub async fn sign_in(visit: &Visit<'_>) -> Reply {
+pub async fn sign_in(visit: &Visit<'_>) -> PageResult {
     let (store, form) = (visit.store(), &visit.form);
     let salt = form.get("salt").map_or_else(new_salt, Digest::of);
     let (session, notice) = match form.get("link") {
@@ -132,7 +138,7 @@ fn new_salt() -> Digest {
 }
 
 /// Whoever is not signed in any more has what they wanted.
-pub async fn sign_out(visit: &Visit<'_>) -> Reply {
+pub async fn sign_out(visit: &Visit<'_>) -> PageResult {
     if let Some(owner) = owner(visit).await? {
         require_csrf(&owner)?;
         visit.store().sign_out(&owner.session).await?;
@@ -158,7 +164,7 @@ fn foreign() -> Problem {
     Problem::new(Code::ForeignOrigin, "The form is not from a page of this session.")
 }
 
-fn refuse(next: &str, notice: &str) -> Reply {
+fn refuse(next: &str, notice: &str) -> PageResult {
     reply::page_with(StatusCode::FORBIDDEN, &SignIn { link: None, next, notice: Some(notice) })
 }
 

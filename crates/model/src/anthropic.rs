@@ -49,7 +49,7 @@ enum Block {
 }
 
 #[derive(Deserialize)]
-struct Reply {
+struct MessagesResponse {
     content: Vec<Box<RawValue>>,
     stop_reason: Option<String>,
     usage: Usage,
@@ -78,7 +78,11 @@ impl Anthropic {
         let body =
             Request { settings, messages: conversation.messages.iter().map(message).collect() };
         let request = self.endpoint.post("x-api-key", "").await?;
-        exchange::<Reply>(request.header("anthropic-version", VERSION).json(&body), terms).await
+        exchange::<MessagesResponse>(
+            request.header("anthropic-version", VERSION).json(&body),
+            terms,
+        )
+        .await
     }
 }
 
@@ -108,8 +112,8 @@ fn result(ToolResult { call_id, text, failed }: &ToolResult) -> Value {
     json!({"type": "tool_result", "tool_use_id": call_id, "content": text, "is_error": failed})
 }
 
-impl From<Reply> for Turn {
-    fn from(reply: Reply) -> Self {
+impl From<MessagesResponse> for Turn {
+    fn from(reply: MessagesResponse) -> Self {
         let mut turn = Self::stopped(match reply.stop_reason.as_deref() {
             Some("end_turn" | "tool_use" | "stop_sequence") => Stop::Finished,
             Some("max_tokens" | "model_context_window_exceeded") => Stop::TooLong,

@@ -17,7 +17,7 @@ pub struct OpenAi {
 }
 
 #[derive(Deserialize)]
-struct Reply {
+struct ChatCompletion {
     choices: [Choice; 1],
     usage: Option<Usage>,
 }
@@ -51,7 +51,7 @@ impl OpenAi {
             body["reasoning_effort"] = "none".into();
         }
         let request = self.endpoint.post("authorization", "Bearer ").await?;
-        exchange::<Reply>(request.json(&body), terms).await
+        exchange::<ChatCompletion>(request.json(&body), terms).await
     }
 }
 
@@ -95,8 +95,10 @@ fn call(sent: &mut Value) -> Option<ToolCall> {
     Some(call)
 }
 
-impl From<Reply> for Turn {
-    fn from(Reply { choices: [Choice { mut message, finish_reason }], usage }: Reply) -> Self {
+impl From<ChatCompletion> for Turn {
+    fn from(
+        ChatCompletion { choices: [Choice { mut message, finish_reason }], usage }: ChatCompletion,
+    ) -> Self {
         message.retain(|name, value| name != "tool_calls" || value.get(0).is_some());
         let sent = message.get_mut("tool_calls").and_then(Value::as_array_mut);
         let calls: Option<Vec<_>> = sent.into_iter().flatten().map(call).collect();

@@ -1,6 +1,6 @@
 //! Holds what a model wrote against the sources that it cites.
 //!
-//! [`claims`] cuts a text at its citations, and [`Claim::verify`] looks for each claim's numbers,
+//! [`claims`] cuts a text at its citations, and [`CitedClaim::verify`] looks for each claim's numbers,
 //! dates, names and negations in its sources. It leaves all other words alone, and so proves no meaning.
 
 mod figures;
@@ -19,7 +19,7 @@ pub use self::unsupported::Unsupported;
 
 /// A stretch of a model's text, and the sources that it says it rests on.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Claim {
+pub struct CitedClaim {
     /// The text, on one line, in Swiss spelling and without its citations.
     pub text: String,
     /// The numbers that it cites, or none if it only says what is missing.
@@ -27,9 +27,9 @@ pub struct Claim {
 }
 
 /// The claims of `text`, each of which ends with citations like `[1]` or `[1, 2]`.
-pub fn claims(text: &str) -> Result<Vec<Claim>, Unsupported> {
+pub fn claims(text: &str) -> Result<Vec<CitedClaim>, Unsupported> {
     let text: String = text.replace('ß', "ss").replace('ẞ', "SS").replace("**", "").nfc().collect();
-    let mut claims: Vec<Claim> = Vec::new();
+    let mut claims: Vec<CitedClaim> = Vec::new();
     let mut rest = text.as_str();
     while !rest.is_empty() {
         let (stretch, cites, after) = up_to_citation(rest);
@@ -48,7 +48,10 @@ pub fn claims(text: &str) -> Result<Vec<Claim>, Unsupported> {
         if cites.is_empty() && !says_what_is_missing {
             return Err(Unsupported::Uncited);
         }
-        claims.push(Claim { text: words.split_whitespace().collect::<Vec<_>>().join(" "), cites });
+        claims.push(CitedClaim {
+            text: words.split_whitespace().collect::<Vec<_>>().join(" "),
+            cites,
+        });
     }
     if claims.is_empty() { Err(Unsupported::Uncited) } else { Ok(claims) }
 }
@@ -63,7 +66,7 @@ fn up_to_citation(text: &str) -> (&str, Vec<usize>, &str) {
     citation.unwrap_or((text, Vec::new(), ""))
 }
 
-impl Claim {
+impl CitedClaim {
     /// Checks the claim against `sources`, of which `[1]` is the first. From `question` it may take
     /// the days that are asked about, but no other figure and no name.
     pub fn verify(&self, sources: &[&str], question: &str) -> Result<(), Unsupported> {

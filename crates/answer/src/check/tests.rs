@@ -12,7 +12,7 @@ fn check(text: &str) -> Result<(), Unsupported> {
 
 #[test]
 fn claims_are_cut_at_citations_and_spelt_the_swiss_way() {
-    let claim = |text: &str, cites: &[usize]| Claim { text: text.into(), cites: cites.into() };
+    let claim = |text: &str, cites: &[usize]| CitedClaim { text: text.into(), cites: cites.into() };
     assert_eq!(
         claims("Die **Straße** ist\n[sic] frei [2][1]. Sie ist groß. [1, 3]\n").unwrap(),
         [claim("Die Strasse ist [sic] frei.", &[2, 1]), claim("Sie ist gross.", &[1, 3])]
@@ -116,7 +116,7 @@ fn a_negation_that_is_dropped_or_added_is_refused() {
 }
 
 fn against(source: &str, question: &str, text: &str) -> Result<(), Unsupported> {
-    Claim { text: text.into(), cites: vec![1] }.verify(&[source], question)
+    CitedClaim { text: text.into(), cites: vec![1] }.verify(&[source], question)
 }
 
 #[test]
@@ -159,8 +159,10 @@ fn a_price_at_the_end_of_a_sentence_is_no_day() {
 
 #[test]
 fn a_drugs_period_comes_from_the_sentence_or_the_source_that_names_it() {
-    let claim =
-        Claim { text: "Die Absetzfrist von Euterol beträgt 5 Tage.".into(), cites: vec![1, 2] };
+    let claim = CitedClaim {
+        text: "Die Absetzfrist von Euterol beträgt 5 Tage.".into(),
+        cites: vec![1, 2],
+    };
     let sources = ["Euterol ist ein Trockensteller.", "Wurmex\nDie Absetzfrist beträgt 5 Tage."];
     assert!(matches!(claim.verify(&sources, ""), Err(Unsupported::Figure(_))));
     let both = "Euterol ist ein Trockensteller. Für Wurmex gilt eine Absetzfrist von 5 Tagen.";

@@ -10,7 +10,7 @@ use senn_german::{fold, is_negation, sentences, split_words};
 use serde_json::json;
 
 use super::findings::{Findings, Prose};
-use crate::check::{self, Claim, Unsupported};
+use crate::check::{self, CitedClaim, Unsupported};
 use crate::question::Question;
 use crate::release::states_verdict;
 use jiff::civil::Date;
@@ -83,7 +83,7 @@ impl Writer<'_> {
                 Ok(claims) => {
                     let index = |number: &usize| section.sources.start + number - 1;
                     let cited =
-                        |claim: Claim| (claim.text, claim.cites.iter().map(index).collect());
+                        |claim: CitedClaim| (claim.text, claim.cites.iter().map(index).collect());
                     section.prose = Prose::Written(claims.into_iter().map(cited).collect());
                     break;
                 }
@@ -151,7 +151,7 @@ fn verified(
     quotes: &[String],
     question: &str,
     today: Date,
-) -> Result<Vec<Claim>, Unsupported> {
+) -> Result<Vec<CitedClaim>, Unsupported> {
     let quotes: Vec<&str> = quotes.iter().map(String::as_str).collect();
     let claims = check::claims(text)?;
     // A report has no release function to pass on, and a document's date may be out of date.

@@ -5,7 +5,7 @@ mod quote;
 
 use pulldown_cmark::{BrokenLink, Event, HeadingLevel, LinkType, Options, Parser, Tag};
 
-pub use self::quote::Found;
+pub use self::quote::QuoteSpan;
 
 const PAGE_START: char = '\u{c}';
 

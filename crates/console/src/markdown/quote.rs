@@ -18,7 +18,7 @@ const STARTS: usize = 200;
 const INLINE_TAGS: [&str; 5] = ["", "<em>", "</em>", "<strong>", "</strong>"];
 
 /// Where a passage is.
-pub struct Found {
+pub struct QuoteSpan {
     stretch: Range<usize>,
     /// Where the part starts that the answer rests on.
     focus: usize,
@@ -41,7 +41,7 @@ struct Letters {
     heading_starts: Vec<usize>,
 }
 
-impl Found {
+impl QuoteSpan {
     /// The best place for `passage`, which `answer` cites.
     pub fn among(pieces: &[Piece], passage: &Passage, answer: &str) -> Option<Self> {
         let (document, parts) = (Letters::of(pieces), parts(&passage.text));

@@ -14,7 +14,7 @@ use serde_json::json;
 use url::Url;
 
 use super::refusal;
-use crate::reply::{self, Reply};
+use crate::reply::{self, PageResult};
 use crate::visit::Visit;
 
 const ID_PREFIX: &str = "senn_client_";
@@ -148,7 +148,7 @@ async fn fetch(visit: &Visit<'_>, id: &str) -> Result<Client, String> {
 }
 
 /// RFC 7591. Every client is public, and keeps only the redirect URIs that Senn can use.
-pub fn register(visit: &Visit) -> Reply {
+pub fn register(visit: &Visit) -> PageResult {
     let Ok(mut client) = serde_json::from_slice::<Client>(visit.request.body()) else {
         return refusal("invalid_client_metadata", "Send a JSON object with redirect_uris.");
     };

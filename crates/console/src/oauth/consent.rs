@@ -7,7 +7,7 @@ use senn_core::{Digest, Problem, Scope, Time, TokenId, limits};
 use serde_json::json;
 
 use super::request::{Authorization, Refusal};
-use crate::reply::{self, Reply};
+use crate::reply::{self, PageResult};
 use crate::visit::Owner;
 use crate::{form, german, once};
 
@@ -53,7 +53,7 @@ impl Refused<'_> {
     }
 }
 
-pub async fn show(owner: &Owner<'_>) -> Reply {
+pub async fn show(owner: &Owner<'_>) -> PageResult {
     let query = owner.visit.request.uri().query().unwrap_or_default();
     match Authorization::read(owner, query).await? {
         Ok(_) if once::is_done(owner, &key(query)).await? => reply::page(&Given),
@@ -62,7 +62,7 @@ pub async fn show(owner: &Owner<'_>) -> Reply {
     }
 }
 
-pub async fn decide(owner: &Owner<'_>) -> Reply {
+pub async fn decide(owner: &Owner<'_>) -> PageResult {
     let (form, query) = (owner.form(), owner.form().text("request"));
     let asked = match Authorization::read(owner, query).await? {
         Ok(asked) => asked,
@@ -139,7 +139,7 @@ async fn ask(
     asked: &Authorization,
     ticked: &[Scope],
     notice: Option<&str>,
-) -> Reply {
+) -> PageResult {
     let choice = |&scope| Choice {
         scope,
         label: german::scope(scope),
@@ -169,6 +169,6 @@ async fn ask(
     })
 }
 
-fn refuse(owner: &Owner, refusal: Refusal) -> Reply {
+fn refuse(owner: &Owner, refusal: Refusal) -> PageResult {
     reply::page_with(StatusCode::BAD_REQUEST, &Refused { owner, refusal })
 }

@@ -10,13 +10,13 @@ use serde_json::json;
 use sha2::{Digest as _, Sha256};
 
 use super::{canonical, refusal};
-use crate::reply::{self, Reply};
+use crate::reply::{self, PageResult};
 use crate::visit::Visit;
 
 /// RFC 7636.
 const VERIFIER_CHARS: RangeInclusive<usize> = 43..=128;
 
-pub async fn answer(visit: &Visit<'_>) -> Reply {
+pub async fn answer(visit: &Visit<'_>) -> PageResult {
     let (form, store) = (&visit.form, visit.store());
     let Some(client) = form.get("client_id").map(Digest::of).filter(|_| !form.repeats_a_field())
     else {

@@ -4,12 +4,12 @@ use http::StatusCode;
 use senn_core::{Guid, Scope, agent};
 use serde_json::json;
 
-use crate::reply::{self, Reply};
+use crate::reply::{self, PageResult};
 use crate::routes;
 use crate::visit::Visit;
 
 /// RFC 8414.
-pub fn of_server(visit: &Visit) -> Reply {
+pub fn of_server(visit: &Visit) -> PageResult {
     let origin = &visit.origin;
     let metadata = json!({
         "issuer": origin,
@@ -29,7 +29,7 @@ pub fn of_server(visit: &Visit) -> Reply {
 }
 
 /// RFC 9728. It answers for any `McpUrl`, so strangers do not learn which servers there are.
-pub fn of_resource(visit: &Visit, path: &[&str]) -> Reply {
+pub fn of_resource(visit: &Visit, path: &[&str]) -> PageResult {
     let path = match path {
         [] | ["mcp"] => agent::MCP_PATH.into(),
         ["mcp", folder, _] if folder.parse::<Guid>().is_ok() => format!("/{}", path.join("/")),

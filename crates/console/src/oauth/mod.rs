@@ -11,10 +11,10 @@ use http::StatusCode;
 use serde_json::json;
 use url::Url;
 
-use crate::reply::{self, Reply};
+use crate::reply::{self, PageResult};
 
 /// An error as RFC 6749 writes it.
-fn refusal(error: &str, description: &str) -> Reply {
+fn refusal(error: &str, description: &str) -> PageResult {
     reply::json(StatusCode::BAD_REQUEST, &json!({"error": error, "error_description": description}))
 }
 

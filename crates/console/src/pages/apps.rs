@@ -10,7 +10,7 @@ use senn_core::{Credits, Problem, Scope};
 use senn_store::Payer;
 use serde_json::json;
 
-use crate::reply::{self, Reply};
+use crate::reply::{self, PageResult};
 use crate::visit::Owner;
 use crate::{form, german};
 
@@ -54,7 +54,7 @@ pub fn since(token: &Token) -> String {
     format!("Seit {} · Kennung {mark}", token.created_at.minute_in_zurich())
 }
 
-pub async fn list(owner: &Owner<'_>) -> Reply {
+pub async fn list(owner: &Owner<'_>) -> PageResult {
     let (tokens, now) = (owner.newest_first(&LIST_TOKENS).await?, owner.store().now());
     let (live, mut ended): (Vec<_>, Vec<_>) = tokens.into_iter().partition(|it| it.is_live(now));
     ended.retain(|it| {
@@ -91,13 +91,13 @@ async fn servers(owner: &Owner<'_>) -> Result<Vec<Server>, Problem> {
     }
 }
 
-pub async fn revoke(owner: &Owner<'_>, id: &str) -> Reply {
+pub async fn revoke(owner: &Owner<'_>, id: &str) -> PageResult {
     owner.run(&REVOKE_TOKEN, json!({"id": id})).await?;
     reply::redirect(PATH)
 }
 
 /// The form names the new cap, so sending it twice raises it once.
-pub async fn raise_cap(owner: &Owner<'_>, id: &str) -> Reply {
+pub async fn raise_cap(owner: &Owner<'_>, id: &str) -> PageResult {
     let missing = || Problem::not_found("token");
     let cap = form::whole_number(owner.form().text("credits"));
     let cap = Credits(cap.ok_or_else(|| Problem::invalid("credits is no number."))?.into());

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::{ask, sources};
 use crate::markdown::{self, Piece};
-use crate::reply::{self, Reply};
+use crate::reply::{self, PageResult};
 use crate::visit::Owner;
 use crate::{german, once};
 
@@ -76,14 +76,14 @@ fn path(key: &str) -> String {
     format!("/console/answers/{key}")
 }
 
-pub async fn list(owner: &Owner<'_>) -> Reply {
+pub async fn list(owner: &Owner<'_>) -> PageResult {
     let (all, from) =
         (owner.store().questions(owner.workspace.id).await?, owner.form().text("from"));
     let earlier = Earlier::among(owner, all, from.parse().unwrap_or(0), LISTED).await?;
     reply::page(&Answers { owner, earlier })
 }
 
-pub async fn ask(owner: &Owner<'_>) -> Reply {
+pub async fn ask(owner: &Owner<'_>) -> PageResult {
     let (form, store) = (owner.form(), owner.store());
     let text = Problem::unless_filled("question", form.text("question"), limits::QUESTION_CHARS)?;
     // On a page that was left open past its answer's day, the question stands alone.
@@ -100,7 +100,7 @@ pub async fn ask(owner: &Owner<'_>) -> Reply {
     reply::redirect(&path(&key.to_string()))
 }
 
-pub async fn show(owner: &Owner<'_>, key: &str) -> Reply {
+pub async fn show(owner: &Owner<'_>, key: &str) -> PageResult {
     let answer = find(owner, key).await?;
     let all = owner.store().questions(owner.workspace.id).await?;
     let own = all.iter().find(|asked| asked.key.to_string() == key);
@@ -111,7 +111,7 @@ pub async fn show(owner: &Owner<'_>, key: &str) -> Reply {
     reply::page(&Answered { owner, path: path(key), question, answer, pieces, earlier })
 }
 
-pub async fn source(owner: &Owner<'_>, key: &str, number: &str) -> Reply {
+pub async fn source(owner: &Owner<'_>, key: &str, number: &str) -> PageResult {
     let Answer { answer, sources, .. } = find(owner, key).await?;
     sources::open(owner, &sources, number, &answer, &path(key)).await
 }

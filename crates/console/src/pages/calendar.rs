@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::apps;
 use crate::once;
-use crate::reply::{self, Reply};
+use crate::reply::{self, PageResult};
 use crate::visit::Owner;
 
 /// Too short to have subscribed to the first address.
@@ -24,7 +24,7 @@ struct NewCalendar<'a> {
 
 /// Makes one calendar for each showing of the form. Its secret is not kept, so the reply is the page
 /// and no redirect.
-pub async fn create(owner: &Owner<'_>) -> Reply {
+pub async fn create(owner: &Owner<'_>) -> PageResult {
     let mut path = None;
     let work = async {
         let calendar = owner.run(&CREATE_CALENDAR, json!({"name": "Kalender"})).await?;

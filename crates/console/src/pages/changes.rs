@@ -13,7 +13,7 @@ use senn_core::{ChangeId, Collection};
 use serde_json::json;
 
 use super::{changes, confirmation};
-use crate::reply::{self, Reply};
+use crate::reply::{self, PageResult};
 use crate::visit::Owner;
 use crate::{form, german};
 
@@ -98,7 +98,7 @@ pub fn path(id: ChangeId) -> String {
     format!("{PATH}/{id}")
 }
 
-pub async fn list(owner: &Owner<'_>) -> Reply {
+pub async fn list(owner: &Owner<'_>) -> PageResult {
     let which = json!({"cursor": owner.form().get("cursor")});
     let (page, holds) =
         try_join!(owner.run(&LIST_CHANGES, which), owner.run(&LIST_HOLDS, json!({})))?;
@@ -106,16 +106,16 @@ pub async fn list(owner: &Owner<'_>) -> Reply {
     reply::page(&Changes { owner, changes: page.items, holds: holds.items, next })
 }
 
-pub async fn show(owner: &Owner<'_>, id: &str) -> Reply {
+pub async fn show(owner: &Owner<'_>, id: &str) -> PageResult {
     reply::page(&OneChange { owner, change: owner.run(&GET_CHANGE, json!({"id": id})).await? })
 }
 
-pub async fn undo(owner: &Owner<'_>, id: &str) -> Reply {
+pub async fn undo(owner: &Owner<'_>, id: &str) -> PageResult {
     confirmation::run(owner, (&UNDO_CHANGE, json!({"id": id})), PATH, |undoing| path(undoing.id))
         .await
 }
 
-pub async fn end_hold(owner: &Owner<'_>) -> Reply {
+pub async fn end_hold(owner: &Owner<'_>) -> PageResult {
     let change = owner.run(&CONFIRM_HOLD, json!({"name": owner.form().text("name")})).await?;
     reply::redirect(&path(change.id))
 }

@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::german;
-use crate::reply::{self, Reply};
+use crate::reply::{self, PageResult};
 use crate::visit::Owner;
 
 #[derive(Template)]
@@ -23,7 +23,7 @@ pub async fn run<Input, Output: DeserializeOwned>(
     (operation, mut input): (&'static Operation<Input, Output>, Value),
     back: &str,
     onward: impl FnOnce(Output) -> String,
-) -> Reply {
+) -> PageResult {
     let consequence = match owner.run(operation, input.clone()).await {
         Err(Problem { code: Code::NeedsConfirmation, detail, .. }) => german::message(&detail),
         outcome => return reply::redirect(&onward(outcome?)),

@@ -10,8 +10,8 @@ use senn_core::{Code, Problem, Scope};
 use serde_json::{Value, json};
 
 use super::{confirmation, mapping, uploads};
-use crate::markdown::{self, Found, Piece};
-use crate::reply::{self, Reply};
+use crate::markdown::{self, Piece, QuoteSpan};
+use crate::reply::{self, PageResult};
 use crate::visit::Owner;
 use crate::{form, german};
 
@@ -112,7 +112,7 @@ fn fate(table: &FedTable) -> String {
     format!("{name}{} {rows}: {fate}", table.rows)
 }
 
-pub async fn list(owner: &Owner<'_>) -> Reply {
+pub async fn list(owner: &Owner<'_>) -> PageResult {
     let (all, mut seen) = (owner.newest_first(&LIST_DOCUMENTS).await?, HashSet::new());
     let newest: Vec<_> = all.iter().filter(|it| seen.insert(it.file_name.as_str())).collect();
     let start = owner.form().text("from").parse().unwrap_or(0).min(newest.len());
@@ -142,7 +142,7 @@ async fn file<'a>(
     Ok(File { document, failed, fed: Fed::of(owner, document).await? })
 }
 
-pub async fn delete(owner: &Owner<'_>, id: &str) -> Reply {
+pub async fn delete(owner: &Owner<'_>, id: &str) -> PageResult {
     let onward = |deleted: senn_core::owner::DeletedFile| match deleted.change {
         Some(change) if !change.held.is_empty() => super::changes::path(change.id),
         _ => PATH.into(),
@@ -156,19 +156,24 @@ pub async fn delete(owner: &Owner<'_>, id: &str) -> Reply {
     .await
 }
 
-pub async fn show(owner: &Owner<'_>, id: &str) -> Reply {
+pub async fn show(owner: &Owner<'_>, id: &str) -> PageResult {
     let part = part(owner, json!({"id": id, "offset": owner.form().get("offset")})).await?;
     let (fed, basis) = (Fed::of(owner, &part.0.document).await?, uploads::basis(owner).await?);
     reply::page(&Reading { fed, basis, ..Reading::of(owner, part, PATH) })
 }
 
 /// The part of its document that holds `passage`. `path` is the page that cites it, in `answer`.
-pub async fn show_passage(owner: &Owner<'_>, passage: &Passage, answer: &str, path: &str) -> Reply {
+pub async fn show_passage(
+    owner: &Owner<'_>,
+    passage: &Passage,
+    answer: &str,
+    path: &str,
+) -> PageResult {
     let (id, mut offset, mut best) = (passage.document_id, Some(0), None);
     for _ in 0..SEARCHED_PARTS {
         let (read, pieces) = part(owner, json!({"id": id, "offset": offset})).await?;
         offset = read.next_offset;
-        let found = Found::among(&pieces, passage, answer);
+        let found = QuoteSpan::among(&pieces, passage, answer);
         if let Some(found) = found.filter(|found| found.is_under_its_heading || best.is_none()) {
             best = Some((read, found.mark(pieces)));
             offset.take_if(|_| found.is_under_its_heading);

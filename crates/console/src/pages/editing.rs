@@ -11,7 +11,7 @@ use senn_core::{Collection, Digest, Problem, limits};
 use serde_json::{Value, json};
 
 use super::{records, saved};
-use crate::reply::{self, Reply};
+use crate::reply::{self, PageResult};
 use crate::visit::Owner;
 use crate::{form, german};
 
@@ -116,7 +116,7 @@ fn hash(text: &str) -> String {
 }
 
 /// Shows the form, or saves it. A refusal shows it again, as it was filled in.
-pub async fn answer(owner: &Owner<'_>, purpose: Purpose<'_>) -> Reply {
+pub async fn answer(owner: &Owner<'_>, purpose: Purpose<'_>) -> PageResult {
     let (collection, id) = match purpose {
         Purpose::Treatment => (Collection::WorkItems, None),
         Purpose::Adding(collection) => (records::operations(collection)?.collection, None),

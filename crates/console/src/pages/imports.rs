@@ -11,7 +11,7 @@ use serde_json::json;
 
 use super::{changes, records, uploads};
 use crate::german;
-use crate::reply::{self, Reply};
+use crate::reply::{self, PageResult};
 use crate::visit::Owner;
 
 /// Of each of a report's lists.
@@ -34,16 +34,16 @@ struct Outcome<'a> {
     document: Option<DocumentId>,
 }
 
-pub async fn choose(owner: &Owner<'_>, collection: &str) -> Reply {
+pub async fn choose(owner: &Owner<'_>, collection: &str) -> PageResult {
     let page = Choosing { owner, collection: records::operations(collection)?.collection };
     reply::page_that_uploads(&page, &owner.store().bucket_origin().await?)
 }
 
-pub async fn upload(owner: &Owner<'_>) -> Reply {
+pub async fn upload(owner: &Owner<'_>) -> PageResult {
     reply::json(StatusCode::OK, &json!(owner.run(&UPLOAD_IMPORT, uploads::announced(owner)).await?))
 }
 
-pub async fn start(owner: &Owner<'_>) -> Reply {
+pub async fn start(owner: &Owner<'_>) -> PageResult {
     let form = owner.form();
     let pairs = form
         .text("map")
@@ -72,7 +72,7 @@ pub async fn start(owner: &Owner<'_>) -> Reply {
     reply::json(StatusCode::OK, &json!({"id": owner.run(&START_IMPORT, import).await?.id}))
 }
 
-pub async fn show(owner: &Owner<'_>, id: &str) -> Reply {
+pub async fn show(owner: &Owner<'_>, id: &str) -> PageResult {
     let import = owner.run(&GET_IMPORT, json!({"id": id})).await?;
     let report = owner.store().import_report(owner.workspace.id, import.id).await?;
     let document = owner.form().text("document").parse().ok();

@@ -13,7 +13,7 @@ use serde_json::json;
 
 use super::{tables, uploads};
 use crate::german;
-use crate::reply::{self, Reply};
+use crate::reply::{self, PageResult};
 use crate::visit::Owner;
 
 /// The files that an import reads.
@@ -68,7 +68,7 @@ async fn find(
     Ok((record, table))
 }
 
-pub async fn show(owner: &Owner<'_>, id: &str, number: &str) -> Reply {
+pub async fn show(owner: &Owner<'_>, id: &str, number: &str) -> PageResult {
     let (DocumentRecord { document, .. }, table) = find(owner, id, number).await?;
     let collection = owner.form().text("collection").parse().ok().or(table.feeds);
     let described = tables::all(owner, None).await?.into_iter().find(|it| {
@@ -91,7 +91,7 @@ pub async fn show(owner: &Owner<'_>, id: &str, number: &str) -> Reply {
     reply::page(&Mapping { owner, columns: columns.collect(), document, table, collection })
 }
 
-pub async fn preview(owner: &Owner<'_>, id: &str, number: &str) -> Reply {
+pub async fn preview(owner: &Owner<'_>, id: &str, number: &str) -> PageResult {
     let ((record, table), form) = (find(owner, id, number).await?, owner.form());
     let mut map: BTreeMap<_, _> = form.after(COLUMN).collect();
     map.extend(form.get("kind").map(|kind| ("kind", kind)));
@@ -113,7 +113,7 @@ pub async fn preview(owner: &Owner<'_>, id: &str, number: &str) -> Reply {
 }
 
 /// Does what a preview has shown, unless the records have changed since.
-pub async fn apply(owner: &Owner<'_>, id: &str) -> Reply {
+pub async fn apply(owner: &Owner<'_>, id: &str) -> PageResult {
     let record = uploads::current(owner, id).await?;
     let preview = owner.run(&GET_IMPORT, json!({"id": owner.form().text("preview")})).await?;
     let report = owner.store().import_report(owner.workspace.id, preview.id).await?;

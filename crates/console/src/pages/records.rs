@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::animal::Life;
 use super::saved::{self, Saved};
 use super::{changes, releases};
-use crate::reply::{self, Reply};
+use crate::reply::{self, PageResult};
 use crate::visit::Owner;
 use crate::{form, german, routes};
 
@@ -59,7 +59,7 @@ pub fn operations(collection: &str) -> Result<&'static RecordOperations, Problem
     RECORDS.iter().find(|it| it.collection.name() == collection).ok_or_else(routes::unknown)
 }
 
-pub async fn list(owner: &Owner<'_>, collection: &str) -> Reply {
+pub async fn list(owner: &Owner<'_>, collection: &str) -> PageResult {
     let (RecordOperations { collection, list, .. }, form) = (operations(collection)?, owner.form());
     let words = form.get("q").map(str::trim).filter(|words| !words.is_empty());
     let page = owner.run(list, json!({"q": words, "cursor": form.get("cursor")})).await?;
@@ -79,16 +79,21 @@ pub async fn list(owner: &Owner<'_>, collection: &str) -> Reply {
     })
 }
 
-pub async fn delete(owner: &Owner<'_>, collection: &str, id: &str) -> Reply {
+pub async fn delete(owner: &Owner<'_>, collection: &str, id: &str) -> PageResult {
     let deleted = owner.run(&DELETE_RECORD, json!({"collection": collection, "id": id})).await?;
     reply::redirect(&changes::path(deleted.change.id))
 }
 
-pub async fn show(owner: &Owner<'_>, collection: &str, id: &str) -> Reply {
+pub async fn show(owner: &Owner<'_>, collection: &str, id: &str) -> PageResult {
     show_from(owner, collection, id, None).await
 }
 
-pub async fn show_from(owner: &Owner<'_>, collection: &str, id: &str, back: Option<&str>) -> Reply {
+pub async fn show_from(
+    owner: &Owner<'_>,
+    collection: &str,
+    id: &str,
+    back: Option<&str>,
+) -> PageResult {
     let RecordOperations { collection, get, .. } = operations(collection)?;
     let (collection, found) = (*collection, owner.run(get, json!({"id": id})).await?);
     let mut record = shown(collection, &found, &Vec::from_iter(collection.fields()));

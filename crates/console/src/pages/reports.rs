@@ -9,7 +9,7 @@ use serde_json::json;
 use super::sources;
 use crate::german;
 use crate::markdown::{self, Piece};
-use crate::reply::{self, Reply};
+use crate::reply::{self, PageResult};
 use crate::visit::Owner;
 
 const LISTED: u16 = 100;
@@ -38,7 +38,7 @@ fn path(id: impl std::fmt::Display) -> String {
     format!("/console/reports/{id}")
 }
 
-pub async fn list(owner: &Owner<'_>) -> Reply {
+pub async fn list(owner: &Owner<'_>) -> PageResult {
     let reports = owner.store().last_reports(owner.workspace.id, LISTED).await?;
     let is_busy = reports.iter().any(|report| !report.status.has_ended());
     let cost = german::cost(Scope::Research, owner.visit.api.prices());
@@ -46,7 +46,7 @@ pub async fn list(owner: &Owner<'_>) -> Reply {
 }
 
 /// Going back shows the form anew, so its nonce cannot tell that the report has been paid for.
-pub async fn start(owner: &Owner<'_>) -> Reply {
+pub async fn start(owner: &Owner<'_>) -> PageResult {
     let (question, now) = (owner.form().text("question"), owner.store().now());
     let is_same = |report: &ReportRecord| {
         report.question.trim() == question.trim()
@@ -63,14 +63,14 @@ pub async fn start(owner: &Owner<'_>) -> Reply {
     reply::redirect(&path(started.job_id))
 }
 
-pub async fn show(owner: &Owner<'_>, id: &str) -> Reply {
+pub async fn show(owner: &Owner<'_>, id: &str) -> PageResult {
     let research = find(owner, id).await?;
     let text = research.report.as_deref().unwrap_or_default();
     let pieces = markdown::pieces(text, research.citations.len());
     reply::page(&Report { owner, path: path(research.job_id), research, pieces })
 }
 
-pub async fn source(owner: &Owner<'_>, id: &str, number: &str) -> Reply {
+pub async fn source(owner: &Owner<'_>, id: &str, number: &str) -> PageResult {
     sources::open(owner, &find(owner, id).await?.citations, number, "", &path(id)).await
 }
 

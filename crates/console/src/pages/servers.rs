@@ -8,7 +8,7 @@ use senn_core::owner::LIST_TOKENS;
 use senn_core::{Page, TokenId};
 use serde_json::json;
 
-use crate::reply::{self, Reply};
+use crate::reply::{self, PageResult};
 use crate::visit::Owner;
 use crate::{form, german};
 
@@ -44,7 +44,7 @@ impl Calls<'_> {
     }
 }
 
-pub async fn list(owner: &Owner<'_>) -> Reply {
+pub async fn list(owner: &Owner<'_>) -> PageResult {
     let start: u32 = owner.form().text("from").parse().unwrap_or(0);
     let window = owner.run(&LIST_SERVERS, json!({"offset": start})).await?;
     let end = u64::from(start) + window.items.len() as u64;
@@ -52,7 +52,7 @@ pub async fn list(owner: &Owner<'_>) -> Reply {
     reply::page(&Servers { owner, servers: window.items, next })
 }
 
-pub async fn show(owner: &Owner<'_>, folder: &str, slug: &str) -> Reply {
+pub async fn show(owner: &Owner<'_>, folder: &str, slug: &str) -> PageResult {
     let mut which = json!({"folder_key": folder, "slug": slug});
     let server = owner.run(&GET_SERVER, which.clone()).await?;
     which["cursor"] = owner.form().get("cursor").into();

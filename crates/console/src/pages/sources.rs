@@ -6,7 +6,7 @@ use senn_core::{Code, Problem};
 
 use super::{documents, records};
 use crate::german;
-use crate::reply::{self, Reply};
+use crate::reply::{self, PageResult};
 use crate::visit::Owner;
 
 #[derive(Template)]
@@ -24,7 +24,7 @@ pub async fn open(
     number: &str,
     answer: &str,
     back: &str,
-) -> Reply {
+) -> PageResult {
     let place = number.parse::<usize>().ok().and_then(|number| sources.get(number.checked_sub(1)?));
     let source = place.ok_or_else(|| Problem::not_found("source"))?;
     let shown = match source {

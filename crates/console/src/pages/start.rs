@@ -8,7 +8,7 @@ use serde_json::json;
 use super::ask::{self, Earlier};
 use super::releases;
 use super::saved::{self, Saved};
-use crate::reply::{self, Reply};
+use crate::reply::{self, PageResult};
 use crate::visit::Owner;
 
 /// Entries of a list that show before it is unfolded.
@@ -34,7 +34,7 @@ fn path(source: &Source) -> String {
     }
 }
 
-pub async fn show(owner: &Owner<'_>) -> Reply {
+pub async fn show(owner: &Owner<'_>) -> PageResult {
     let agenda = owner.run(&GET_AGENDA, json!({}));
     let (releases, agenda, earlier) =
         try_join!(releases::read(owner, None), agenda, Earlier::newest(owner))?;

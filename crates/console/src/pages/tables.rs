@@ -5,7 +5,7 @@ use senn_core::agent::{ColumnDescription, ColumnType, LIST_TABLES, QUERY, TableD
 use senn_core::{Problem, limits};
 use serde_json::{Value, json};
 
-use crate::reply::{self, Reply};
+use crate::reply::{self, PageResult};
 use crate::visit::Owner;
 use crate::{form, german};
 
@@ -72,12 +72,12 @@ pub fn cell(column: &ColumnDescription, value: &Value) -> String {
     }
 }
 
-pub async fn list(owner: &Owner<'_>) -> Reply {
+pub async fn list(owner: &Owner<'_>) -> PageResult {
     let words = owner.form().get("q").filter(|words| !words.trim().is_empty());
     reply::page(&Tables { owner, tables: all(owner, words).await? })
 }
 
-pub async fn show(owner: &Owner<'_>) -> Reply {
+pub async fn show(owner: &Owner<'_>) -> PageResult {
     let (all, form) = (all(owner, None).await?, owner.form());
     let table = all.iter().find(|table| table.name == form.text("name"));
     let table = table.ok_or_else(|| Problem::not_found("table"))?;

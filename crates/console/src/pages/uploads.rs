@@ -6,7 +6,7 @@ use senn_core::{Code, Problem, messages};
 use senn_store::DocumentRecord;
 use serde_json::{Value, json};
 
-use crate::reply::{self, Reply};
+use crate::reply::{self, PageResult};
 use crate::visit::Owner;
 
 /// The size and the hash of the file that the script is about to put.
@@ -15,13 +15,13 @@ pub fn announced(owner: &Owner) -> Value {
     json!({"size": size, "sha256": owner.form().text("sha256")})
 }
 
-pub async fn start(owner: &Owner<'_>) -> Reply {
+pub async fn start(owner: &Owner<'_>) -> PageResult {
     let mut file = announced(owner);
     file["file_name"] = owner.form().text("file_name").into();
     reply::json(StatusCode::OK, &json!(owner.run(&START_UPLOAD, file).await?))
 }
 
-pub async fn finish(owner: &Owner<'_>) -> Reply {
+pub async fn finish(owner: &Owner<'_>) -> PageResult {
     let upload = json!({"upload_id": owner.form().text("upload_id")});
     reply::json(StatusCode::OK, &json!(owner.buy(&FINISH_UPLOAD, upload).await?))
 }
@@ -39,7 +39,7 @@ pub async fn basis(owner: &Owner<'_>) -> Result<String, Problem> {
 }
 
 /// Lets a file remove as much as it has said. The same bytes are neither sent nor charged again.
-pub async fn confirm(owner: &Owner<'_>, id: &str) -> Reply {
+pub async fn confirm(owner: &Owner<'_>, id: &str) -> PageResult {
     let DocumentRecord { document, sha256, .. } = current(owner, id).await?;
     if owner.form().text("basis") != basis(owner).await? {
         return Err(Problem::new(Code::ChangedSince, messages::STALE_PREVIEW));

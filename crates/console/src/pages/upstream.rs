@@ -8,7 +8,7 @@ use senn_core::{Code, Problem};
 use senn_gateway::{Callback, Gateway};
 use serde_json::json;
 
-use crate::reply::{self, Reply};
+use crate::reply::{self, PageResult};
 use crate::routes::unknown;
 use crate::visit::{Owner, Visit};
 
@@ -29,7 +29,7 @@ fn gateway<'a>(owner: &Owner<'a>) -> Result<&'a Gateway, Problem> {
     owner.visit.gateway.ok_or_else(unknown)
 }
 
-pub async fn show(owner: &Owner<'_>, folder: &str, slug: &str) -> Reply {
+pub async fn show(owner: &Owner<'_>, folder: &str, slug: &str) -> PageResult {
     let server = owner.run(&GET_SERVER, json!({"folder_key": folder, "slug": slug})).await?;
     if !server.settings.contains_key("connect_url") {
         return Err(unknown());
@@ -37,14 +37,14 @@ pub async fn show(owner: &Owner<'_>, folder: &str, slug: &str) -> Reply {
     reply::page_that_leaves(&Upstream { owner, server })
 }
 
-pub async fn start(owner: &Owner<'_>, folder: &str, slug: &str) -> Reply {
+pub async fn start(owner: &Owner<'_>, folder: &str, slug: &str) -> PageResult {
     let server = (folder.parse().map_err(|_| unknown())?, slug);
     reply::redirect(
         &gateway(owner)?.start_sign_in(owner.workspace.id, server, &owner.visit.origin).await?,
     )
 }
 
-pub async fn finish(owner: &Owner<'_>) -> Reply {
+pub async fn finish(owner: &Owner<'_>) -> PageResult {
     let form = owner.form();
     let code = form.get("code").ok_or(form.text("error"));
     let callback = Callback { state: form.text("state"), code, issuer: form.get("iss") };
@@ -57,7 +57,7 @@ pub async fn finish(owner: &Owner<'_>) -> Reply {
 }
 
 /// Senn's client ID metadata document.
-pub fn describe_client(visit: &Visit) -> Reply {
+pub fn describe_client(visit: &Visit) -> PageResult {
     let mut client = Gateway::describe_client(&format!("{}{UPSTREAM_CALLBACK}", visit.origin));
     client["client_id"] = format!("{}{CLIENT_METADATA}", visit.origin).into();
     reply::json(StatusCode::OK, &client)

@@ -10,7 +10,7 @@ use senn_records::Date;
 use serde_json::json;
 
 use crate::german;
-use crate::reply::{self, Reply};
+use crate::reply::{self, PageResult};
 use crate::visit::Owner;
 
 const DAYS: usize = 30;
@@ -41,7 +41,7 @@ struct Bar {
     percent: i64,
 }
 
-pub async fn show(owner: &Owner<'_>) -> Reply {
+pub async fn show(owner: &Owner<'_>) -> PageResult {
     let today = owner.store().now().date_in_zurich();
     let days = iter::successors(Some(today), |date| date.yesterday().ok()).take(DAYS);
     let mut spent: BTreeMap<Date, Credits> = days.map(|date| (date, Credits(0))).collect();

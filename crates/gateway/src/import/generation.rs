@@ -15,7 +15,7 @@ use crate::{names, shorten};
 const SKIPPED_CHARS: usize = 200;
 
 /// What an upstream has told of itself.
-pub struct Found {
+pub struct Discovery {
     pub source: Source,
     /// An OpenAPI document that is to be stored.
     pub document: Option<(ObjectId, Bytes)>,
@@ -41,8 +41,8 @@ pub fn skipped(name: &str, reason: &str) -> Skipped {
 }
 
 /// The object that follows `earlier`, and how it differs.
-pub fn encode(found: Found, earlier: &Offers, now: Time) -> Result<(Bytes, Refresh), Problem> {
-    let Found { mut tools, skipped: mut left_out, others, instructions, .. } = found;
+pub fn encode(found: Discovery, earlier: &Offers, now: Time) -> Result<(Bytes, Refresh), Problem> {
+    let Discovery { mut tools, skipped: mut left_out, others, instructions, .. } = found;
     let mut keys = HashSet::new();
     tools.retain(|tool| {
         let fault = match tool.definition.len() > limits::PAGE_BYTES {

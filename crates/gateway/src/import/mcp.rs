@@ -10,7 +10,7 @@ use senn_upstream::Catalogue;
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Map, Value};
 
-use super::generation::{Found, FoundTool, skipped};
+use super::generation::{Discovery, FoundTool, skipped};
 use super::unreached;
 use crate::offers::Offer;
 use crate::secrets::Revealer;
@@ -28,7 +28,7 @@ impl Gateway {
         (folder, server): (Guid, Guid),
         (source, is_installed): (Source, bool),
         time: Duration,
-    ) -> Result<Found, Problem> {
+    ) -> Result<Discovery, Problem> {
         let mut revealer = Revealer::new(self, registry, folder).await?;
         let upstream = &revealer.mcp_server(server, &source).await?;
         let mut authorizer = revealer.authorizer(server, &source).await?;
@@ -48,7 +48,7 @@ impl Gateway {
 
         let instructions = revealer.scrubber.json(Value::from(instructions).to_string(), false);
         let instructions: String = serde_json::from_str(&instructions).unwrap_or_default();
-        let mut found = Found {
+        let mut found = Discovery {
             source,
             document: None,
             tools: Vec::new(),

@@ -14,7 +14,7 @@ use senn_core::{Code, Guid, JobId, ObjectId, Problem};
 use senn_store::gateway::{Changes, Generation, Imported, NewObject, Registry, Source, Spec};
 use senn_upstream::Failure;
 
-pub use self::generation::Found;
+pub use self::generation::Discovery;
 pub use self::openapi::ApiSettings;
 use crate::Gateway;
 use crate::secrets::Scrubber;
@@ -52,7 +52,7 @@ impl Gateway {
         &self,
         registry: &Registry,
         (server, before): (Guid, Option<&Imported>),
-        found: Found,
+        found: Discovery,
         dry_run: bool,
     ) -> Result<Renewal, Problem> {
         let earlier = self.generation(registry, server, before).await?;

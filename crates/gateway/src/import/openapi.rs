@@ -13,7 +13,7 @@ use serde_json::json;
 use serde_json::value::to_raw_value;
 use url::Url;
 
-use super::generation::{Found, FoundTool, skipped};
+use super::generation::{Discovery, FoundTool, skipped};
 use super::{READING_TIME, unreached, unread};
 use crate::secrets::{Hiddens, Revealer, same_origin};
 use crate::{Gateway, refused};
@@ -35,7 +35,7 @@ impl Gateway {
         registry: &Registry,
         (folder, server): (Guid, Guid),
         settings: ApiSettings,
-    ) -> Result<Found, Problem> {
+    ) -> Result<Discovery, Problem> {
         let ApiSettings { spec, new_file, base_url, headers, oauth } = settings;
         let mut revealer = Revealer::new(self, registry, folder).await?;
         let mut supplied: Vec<_> = headers.keys().cloned().collect();
@@ -82,7 +82,7 @@ impl Gateway {
             tried.await.map_err(|failure| unreached(&failure, &revealer.scrubber))?;
         }
         let left_out = description.skipped.iter().map(|it| skipped(&it.operation, &it.reason));
-        Ok(Found {
+        Ok(Discovery {
             source,
             others: Default::default(),
             instructions: String::new(),

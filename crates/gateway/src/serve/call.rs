@@ -15,7 +15,7 @@ use senn_upstream::Failure;
 use serde_json::{Map, Value};
 
 use super::bundle::Location;
-use super::reply::{self, Reply};
+use super::reply::{self, CallOutcome};
 use super::route::{Callable, Route};
 use super::{RUN_TOOL, Visit};
 
@@ -91,7 +91,7 @@ impl Visit {
             Route::Function(function) => upstreams
                 .invoke(workspace, function, json().into(), self.time_left())
                 .await
-                .map(Reply::Output),
+                .map(CallOutcome::Output),
             Route::StateMachine(arn) => self.start_run(arn, json()).await,
             Route::Run => self.poll_run(&arguments).await,
             Route::Endpoint { url, headers } => {
@@ -118,7 +118,7 @@ impl Visit {
                     let (server, time) = (server.with_headers(bearer), self.time_left());
                     upstreams.call_tool(&server, caller, name, input_schema, arguments, time).await
                 };
-                gateway.authorized(authorizer, &mut scrubber, attempt).await.map(Reply::Mcp)
+                gateway.authorized(authorizer, &mut scrubber, attempt).await.map(CallOutcome::Mcp)
             }
         };
         let run_tool = || location.outer_name(ListKind::Tools, RUN_TOOL);
@@ -132,10 +132,12 @@ impl Visit {
         request: Result<Request<Bytes>, String>,
         headers: &HeaderMap,
         callable: &Callable,
-    ) -> Result<Reply, Failure> {
+    ) -> Result<CallOutcome, Failure> {
         let mut request = match request {
             Ok(request) => request,
-            Err(fault) => return Ok(Reply::Refused(format!("The tool was not called. {fault}"))),
+            Err(fault) => {
+                return Ok(CallOutcome::Refused(format!("The tool was not called. {fault}")));
+            }
         };
         request.headers_mut().extend(headers.clone());
         let has_secret = !headers.is_empty() || callable.scrubber.has_credential();
@@ -147,7 +149,7 @@ impl Visit {
             failure.rejection.is_unauthorized = true;
             return Err(failure);
         }
-        Ok(Reply::Http(response))
+        Ok(CallOutcome::Http(response))
     }
 
     /// Asks as the caller, with only those of its scopes that the agent's tools have.

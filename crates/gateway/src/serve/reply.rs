@@ -16,7 +16,7 @@ use crate::shorten;
 
 const ERROR_CHARS: usize = 4_000;
 
-pub enum Reply {
+pub enum CallOutcome {
     /// An MCP server's result.
     Mcp(Box<RawValue>),
     Http(Response<Bytes>),
@@ -30,7 +30,7 @@ pub enum Reply {
 
 /// `run_tool` is what the caller knows the tool that polls a handle as.
 pub fn to_result(
-    reply: Result<Reply, Failure>,
+    reply: Result<CallOutcome, Failure>,
     callable: &Callable,
     scrubber: &Scrubber,
     run_tool: impl Fn() -> String,
@@ -41,17 +41,17 @@ pub fn to_result(
         Err(Failure { message, timed_out: true, .. }) => {
             return (error(&message), Outcome::Timeout);
         }
-        Err(Failure { message, .. }) | Ok(Reply::Failed(message)) => Err(message),
-        Ok(Reply::Refused(message)) => return (error(&message), Outcome::Refused),
-        Ok(Reply::Running(handle)) => {
+        Err(Failure { message, .. }) | Ok(CallOutcome::Failed(message)) => Err(message),
+        Ok(CallOutcome::Refused(message)) => return (error(&message), Outcome::Refused),
+        Ok(CallOutcome::Running(handle)) => {
             let next =
                 format!("Call {} with this handle. Do not start the process again.", run_tool());
             let running = json!({"status": "running", "handle": handle, "next": next});
             return (ToolResult::success(&running.to_string()), Outcome::Running);
         }
-        Ok(Reply::Mcp(result)) => Ok(ToolResult::whole(Box::<str>::from(result).into())),
-        Ok(Reply::Output(json)) => of_text(&String::from_utf8_lossy(&json), callable),
-        Ok(Reply::Http(response)) => of_response(&response, callable),
+        Ok(CallOutcome::Mcp(result)) => Ok(ToolResult::whole(Box::<str>::from(result).into())),
+        Ok(CallOutcome::Output(json)) => of_text(&String::from_utf8_lossy(&json), callable),
+        Ok(CallOutcome::Http(response)) => of_response(&response, callable),
     };
     match made {
         Ok(result) if result.json.len() <= limits::RESULT_BYTES => {

@@ -8,7 +8,7 @@ use senn_upstream::{Execution, Failure};
 use serde_json::{Map, Value, json};
 
 use super::Visit;
-use super::reply::Reply;
+use super::reply::CallOutcome;
 use crate::offers::Offer;
 
 /// The tool that polls a handle.
@@ -40,7 +40,7 @@ impl Visit {
         &self,
         state_machine: &str,
         input: String,
-    ) -> Result<Reply, Failure> {
+    ) -> Result<CallOutcome, Failure> {
         let (gateway, workspace) = (&self.server.gateway, self.server.registry.workspace());
         let id: RunId = gateway.store.new_id();
         let (name, time) = (id.to_string(), self.time_left());
@@ -55,10 +55,10 @@ impl Visit {
             return Ok(ended);
         }
         Ok(match gateway.store.keep_run(run).await {
-            Ok(()) => Reply::Running(id),
+            Ok(()) => CallOutcome::Running(id),
             Err(error) => {
                 tracing::error!(%error, "a handle could not be kept");
-                Reply::Failed(format!(
+                CallOutcome::Failed(format!(
                     "The process is running as {id}, but cannot be followed from here. Do not \
                      start it again."
                 ))
@@ -66,30 +66,36 @@ impl Visit {
         })
     }
 
-    pub(super) async fn poll_run(&self, arguments: &Map<String, Value>) -> Result<Reply, Failure> {
-        let unknown = || Reply::Refused("This token has no such handle on this server.".into());
+    pub(super) async fn poll_run(
+        &self,
+        arguments: &Map<String, Value>,
+    ) -> Result<CallOutcome, Failure> {
+        let unknown =
+            || CallOutcome::Refused("This token has no such handle on this server.".into());
         let handle = arguments.get("handle").and_then(Value::as_str);
         let Some(id) = handle.and_then(|handle| handle.parse().ok()) else { return Ok(unknown()) };
         let Ok(run) = self.server.gateway.store.run(self.server.registry.workspace(), id).await
         else {
-            return Ok(Reply::Failed("The store is busy or out of reach. Poll again.".into()));
+            return Ok(CallOutcome::Failed(
+                "The store is busy or out of reach. Poll again.".into(),
+            ));
         };
         match run.filter(|run| run.token == self.token && run.server == self.server.entry.id) {
-            Some(run) => Ok(self.wait(&run).await?.unwrap_or(Reply::Running(id))),
+            Some(run) => Ok(self.wait(&run).await?.unwrap_or(CallOutcome::Running(id))),
             None => Ok(unknown()),
         }
     }
 
     /// None if it still runs when the call's time is up.
-    async fn wait(&self, run: &Run) -> Result<Option<Reply>, Failure> {
+    async fn wait(&self, run: &Run) -> Result<Option<CallOutcome>, Failure> {
         let (upstreams, mut pause) = (&self.server.gateway.upstreams, FIRST_PAUSE);
         loop {
             match upstreams
                 .execution(run.workspace, &run.state_machine, &run.execution, POLLING_TIME)
                 .await?
             {
-                Execution::Succeeded(output) => return Ok(Some(Reply::Output(output))),
-                Execution::Failed(why) => return Ok(Some(Reply::Failed(why))),
+                Execution::Succeeded(output) => return Ok(Some(CallOutcome::Output(output))),
+                Execution::Failed(why) => return Ok(Some(CallOutcome::Failed(why))),
                 Execution::Running if self.time_left() <= pause => return Ok(None),
                 Execution::Running => tokio::time::sleep(pause).await,
             }

@@ -19,8 +19,8 @@ mod sheets;
 mod symbols;
 mod table;
 mod tesseract;
+mod typography;
 mod vision;
-mod wording;
 
 use senn_core::messages::{DAMAGED, ENCRYPTED};
 

@@ -9,7 +9,7 @@ use super::blocks::Block;
 use super::office::{Archive, Element};
 use super::picture::{LARGE_PICTURES, LARGE_SQUARE_CM};
 use super::table::{self, Cell};
-use super::{DAMAGED, symbols, wording};
+use super::{DAMAGED, symbols, typography};
 
 const LEFT_OUT: &str = "tracked-changes annotation table-of-content forms title desc binary-data";
 const LONGEST_STYLE_CHAIN: usize = 16;
@@ -79,7 +79,8 @@ impl<'a> Reader<'a> {
         self.read_text(paragraph, &mut vec![paragraph.attribute("style-name")], &mut text);
         let is_title =
             self.chain(paragraph.attribute("style-name")).any(|it| it.attribute("name") == "Title");
-        let is_bold = !self.has_light_type && !self.is_in_cell && wording::reads_as_heading(&text);
+        let is_bold =
+            !self.has_light_type && !self.is_in_cell && typography::reads_as_heading(&text);
         self.has_light_type |= had_light_type;
         let level =
             paragraph.attribute("outline-level").parse::<usize>().unwrap_or(1).clamp(1, LEVELS);
@@ -159,8 +160,8 @@ impl<'a> Reader<'a> {
             .collect();
         match property("text-position").split(' ').next().unwrap_or_default() {
             "" | "0" | "0%" => text.push_str(&shown),
-            low if low == "sub" || low.starts_with('-') => wording::push_lowered(text, &shown),
-            _ => wording::push_raised(text, &shown),
+            low if low == "sub" || low.starts_with('-') => typography::push_lowered(text, &shown),
+            _ => typography::push_raised(text, &shown),
         }
         self.has_light_type |= property("font-weight") != "bold" && !piece.trim().is_empty();
     }
@@ -217,7 +218,7 @@ impl<'a> Reader<'a> {
         let numeral = |at: usize| {
             let format =
                 level(at).map(|it| it.attribute("num-format")).filter(|it| !it.is_empty())?;
-            Some(wording::numeral(counters[at].max(1), format))
+            Some(typography::numeral(counters[at].max(1), format))
         };
         numeral(depth)?;
         let numerals: Vec<String> =

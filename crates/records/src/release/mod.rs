@@ -6,6 +6,7 @@
 
 mod births;
 mod entries;
+mod german;
 mod holds;
 mod journal;
 mod listing;
@@ -16,7 +17,6 @@ mod retiring;
 mod search;
 pub(crate) mod terms;
 mod verdict;
-mod wording;
 mod written;
 
 pub(crate) use self::births::Births;

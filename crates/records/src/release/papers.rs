@@ -116,7 +116,7 @@ pub struct Reading<'a> {
 
 /// What a sentence says.
 #[derive(Default)]
-struct Claim {
+struct Assertion {
     drugs: Vec<String>,
     is_block: bool,
     days: Vec<Date>,
@@ -188,13 +188,13 @@ impl<'a> Reading<'a> {
                 let whom = named(&if is_row { without_figures(sentence) } else { sentence.into() })
                     .or(last_named.clone().filter(|_| !is_row));
                 let is_item = !is_row && (sentence.starts_with("- ") || words(sentence).len() < 3);
-                let claim = self
-                    .claim(sentence, is_row)
-                    .or_else(|| self.claim(lead_in, false).filter(|_| is_item));
+                let assertion = self
+                    .assertion(sentence, is_row)
+                    .or_else(|| self.assertion(lead_in, false).filter(|_| is_item));
                 let is_bare_row =
                     *is_beside_journal && !is_row && sentence.matches("; ").count() > 2;
-                let claim =
-                    claim.or_else(|| is_bare_row.then(|| (Claim::default(), sentence.into())));
+                let assertion = assertion
+                    .or_else(|| is_bare_row.then(|| (Assertion::default(), sentence.into())));
                 lead_in = if sentence.ends_with(':') {
                     sentence
                 } else if is_item {
@@ -214,12 +214,12 @@ impl<'a> Reading<'a> {
                     .clone()
                     .and_then(|whom| self.unknown_birth(whom, sentence, written.unwrap_or(added)));
                 hints.extend(birth.map(|it| hint(it, true)));
-                if let Some((whom, (mut claim, dating))) = whom.clone().zip(claim) {
-                    claim.days = dated(&dating, written.unwrap_or(added));
+                if let Some((whom, (mut assertion, dating))) = whom.clone().zip(assertion) {
+                    assertion.days = dated(&dating, written.unwrap_or(added));
                     let born = whom.sure.iter().filter_map(|&row| herd.traits[row].born);
-                    born.for_each(|born| claim.days.retain(|day| *day != born));
-                    claim.is_dated = written.is_some() || !claim.days.is_empty();
-                    let unknown = self.unaccounted(whom, &claim, written.unwrap_or(added));
+                    born.for_each(|born| assertion.days.retain(|day| *day != born));
+                    assertion.is_dated = written.is_some() || !assertion.days.is_empty();
+                    let unknown = self.unaccounted(whom, &assertion, written.unwrap_or(added));
                     hints.extend(unknown.map(|it| hint(it, false)));
                 } else if sentence.len() < 30 && !is_row {
                     // A diary gives the day on a line of its own.
@@ -232,8 +232,8 @@ impl<'a> Reading<'a> {
     }
 
     /// What a sentence says of drugs, and the part of it whose dates are about that.
-    fn claim(&self, sentence: &str, is_row: bool) -> Option<(Claim, String)> {
-        let (mut claim, mut is_said, mut dating) = (Claim::default(), false, String::new());
+    fn assertion(&self, sentence: &str, is_row: bool) -> Option<(Assertion, String)> {
+        let (mut assertion, mut is_said, mut dating) = (Assertion::default(), false, String::new());
         // A negation ends with its clause.
         let cells: Vec<_> = sentence.split(if is_row { "; " } else { ", " }).collect();
         for cell in cells {
@@ -248,7 +248,7 @@ impl<'a> Reading<'a> {
                     && DELIVERY.iter().any(|it| word.contains(it))
                     && !is_row
                 {
-                    (says, claim.is_block) = (true, true);
+                    (says, assertion.is_block) = (true, true);
                 }
                 // Hooves are treated too.
                 let is_heading = is_row && *word == "behandlung" && text.contains("behandlung: ");
@@ -260,8 +260,8 @@ impl<'a> Reading<'a> {
                     && words[at - 1].starts_with(char::is_numeric)
                     && !text.contains("/ml");
                 let is_block = PERIOD_WORDS.iter().chain(&BLOCKS).any(|part| word.contains(part));
-                claim.drugs.extend(self.drugs.get(*word).cloned());
-                claim.is_block |= is_block;
+                assertion.drugs.extend(self.drugs.get(*word).cloned());
+                assertion.is_block |= is_block;
                 says |= is_block
                     || self.drugs.contains(*word)
                     || DRUGS.iter().any(|part| word.contains(part));
@@ -277,7 +277,7 @@ impl<'a> Reading<'a> {
             }
             is_said |= says;
         }
-        is_said.then_some((claim, dating))
+        is_said.then_some((assertion, dating))
     }
 
     /// Those of `whom` whose recent calving only `sentence` tells of, and its day.
@@ -308,24 +308,29 @@ impl<'a> Reading<'a> {
     }
 
     /// Those of `whom` that the journal has no such treatment for, and the day that it was.
-    fn unaccounted(&self, mut whom: Named, claim: &Claim, written: Date) -> Option<(Named, Date)> {
+    fn unaccounted(
+        &self,
+        mut whom: Named,
+        assertion: &Assertion,
+        written: Date,
+    ) -> Option<(Named, Date)> {
         let (past, ahead): (Vec<Date>, Vec<Date>) =
-            claim.days.iter().partition(|day| **day <= written);
-        let until = claim.days.iter().copied().max().filter(|_| claim.is_block);
+            assertion.days.iter().partition(|day| **day <= written);
+        let until = assertion.days.iter().copied().max().filter(|_| assertion.is_block);
         let day = past
             .iter()
             .copied()
             .min()
-            .filter(|_| !claim.is_block || past.len() + ahead.len() > 1)
+            .filter(|_| !assertion.is_block || past.len() + ahead.len() > 1)
             .unwrap_or(written.min(until.unwrap_or(written)));
         let is_only_planned = past.is_empty()
-            && !claim.is_block
+            && !assertion.is_block
             && ahead.iter().min().is_some_and(|first| *first > self.journal.on);
-        let latest = claim.days.iter().copied().max().unwrap_or(written);
+        let latest = assertion.days.iter().copied().max().unwrap_or(written);
         if is_only_planned || latest.saturating_add(Self::DAYS.days()) < self.journal.on {
             return None;
         }
-        let is_unknown = |subject: Subject| !self.accounts_for(&subject, claim, day, until);
+        let is_unknown = |subject: Subject| !self.accounts_for(&subject, assertion, day, until);
         whom.sure.retain(|&row| is_unknown(Subject::Animal(row)));
         if !whom.maybe.iter().all(|&row| is_unknown(Subject::Animal(row))) {
             whom.maybe.clear();
@@ -337,7 +342,7 @@ impl<'a> Reading<'a> {
     fn accounts_for(
         &self,
         subject: &Subject,
-        claim: &Claim,
+        assertion: &Assertion,
         day: Date,
         until: Option<Date>,
     ) -> bool {
@@ -350,16 +355,16 @@ impl<'a> Reading<'a> {
         };
         // That all were wormed does not explain why one has had some drug.
         let is_vague = matches!(subject, Subject::Animal(_))
-            && claim.drugs.is_empty()
-            && !claim.is_block
-            && claim.days.is_empty();
+            && assertion.drugs.is_empty()
+            && !assertion.is_block
+            && assertion.days.is_empty();
         let entries = own
             .iter()
             .chain(journal.recent.iter().filter(|_| !is_vague))
             .map(|&at| &journal.entries.all[at]);
         let is_then = |entry: &&Entry| {
             // Someone who says that she is blocked may say so for as long as she is.
-            let end = if claim.is_block || !claim.is_dated {
+            let end = if assertion.is_block || !assertion.is_dated {
                 entry.last_release().unwrap_or(entry.day)
             } else {
                 entry.day.saturating_add(slack)
@@ -399,7 +404,7 @@ impl<'a> Reading<'a> {
             releases.iter().any(|release| (0..=1).contains(&(*release - until).get_days()))
                 || releases.iter().all(|release| until < *release)
         };
-        !hers.is_empty() && claim.drugs.iter().all(has_drug) && until.is_none_or(is_release)
+        !hers.is_empty() && assertion.drugs.iter().all(has_drug) && until.is_none_or(is_release)
     }
 }
 

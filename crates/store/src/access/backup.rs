@@ -5,7 +5,7 @@ use futures_util::{StreamExt, TryStreamExt};
 use senn_core::owner::{Saved, Token};
 use senn_core::{Credits, WorkspaceId};
 
-use crate::backup::{Found, Items};
+use crate::backup::{BackupEntry, Items};
 use crate::{Payer, Result, Store};
 
 impl Store {
@@ -14,10 +14,10 @@ impl Store {
         tokens.and_then(move |token| store.clone().saved_token(workspace, token)).boxed()
     }
 
-    async fn saved_token(self, workspace: WorkspaceId, token: Token) -> Result<Found> {
+    async fn saved_token(self, workspace: WorkspaceId, token: Token) -> Result<BackupEntry> {
         let payer = Payer { workspace, token: Some(token.id), capped: token.credits.is_some() };
         let credits_left = self.credits_left(payer).await?;
-        Ok(Found::without_files(token.id, Saved::Token { token, credits_left }))
+        Ok(BackupEntry::without_files(token.id, Saved::Token { token, credits_left }))
     }
 
     /// Stores a token of a backup, unless it is there. Nobody knows its secret until it is rotated.

@@ -9,7 +9,7 @@ use senn_core::owner::{DaySpending, Effect, Saved, SavedEntry};
 use senn_core::{Credits, Period, Stamp, WorkspaceId};
 use serde::{Deserialize, Serialize};
 
-use super::{Found, Items, unless_restored};
+use super::{BackupEntry, Items, unless_restored};
 use crate::aws::Item;
 use crate::billing::sum;
 use crate::key::{Key, Kind, ONLY};
@@ -82,7 +82,7 @@ fn saved(entries: BoxStream<'static, Result<Entry>>) -> Items {
     entries.try_filter_map(|entry| ready(Ok(found(entry)))).boxed()
 }
 
-fn found(Entry { id, kind, charge, model_tokens }: Entry) -> Option<Found> {
+fn found(Entry { id, kind, charge, model_tokens }: Entry) -> Option<BackupEntry> {
     let effect = match kind {
         EntryKind::Charge => Effect::Charge,
         EntryKind::Refund => Effect::Refund,
@@ -92,5 +92,5 @@ fn found(Entry { id, kind, charge, model_tokens }: Entry) -> Option<Found> {
     let (token_id, operation) = (charge.payer.token, charge.product);
     let credits = charge.credits.0.try_into().ok()?;
     let entry = SavedEntry { id, effect, token_id, operation, credits, model_tokens };
-    Some(Found::without_files(id, Saved::LedgerEntry(entry)))
+    Some(BackupEntry::without_files(id, Saved::LedgerEntry(entry)))
 }

@@ -21,7 +21,7 @@ use crate::{Flaw, IsSound, ObjectKey, Result, Store, StoreError, gateway};
 /// A page ends once it has this many bytes of files, as the client holds them all in memory.
 const PAGE_FILE_BYTES: u64 = 16 << 20;
 
-pub(crate) type Items = BoxStream<'static, Result<Found>>;
+pub(crate) type Items = BoxStream<'static, Result<BackupEntry>>;
 
 /// A section's items, after the one at some position.
 type Read = fn(&Store, WorkspaceId, Option<String>) -> Items;
@@ -39,7 +39,7 @@ const SECTIONS: &[(&str, Read, usize)] = &[
 ];
 
 /// An item of a backup, as the store finds it.
-pub(crate) struct Found {
+pub(crate) struct BackupEntry {
     /// Where its section goes on after it.
     pub position: String,
     /// None if it cannot be restored without a file that is damaged.
@@ -64,7 +64,7 @@ pub(crate) struct FoundFile {
     pub sha256: Option<Digest>,
 }
 
-impl Found {
+impl BackupEntry {
     pub fn without_files(position: impl ToString, saved: Saved) -> Self {
         Self::with_files(position, saved, Vec::new())
     }

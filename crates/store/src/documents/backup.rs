@@ -10,7 +10,7 @@ use super::acceptance::MOST_PENDING_VERSIONS;
 use super::file::{File, Version};
 use super::record::Text;
 use crate::backoff::until_fresh;
-use crate::backup::{Found, FoundFile, Items};
+use crate::backup::{BackupEntry, FoundFile, Items};
 use crate::jobs::Job;
 use crate::key::Kind;
 use crate::{
@@ -146,7 +146,7 @@ impl Store {
     }
 }
 
-fn found(mut record: DocumentRecord) -> Found {
+fn found(mut record: DocumentRecord) -> BackupEntry {
     if record.refeed.is_some() {
         // Its next upload then feeds it.
         record.supply.report = None;
@@ -169,5 +169,5 @@ fn found(mut record: DocumentRecord) -> Found {
     let flaws = Vec::from_iter(record.lacks_text().then(flaw));
     let DocumentRecord { document, sha256, supply, has_no_original, .. } = record;
     let saved = Saved::Document { document, sha256, supply, has_no_original };
-    Found { flaws, ..Found::with_files(id, saved, files) }
+    BackupEntry { flaws, ..BackupEntry::with_files(id, saved, files) }
 }

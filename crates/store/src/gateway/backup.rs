@@ -15,7 +15,7 @@ use super::{
     AssetEntry, Binding, Hidden, Imported, OAuth, Registry, ResourceEntry, ServerEntry, Source,
     Spec, Target, Tools,
 };
-use crate::backup::{Found, FoundFile, Items};
+use crate::backup::{BackupEntry, FoundFile, Items};
 use crate::key::Kind;
 use crate::{Flaw, ObjectKey, Result, Store, StoreError};
 
@@ -114,7 +114,7 @@ impl Store {
         self,
         workspace: WorkspaceId,
         after: Option<String>,
-    ) -> Result<Vec<Found>> {
+    ) -> Result<Vec<BackupEntry>> {
         let registry = self.registry(workspace).await?;
         let Some(revision) = registry.revision() else { return Ok(Vec::new()) };
         let place = match &after {
@@ -147,7 +147,7 @@ impl Store {
     }
 }
 
-fn found(registry: &Registry, position: String, slot: &Slot) -> Result<Found> {
+fn found(registry: &Registry, position: String, slot: &Slot) -> Result<BackupEntry> {
     let mut entry = SavedEntry::of(slot)?;
     entry.drop_secrets();
     entry.move_folder(registry.shared_folder().key, SavedEntry::shared_key());
@@ -168,7 +168,7 @@ fn found(registry: &Registry, position: String, slot: &Slot) -> Result<Found> {
     }
     let entry =
         serde_json::to_value(entry).map_err(|error| StoreError::Broken(error.to_string()))?;
-    Ok(Found::with_files(position, Saved::Gateway { entry }, files))
+    Ok(BackupEntry::with_files(position, Saved::Gateway { entry }, files))
 }
 
 /// Takes the tools off a saved server if their file is not `whole`. Returns its flaw, and whether

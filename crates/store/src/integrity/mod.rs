@@ -9,7 +9,7 @@ use senn_core::owner::{FileKind, Part, Saved};
 use senn_core::{Digest, WorkspaceId};
 
 pub use self::flaw::Flaw;
-use crate::backup::{Found, FoundFile};
+use crate::backup::{BackupEntry, FoundFile};
 use crate::{Result, Store};
 
 const READS_AT_ONCE: usize = 8;
@@ -78,10 +78,10 @@ impl Store {
     /// Leaves each item with those of its files that are whole, and notes the others as its flaws.
     pub(crate) async fn drop_damaged_files(
         &self,
-        all: Vec<Found>,
+        all: Vec<BackupEntry>,
         is_sound: IsSound,
-    ) -> Result<Vec<Found>> {
-        let check = |found: Found| async move {
+    ) -> Result<Vec<BackupEntry>> {
+        let check = |found: BackupEntry| async move {
             let mut whole = Vec::new();
             for file in &found.files {
                 whole.push(self.is_whole(file, is_sound).await?);
@@ -105,7 +105,7 @@ impl Store {
     }
 }
 
-impl Found {
+impl BackupEntry {
     /// The item as it can be restored with only the files that are `whole`.
     fn keeping(mut self, whole: &[bool]) -> Result<Self> {
         if whole.iter().all(|is_whole| *is_whole) {

@@ -4,7 +4,7 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 use senn_core::owner::{FileKind, Saved};
 use senn_core::{Collection, WorkspaceId};
 
-use crate::backup::{Found, FoundFile, Items};
+use crate::backup::{BackupEntry, FoundFile, Items};
 use crate::key::ONLY;
 use crate::{Heads, Store};
 
@@ -17,7 +17,7 @@ impl Store {
     }
 }
 
-fn found(Heads { index, records: head, .. }: Heads) -> Found {
+fn found(Heads { index, records: head, .. }: Heads) -> BackupEntry {
     let held = Collection::ALL.into_iter().flat_map(|collection| {
         let file = |(key, bytes)| FoundFile { kind: FileKind::Records, key, bytes, sha256: None };
         head.objects(collection).into_iter().map(move |object| (collection, file(object)))
@@ -28,5 +28,5 @@ fn found(Heads { index, records: head, .. }: Heads) -> Found {
         corrections: head.corrections,
         unread_journals: index.unread_journals,
     };
-    Found::with_files(ONLY, saved, files)
+    BackupEntry::with_files(ONLY, saved, files)
 }

@@ -10,7 +10,7 @@ use senn_core::{ChangeId, ObjectId, Time, WorkspaceId, limits};
 use serde::{Deserialize, Serialize};
 
 use crate::aws::{Folder, Item};
-use crate::backup::{Found, FoundFile, Items, unless_restored};
+use crate::backup::{BackupEntry, FoundFile, Items, unless_restored};
 use crate::key::{Key, Kind};
 use crate::{ObjectKey, Result, Store, StoreError, Transaction};
 
@@ -104,7 +104,11 @@ impl Store {
                 bytes: record.bytes,
                 sha256: None,
             };
-            Found::with_files(record.change.id, Saved::Change { change: record.change }, vec![file])
+            BackupEntry::with_files(
+                record.change.id,
+                Saved::Change { change: record.change },
+                vec![file],
+            )
         };
         let all = self.partition(Kind::Change.partition(workspace), after, None);
         all.try_filter(move |record: &ChangeRecord| ready(record.is_kept(now)))

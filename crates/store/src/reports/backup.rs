@@ -8,7 +8,7 @@ use senn_core::{JobId, WorkspaceId, limits, messages};
 
 use super::{Report, ReportRecord, encode};
 use crate::aws::Folder;
-use crate::backup::{Found, Items, unless_restored};
+use crate::backup::{BackupEntry, Items, unless_restored};
 use crate::key::Kind;
 use crate::{Flaw, Result, Store, StoreError};
 
@@ -19,7 +19,7 @@ impl Store {
         records.try_filter_map(move |record| store.clone().saved_report(record)).boxed()
     }
 
-    async fn saved_report(self, record: ReportRecord) -> Result<Option<Found>> {
+    async fn saved_report(self, record: ReportRecord) -> Result<Option<BackupEntry>> {
         let expires_at = record.expires_at.unwrap_or(self.now() + limits::REPORT_LIFE);
         if expires_at <= self.now() {
             return Ok(None);
@@ -38,7 +38,7 @@ impl Store {
         let error =
             if status.has_ended() { error } else { Some(messages::UNFINISHED_REPORT.into()) };
         let saved = SavedReport { job_id, question, drew_on, report, citations, error, expires_at };
-        Ok(Some(Found { flaws, ..Found::without_files(job_id, Saved::Report(saved)) }))
+        Ok(Some(BackupEntry { flaws, ..BackupEntry::without_files(job_id, Saved::Report(saved)) }))
     }
 
     /// Marks a report as failed whose object is lost.

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use tokio::sync::{oneshot, watch};
 
-use super::message::{Incoming, Reply};
+use super::message::{Incoming, RpcResult};
 use crate::failure::Fault;
 use crate::{MB, lock};
 
@@ -23,7 +23,7 @@ pub struct Inbox {
 }
 
 struct State {
-    waiting: HashMap<u64, oneshot::Sender<Reply>>,
+    waiting: HashMap<u64, oneshot::Sender<RpcResult>>,
     last_used: Instant,
     unanswered_bytes: usize,
     is_in_doubt: bool,
@@ -33,7 +33,7 @@ struct State {
 pub struct Expected<'a> {
     inbox: &'a Inbox,
     id: u64,
-    reply: oneshot::Receiver<Reply>,
+    reply: oneshot::Receiver<RpcResult>,
     /// Tells the server, if the call is given up.
     cancel: &'a (dyn Fn() + Sync),
 }
@@ -134,7 +134,7 @@ impl Inbox {
 }
 
 impl Expected<'_> {
-    pub async fn reply(mut self) -> Result<Reply, Fault> {
+    pub async fn reply(mut self) -> Result<RpcResult, Fault> {
         (&mut self.reply).await.map_err(|_| {
             let end = self.inbox.end.borrow().clone();
             end.unwrap_or_else(|| Fault::during(format!("{} did not answer.", self.inbox.who)))

@@ -13,7 +13,7 @@ const MISSING_CAPABILITY: i64 = -32021;
 const UNSUPPORTED_VERSION: i64 = -32022;
 
 /// What a server says to a request: its result, or else a refusal.
-pub type Reply = Result<Box<RawValue>, Refusal>;
+pub type RpcResult = Result<Box<RawValue>, Refusal>;
 
 /// A JSON-RPC error, or an HTTP reply that holds no result.
 pub struct Refusal {
@@ -66,7 +66,7 @@ impl Refusal {
 /// A message from a server.
 pub enum Incoming {
     /// Its id is absent if the server could not read the request's.
-    Response(Option<u64>, Reply),
+    Response(Option<u64>, RpcResult),
     /// The server asked something, and this is the answer to send.
     Request(Vec<u8>),
     /// A notification, or no JSON-RPC at all.

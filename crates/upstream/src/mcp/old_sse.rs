@@ -9,7 +9,7 @@ use tokio::task::JoinHandle;
 
 use super::endpoint::{Endpoint, is_event_stream};
 use super::inbox::Inbox;
-use super::message::Reply;
+use super::message::RpcResult;
 use crate::failure::Fault;
 use crate::web;
 
@@ -50,7 +50,7 @@ impl OldSse {
         Ok(Some(Self { inbox, messages, reader }))
     }
 
-    pub async fn ask(&self, id: u64, message: Vec<u8>) -> Result<Reply, Fault> {
+    pub async fn ask(&self, id: u64, message: Vec<u8>) -> Result<RpcResult, Fault> {
         let expected = self.inbox.expect(id, &|| ())?;
         let response = self.messages.post(HeaderMap::new(), message).await?;
         if !response.status().is_success() {

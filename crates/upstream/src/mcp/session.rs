@@ -11,7 +11,7 @@ use tokio::time::timeout;
 
 use super::headers::{self, METHOD, NAME, VERSION};
 use super::inbox::Inbox;
-use super::message::{self, Refusal, Reply};
+use super::message::{self, Refusal, RpcResult};
 use super::old_sse::OldSse;
 use super::transport::Transport;
 use crate::MB;
@@ -108,7 +108,7 @@ impl Session {
         Err(older.fault(&session.who))
     }
 
-    pub async fn ask(&self, request: Request<'_>) -> Result<Reply, Fault> {
+    pub async fn ask(&self, request: Request<'_>) -> Result<RpcResult, Fault> {
         let Request { method, mut params, input_schema, most_bytes } = request;
         let mut headers = self.version_header();
         if self.version == MODERN_VERSION {
@@ -174,7 +174,7 @@ impl Session {
 
     async fn opening_step(
         &self,
-        step: impl Future<Output = Result<Reply, Fault>>,
+        step: impl Future<Output = Result<RpcResult, Fault>>,
     ) -> Result<Result<Value, Refusal>, Fault> {
         let reply = Deadline::after(START_TIME).run(&self.who, step).await?;
         Ok(reply.map(|result| serde_json::from_str(result.get()).unwrap_or_default()))

@@ -10,7 +10,7 @@ use tokio::time::sleep;
 
 use super::endpoint::{Endpoint, is_event_stream};
 use super::headers::{LAST_EVENT, METHOD, SESSION};
-use super::message::{Incoming, Reply};
+use super::message::{Incoming, RpcResult};
 use crate::MB;
 use crate::failure::Fault;
 use crate::web::{self, Body};
@@ -50,7 +50,7 @@ impl Streamable {
         message: Vec<u8>,
         headers: HeaderMap,
         most_bytes: usize,
-    ) -> Result<Reply, Fault> {
+    ) -> Result<RpcResult, Fault> {
         let response = self.endpoint.post(self.in_session(&headers), message).await?;
         if !response.status().is_success() {
             return Ok(Err(self.endpoint.refusal(response).await));
@@ -95,7 +95,7 @@ impl Streamable {
         id: u64,
         headers: &HeaderMap,
         progress: &mut Progress,
-    ) -> Result<Option<Reply>, Fault> {
+    ) -> Result<Option<RpcResult>, Fault> {
         let Progress { bytes, most_bytes, last_event, pause } = progress;
         let most_in_stream = *most_bytes + NOTIFICATION_BYTES;
         let too_large = || Fault::too_large(&self.who, *most_bytes);

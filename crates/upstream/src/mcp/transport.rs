@@ -8,7 +8,7 @@ use serde_json::json;
 use super::McpServer;
 use super::endpoint::Endpoint;
 use super::inbox::Inbox;
-use super::message::{self, Reply};
+use super::message::{self, RpcResult};
 use super::old_sse::OldSse;
 use super::streamable::Streamable;
 use crate::aws::Aws;
@@ -56,7 +56,7 @@ impl Transport {
         message: Vec<u8>,
         headers: HeaderMap,
         most_bytes: usize,
-    ) -> Result<Reply, Fault> {
+    ) -> Result<RpcResult, Fault> {
         match self {
             Self::Streamable(http) => http.ask(id, message, headers, most_bytes).await,
             Self::OldSse(stream) => stream.ask(id, message).await,

@@ -21,14 +21,14 @@ pub struct File {
 }
 
 #[derive(Default)]
-struct Found {
+struct FileList {
     by_name: BTreeMap<String, PathBuf>,
     unsent: Vec<Outcome>,
 }
 
 /// The files to send, and those that cannot be sent.
 pub fn gather(paths: &[PathBuf]) -> Result<(Vec<File>, Vec<Outcome>)> {
-    let mut found = Found::default();
+    let mut found = FileList::default();
     for path in paths {
         match path.canonicalize() {
             Ok(folder) if folder.is_dir() => found.add_folder(&folder)?,
@@ -49,7 +49,7 @@ pub fn cannot_read(error: &io::Error) -> String {
     format!("Cannot read it: {error}.")
 }
 
-impl Found {
+impl FileList {
     fn add_folder(&mut self, folder: &Path) -> Result<()> {
         let above = folder.parent().unwrap_or(folder);
         let name_of = |path: &Path| path.strip_prefix(above).unwrap_or(path).to_owned();

@@ -1,7 +1,7 @@
 //! An equation in one line, so that no two of its figures run together.
 
 use crate::markdown::office::Element;
-use crate::markdown::wording;
+use crate::markdown::typography;
 
 pub fn push(element: &Element, text: &mut String) {
     let part = |name: &str| element.find(name).map(line).unwrap_or_default();
@@ -9,14 +9,14 @@ pub fn push(element: &Element, text: &mut String) {
     match element.name.as_str() {
         "t" => text.push_str(&element.text),
         "del" | "moveFrom" => {}
-        "f" => wording::push_fraction(text, &part("num"), &part("den")),
+        "f" => typography::push_fraction(text, &part("num"), &part("den")),
         "rad" => {
             push_limits(text, "", &part("deg"));
-            text.extend(["√", &wording::bracketed(&part("e"))]);
+            text.extend(["√", &typography::bracketed(&part("e"))]);
         }
         "sSup" | "sSub" | "sSubSup" | "limLow" => {
             let is_fraction = element.find("e/f").is_some();
-            text.push_str(&if is_fraction { wording::bracketed(&part("e")) } else { part("e") });
+            text.push_str(&if is_fraction { typography::bracketed(&part("e")) } else { part("e") });
             push_limits(text, &(part("sub") + &part("lim")), &part("sup"));
         }
         "nary" | "sPre" => {
@@ -45,6 +45,6 @@ fn line(element: &Element) -> String {
 }
 
 fn push_limits(text: &mut String, lower: &str, upper: &str) {
-    text.push_str(&wording::index(lower));
-    text.push_str(&wording::power(upper));
+    text.push_str(&typography::index(lower));
+    text.push_str(&typography::power(upper));
 }

@@ -37,7 +37,7 @@ fn add_texts(outer: &Element, styles: &Styles, texts: &mut Vec<String>) {
         };
         // The number is that of the page on which the file was last saved.
         let text = match element.holds(&counts_pages) {
-            true => crate::markdown::wording::without_page_number(&runs.text),
+            true => crate::markdown::typography::without_page_number(&runs.text),
             false => runs.text,
         };
         if text.contains(char::is_alphabetic) && !texts.contains(&text) {

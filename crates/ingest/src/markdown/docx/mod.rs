@@ -13,7 +13,7 @@ use std::mem::take;
 use super::blocks::Block;
 use super::office::{Archive, Element};
 use super::table::{self, Cell};
-use super::{DAMAGED, wording};
+use super::{DAMAGED, typography};
 use numbering::Numbering;
 use runs::Runs;
 use styles::Styles;
@@ -118,7 +118,7 @@ impl Reader<'_> {
             _ if style == "title" => Some(1),
             Some(level) => Some(level + usize::from(self.has_title)),
             None if self.is_in_cell || number.is_some() => None,
-            None => (is_bold && wording::reads_as_heading(&text)).then_some(BOLD_HEADING),
+            None => (is_bold && typography::reads_as_heading(&text)).then_some(BOLD_HEADING),
         };
         Some(match (level, number) {
             (Some(level), Some((_, marker))) => {

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::styles::Styles;
 use crate::markdown::office::Element;
 use crate::markdown::symbols;
-use crate::markdown::wording::numeral;
+use crate::markdown::typography::numeral;
 
 const LEVELS: usize = 9;
 

@@ -3,7 +3,7 @@
 use super::equation;
 use super::styles::Styles;
 use crate::markdown::office::Element;
-use crate::markdown::{symbols, wording};
+use crate::markdown::{symbols, typography};
 
 /// Text that is hidden or struck out does not count.
 const VOID: [&str; 3] = ["rPr/vanish", "rPr/strike", "rPr/dstrike"];
@@ -121,7 +121,7 @@ impl<'a> Runs<'a> {
     }
 
     fn end_raised(&mut self) {
-        wording::push_raised(&mut self.text, &std::mem::take(&mut self.raised));
-        wording::push_lowered(&mut self.text, &std::mem::take(&mut self.lowered));
+        typography::push_raised(&mut self.text, &std::mem::take(&mut self.raised));
+        typography::push_lowered(&mut self.text, &std::mem::take(&mut self.lowered));
     }
 }

@@ -12,7 +12,7 @@ use senn_core::text::is_one_of;
 
 use super::blocks::Block;
 use super::table::{self, Cell};
-use super::{DAMAGED, symbols, wording};
+use super::{DAMAGED, symbols, typography};
 use unread::Unread;
 
 /// How far into a file its charset may be declared.
@@ -135,15 +135,15 @@ impl<'a> Reader<'a> {
                 text_of(node, self.unread).chars().map(|it| symbols::meaning("Symbol", it)),
             ),
             _ if is_inline && style.contains("vertical-align:super") => {
-                wording::push_raised(&mut self.text, &text_of(node, self.unread))
+                typography::push_raised(&mut self.text, &text_of(node, self.unread))
             }
             _ if is_inline && style.contains("vertical-align:sub") => {
-                wording::push_lowered(&mut self.text, &text_of(node, self.unread))
+                typography::push_lowered(&mut self.text, &text_of(node, self.unread))
             }
             "br" if self.text.trim_end_matches(' ').ends_with('\n') => self.end_paragraph(),
             "br" => self.text.push('\n'),
-            "sup" => wording::push_raised(&mut self.text, &text_of(node, self.unread)),
-            "sub" => wording::push_lowered(&mut self.text, &text_of(node, self.unread)),
+            "sup" => typography::push_raised(&mut self.text, &text_of(node, self.unread)),
+            "sub" => typography::push_lowered(&mut self.text, &text_of(node, self.unread)),
             "mfrac" | "msup" | "msub" => self.read_formula(node),
             "ul" | "ol" => self.read_list(node),
             "table" => {
@@ -187,9 +187,9 @@ impl<'a> Reader<'a> {
         let mut next = || parts.next().map(|part| text_of(&part, self.unread)).unwrap_or_default();
         let (first, second) = (next(), next());
         match node.tag_name() {
-            Some("mfrac") => wording::push_fraction(&mut self.text, &first, &second),
-            Some("msup") => self.text.extend([first, wording::power(&second)]),
-            _ => self.text.extend([first, wording::index(&second)]),
+            Some("mfrac") => typography::push_fraction(&mut self.text, &first, &second),
+            Some("msup") => self.text.extend([first, typography::power(&second)]),
+            _ => self.text.extend([first, typography::index(&second)]),
         }
     }
 
@@ -200,7 +200,7 @@ impl<'a> Reader<'a> {
         for child in list.children().iter().filter(|child| !self.unread.has(child)) {
             if is(&child, "li") {
                 number = attribute(&child, "value").parse().unwrap_or(number);
-                let numeral = wording::numeral(number, &attribute(list, "type"));
+                let numeral = typography::numeral(number, &attribute(list, "type"));
                 self.marker = Some(if is(list, "ol") { numeral + "." } else { "-".into() });
                 number = number.saturating_add(1);
             }

@@ -7,7 +7,7 @@ use super::lines::{self, Line};
 use super::paragraphs::{Body, Part};
 use super::wrapping;
 use crate::markdown::blocks::Block;
-use crate::markdown::wording::reads_as_heading;
+use crate::markdown::typography::reads_as_heading;
 
 const LONGEST_HEADING_BYTES: usize = 400;
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::markdown::wording;
+use crate::markdown::typography;
 
 const BULLETS: &str = "-–•◦▪■●○·*‣➢►";
 const TICKS: &str = "☐☑☒✓✗";
@@ -163,7 +163,7 @@ impl Line {
             self.text.ends_with(char::is_numeric) && piece.text.starts_with(char::is_numeric);
         let is_apart = !(-0.5..=0.14).contains(&gap) || (meets_figure && rise.abs() > 0.1);
         if piece.size < self.size * 0.87 && gap < 0.4 && rise > 0.15 {
-            wording::push_raised(&mut self.text, &piece.text);
+            typography::push_raised(&mut self.text, &piece.text);
         } else {
             let follows_raised = self.size < piece.size * 0.87 && self.text.trim_end().len() <= 6;
             let is_numbered = follows_raised && self.text.starts_with(char::is_numeric);

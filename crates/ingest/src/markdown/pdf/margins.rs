@@ -7,7 +7,7 @@ use super::lines::Line;
 use super::page::Page;
 use super::paragraphs::Body;
 use crate::markdown::table::is_figure;
-use crate::markdown::wording::without_page_number;
+use crate::markdown::typography::without_page_number;
 
 /// The share of a page's height, at either end, in which a header or footer can be.
 const MARGIN: f32 = 0.16;
