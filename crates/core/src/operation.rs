@@ -1,3 +1,4 @@
+use std::fmt::Display;
 use std::marker::PhantomData;
 
 use http::{Method, StatusCode};
@@ -98,6 +99,12 @@ impl Row {
     /// Whether its input is a JSON body.
     pub fn has_body(&self) -> bool {
         matches!(self.method, Method::POST | Method::PATCH)
+    }
+
+    /// Its path, with `id` for the field that the path ends in.
+    pub fn path_to(&self, id: impl Display) -> String {
+        let start = self.path.split_once('{').map_or(self.path, |(start, _)| start);
+        format!("{start}{id}")
     }
 
     /// Whether it takes an idempotency key.

@@ -1,5 +1,6 @@
 use bytes::Bytes;
-use senn_core::agent::{About, Accepted, Document, JobStatus, Step, Supplier};
+use senn_core::agent::{About, Accepted, Document, GET_TRAINING, JobStatus, Step, Supplier};
+use senn_core::owner::{GET_UPLOAD, KNOWLEDGE_BASE};
 use senn_core::{Digest, FileName, ObjectId, WorkspaceId};
 use serde::{Deserialize, Serialize};
 
@@ -131,9 +132,9 @@ impl Store {
             effects.remove_present(&Kind::Upload.key(workspace, object))?;
         }
         let poll = match supplier {
-            Supplier::Agent => format!("/training/{id}"),
-            Supplier::Operator => format!("/owner/knowledge-base/training/{id}"),
-            Supplier::Owner | Supplier::Inbox => format!("/owner/training/{id}"),
+            Supplier::Agent => GET_TRAINING.row.path_to(id),
+            Supplier::Operator => KNOWLEDGE_BASE.poll.row.path_to(id),
+            Supplier::Owner | Supplier::Inbox => GET_UPLOAD.row.path_to(id),
         };
         let reply =
             Accepted { job_id: job, document_id: id, status: JobStatus::Queued, poll, replaces };

@@ -5,7 +5,7 @@ use std::time::Duration;
 use bytes::Bytes;
 use futures_util::try_join;
 use senn_core::agent::JobStatus;
-use senn_core::owner::{Counts, Import, NewImport, Report};
+use senn_core::owner::{Counts, GET_IMPORT, Import, NewImport, Report};
 use senn_core::{Digest, DocumentId, ObjectId, Time, WorkspaceId};
 use serde::{Deserialize, Serialize};
 
@@ -107,7 +107,7 @@ impl Store {
             Some(object) => Some(self.presign_get(Folder::Downloads.key(workspace, object)).await?),
             None => None,
         };
-        let poll = format!("/owner/imports/{id}");
+        let poll = GET_IMPORT.row.path_to(id);
         Ok(Some(Import { id, request, status, poll, counts, error, report_url, created_at }))
     }
 

@@ -9,7 +9,9 @@ use std::collections::BTreeSet;
 
 use bytes::Bytes;
 use futures_util::{StreamExt, TryStreamExt};
-use senn_core::agent::{JobStatus, Progress, Research, ResearchStarted, ResearchStep, Source};
+use senn_core::agent::{
+    GET_RESEARCH, JobStatus, Progress, Research, ResearchStarted, ResearchStep, Source,
+};
 use senn_core::{JobId, ModelTokens, ObjectId, Scope, Time, WorkspaceId, limits};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -102,7 +104,7 @@ impl Store {
             error: None,
             expires_at: None,
         })?;
-        let reply = ResearchStarted { job_id: job, status, poll: format!("/research/{job}") };
+        let reply = ResearchStarted { job_id: job, status, poll: GET_RESEARCH.row.path_to(job) };
         Ok(ResearchPlan { reply, effects, ticket })
     }
 
