@@ -16,7 +16,7 @@ use senn_core::limits;
 use senn_core::messages;
 use senn_model::Model;
 use senn_records::import::ImportFile;
-use senn_store::{Result, StoreError};
+use senn_store::{JobError, JobResult};
 use serde::{Deserialize, Serialize};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::process::{Child, Command};
@@ -80,8 +80,8 @@ impl Parser {
     }
 
     /// The result, or why this file will never give one. An outer error is worth another attempt.
-    pub(crate) async fn run(&self, parse: Parse, file: &[u8]) -> Result<Result<String, String>> {
-        let broken = |error| StoreError::Broken(format!("the parser could not run: {error}"));
+    pub(crate) async fn run(&self, parse: Parse, file: &[u8]) -> JobResult<Result<String, String>> {
+        let broken = |error| JobError::Work(format!("the parser could not run: {error}"));
         let mut child = self.start(parse).map_err(broken)?;
         let Ok(ended) = tokio::time::timeout(self.deadline, exchange(&mut child, file)).await
         else {
@@ -104,7 +104,7 @@ impl Parser {
                 Ok(Err(messages::TOO_MUCH_MEMORY.into()))
             }
             // Ctrl-C and service managers signal the children together with their parent.
-            (_, Some(Signal::INT | Signal::TERM)) => Err(StoreError::Stopped),
+            (_, Some(Signal::INT | Signal::TERM)) => Err(JobError::Stopped),
             _ => Err(broken(io::Error::other(status.to_string()))),
         }
     }

@@ -6,7 +6,7 @@ use senn_core::{Digest, limits, messages};
 use senn_records::import::JOURNAL_ATTACHMENT;
 use senn_records::mapping::{KNOWN, looks_like_journal};
 use senn_search::{ABOUT_ATTACHMENT, NewSegment, SearchError};
-use senn_store::{DocumentRecord, Readable, Result};
+use senn_store::{DocumentRecord, JobResult, Readable};
 
 use crate::compute;
 use crate::markdown::Reading;
@@ -28,7 +28,7 @@ pub enum Form {
 }
 
 impl Contents {
-    pub async fn of(record: &DocumentRecord, reading: Reading) -> Result<Self> {
+    pub async fn of(record: &DocumentRecord, reading: Reading) -> JobResult<Self> {
         let Reading { markdown, title, date, warnings, is_recognised, is_mail, sheets } = reading;
         // Nothing queries the knowledge base.
         let (file_name, is_shared) =
@@ -53,7 +53,7 @@ impl Contents {
     }
 
     /// Its segment, or a reason for its sender.
-    pub async fn index(&self, record: &DocumentRecord) -> Result<Result<NewSegment, String>> {
+    pub async fn index(&self, record: &DocumentRecord) -> JobResult<Result<NewSegment, String>> {
         let (id, file_name, Self { readable, tables, .. }) =
             (record.document.id, record.document.file_name.clone(), self.clone());
         compute(move || {
@@ -78,7 +78,7 @@ impl Contents {
 }
 
 /// Whether `original` has the bytes that were accepted.
-pub async fn is_intact(record: &DocumentRecord, original: &Bytes) -> Result<bool> {
+pub async fn is_intact(record: &DocumentRecord, original: &Bytes) -> JobResult<bool> {
     let file = original.clone();
     Ok(compute(move || Ok(Digest::of(&file))).await? == record.sha256)
 }

@@ -6,7 +6,7 @@ use senn_core::owner::{Action, Correction, Supply};
 use senn_core::{Collection, DocumentId, limits, messages};
 use senn_records::import::{self, Feed};
 use senn_records::storage::read_farm;
-use senn_store::{Alteration, DocumentRecord, Fed, Lease, Result, Store};
+use senn_store::{Alteration, DocumentRecord, Fed, JobResult, Lease, Store};
 use senn_tables::FileTable;
 
 use crate::contents::{Contents, Form};
@@ -28,11 +28,11 @@ pub async fn feed_again(
     parser: &Parser,
     lease: &Lease,
     id: DocumentId,
-) -> Result<()> {
+) -> JobResult<()> {
     let Some(record) = store.document(lease.workspace(), id).await? else { return Ok(()) };
     let contents = match read_again(store, parser, lease, &record).await? {
         Ok(contents) => contents,
-        Err(reason) => return store.fail(lease, &reason).await,
+        Err(reason) => return Ok(store.fail(lease, &reason).await?),
     };
     until_current(|| async {
         let now = store.document(lease.workspace(), id).await?;
@@ -40,7 +40,7 @@ pub async fn feed_again(
             Some(now) => Feeder::new(store, lease, &now, &contents).work_out().await?.unzip(),
             None => (None, None),
         };
-        store.finish_feed(lease, id, fed.as_ref(), alteration.flatten().as_ref()).await
+        Ok(store.finish_feed(lease, id, fed.as_ref(), alteration.flatten().as_ref()).await?)
     })
     .await
 }
@@ -51,7 +51,7 @@ pub async fn read_again(
     parser: &Parser,
     lease: &Lease,
     record: &DocumentRecord,
-) -> Result<Result<Contents, String>> {
+) -> JobResult<Result<Contents, String>> {
     let original = store.read_object_if_any(record.original()).await?;
     let Some(original) = original.filter(|_| !record.has_no_original) else {
         return Ok(Err(messages::ORIGINAL_LOST.into()));
@@ -71,7 +71,7 @@ impl<'a> Feeder<'a> {
 
     /// What each table becomes, and the records afterwards. It is none for an agent's document and
     /// for the knowledge base, which have nothing to do with them.
-    pub async fn work_out(&self) -> Result<Option<(Fed, Option<Alteration>)>> {
+    pub async fn work_out(&self) -> JobResult<Option<(Fed, Option<Alteration>)>> {
         let (store, workspace, document) =
             (self.store, self.lease.workspace(), &self.record.document);
         if !matches!(document.supplied_by, Supplier::Owner | Supplier::Inbox) {
@@ -133,7 +133,7 @@ impl<'a> Feeder<'a> {
         compute(move || Ok(run())).await?.map(Some)
     }
 
-    async fn propose(&self, corrections: Vec<Correction>, earlier: &Supply) -> Result<Feed> {
+    async fn propose(&self, corrections: Vec<Correction>, earlier: &Supply) -> JobResult<Feed> {
         let (Contents { readable, tables, form }, file_name) =
             (self.contents.clone(), self.record.document.file_name.clone());
         let (feeds, yes, is_remapped) =

@@ -14,7 +14,9 @@ use senn_records::Difference;
 use senn_records::import::{self, ImportFile, Importer, Plan};
 use senn_records::mapping::layout;
 use senn_records::storage::read_farm;
-use senn_store::{ImportOutcome, ImportRecord, Lease, RecordsHead, Result, Store, StoreError};
+use senn_store::{
+    ImportOutcome, ImportRecord, JobError, JobResult, Lease, RecordsHead, Store, StoreError,
+};
 
 use crate::child::Parse;
 use crate::feed::{Feeder, read_again};
@@ -25,29 +27,29 @@ const PROMPT: Duration = Duration::from_secs(60);
 /// Records whose old and new values a report has.
 const PREVIEWED: usize = 50;
 
-pub async fn import(store: &Store, parser: &Parser, lease: &Lease, id: ObjectId) -> Result<()> {
+pub async fn import(store: &Store, parser: &Parser, lease: &Lease, id: ObjectId) -> JobResult<()> {
     let record = store.begin_import(lease, id).await?;
     let file = store.read_object(record.file()).await?;
     let sheets = match read_sheets(parser, &record, file).await? {
         Ok(sheets) => Arc::new(sheets),
-        Err(reason) => return store.fail(lease, &reason).await,
+        Err(reason) => return Ok(store.fail(lease, &reason).await?),
     };
 
     until_current(|| async {
         let head = store.records_head(lease.workspace()).await?;
         if is_overtaken(store, &record, &head) {
             let reason = messages::OVERTAKEN;
-            return store.fail(lease, reason).await;
+            return Ok(store.fail(lease, reason).await?);
         }
         if record.request.basis.is_some_and(|basis| basis != head.last_change()) {
-            return store.fail(lease, messages::STALE_PREVIEW).await;
+            return Ok(store.fail(lease, messages::STALE_PREVIEW).await?);
         }
         let importer = importer(store, &record, &head).await?;
         let outcome = match remap(store, parser, lease, &record, &importer, &sheets).await? {
             Some(outcome) => outcome,
             None => work_out(importer, head, sheets.clone()).await?,
         };
-        store.finish_import(lease, id, outcome).await
+        Ok(store.finish_import(lease, id, outcome).await?)
     })
     .await
 }
@@ -56,7 +58,7 @@ async fn read_sheets(
     parser: &Parser,
     record: &ImportRecord,
     file: Bytes,
-) -> Result<Result<ImportFile, String>> {
+) -> JobResult<Result<ImportFile, String>> {
     let (digest, file) = compute(move || Ok((Digest::of(&file), file))).await?;
     if digest != record.sha256 {
         return Ok(Err(messages::CHANGED_IN_IMPORT.into()));
@@ -68,7 +70,7 @@ async fn read_sheets(
         Err(reason) => return Ok(Err(reason)),
     };
     let sheets = compute(move || Ok(serde_json::from_str(&json))).await?;
-    sheets.map(Ok).map_err(|_| StoreError::Broken("the parser's sheets are unreadable".into()))
+    sheets.map(Ok).map_err(|_| JobError::Work("the parser's sheets are unreadable".into()))
 }
 
 /// After a crash, last month's list must not undo this month's.
@@ -77,7 +79,7 @@ fn is_overtaken(store: &Store, record: &ImportRecord, head: &RecordsHead) -> boo
     later && !record.request.dry_run && store.now().since(record.created_at) >= PROMPT
 }
 
-async fn importer(store: &Store, record: &ImportRecord, head: &RecordsHead) -> Result<Importer> {
+async fn importer(store: &Store, record: &ImportRecord, head: &RecordsHead) -> JobResult<Importer> {
     let (request, collection) = (record.request.clone(), record.request.collection);
     let farm = read_farm(store, head, |other| import::needs(collection, other)).await?;
     let mut documents = HashSet::new();
@@ -103,7 +105,7 @@ async fn work_out(
     importer: Importer,
     head: RecordsHead,
     file: Arc<ImportFile>,
-) -> Result<ImportOutcome> {
+) -> JobResult<ImportOutcome> {
     let work = move || {
         let (Plan { mut report, result }, request) = (importer.plan(&file), &importer.request);
         report.basis = Some(head.last_change());
@@ -131,7 +133,7 @@ async fn remap(
     record: &ImportRecord,
     importer: &Importer,
     file: &ImportFile,
-) -> Result<Option<ImportOutcome>> {
+) -> JobResult<Option<ImportOutcome>> {
     let request = &record.request;
     let Some((corrections, table)) =
         (!request.map.is_empty()).then(|| importer.corrected(file).ok()).flatten()
@@ -147,7 +149,7 @@ async fn remap(
     feeder.correction = Some([importer.corrections.clone(), corrections]);
     let Some((fed, Some(alteration))) = feeder.work_out().await? else { return Ok(None) };
     if alteration.read.corrections != importer.corrections {
-        return Err(StoreError::Outdated);
+        return Err(StoreError::Outdated.into());
     }
 
     let (layout, feeding) = (layout(table), fed.report.clone());
@@ -187,7 +189,7 @@ async fn remap(
 }
 
 /// One that changes nothing.
-fn outcome(result: Result<Counts, String>, report: &Report) -> Result<ImportOutcome> {
-    let report = serde_json::to_vec(report).map_err(|e| StoreError::Broken(e.to_string()))?;
+fn outcome(result: Result<Counts, String>, report: &Report) -> JobResult<ImportOutcome> {
+    let report = serde_json::to_vec(report).map_err(|e| JobError::Work(e.to_string()))?;
     Ok(ImportOutcome { result, report: report.into(), alteration: None, remapped: None })
 }

@@ -14,7 +14,7 @@ mod training;
 use aws_lambda_events::sqs::{SqsBatchResponse, SqsEvent};
 use futures_util::FutureExt;
 use senn_search::SearchError;
-use senn_store::{Backoff, Lease, Result, Store, StoreError, Task, Ticket};
+use senn_store::{Backoff, JobError, JobResult, Lease, Store, StoreError, Task, Ticket};
 
 pub use child::{Parser, parse_if_child};
 
@@ -26,7 +26,7 @@ pub async fn work(store: &Store, parser: &Parser, event: SqsEvent) -> SqsBatchRe
     store.work_on(event, |lease| run(store, parser, lease).boxed()).boxed().await
 }
 
-async fn run(store: &Store, parser: &Parser, lease: Lease) -> Result<Option<Ticket>> {
+async fn run(store: &Store, parser: &Parser, lease: Lease) -> JobResult<Option<Ticket>> {
     match lease.task() {
         Task::Training { document } => training::train(store, parser, &lease, document).await,
         Task::Feed { document } => {
@@ -34,7 +34,7 @@ async fn run(store: &Store, parser: &Parser, lease: Lease) -> Result<Option<Tick
         }
         Task::Reindex => reindex::reindex(store, parser, &lease).await,
         Task::Research | Task::Refresh { .. } => {
-            Err(StoreError::Broken("the job is for another worker".into()))
+            Err(JobError::Work("the job is for another worker".into()))
         }
         Task::Merge => merge::merge(store, &lease).await,
         Task::Import { import } => {
@@ -44,25 +44,25 @@ async fn run(store: &Store, parser: &Parser, lease: Lease) -> Result<Option<Tick
 }
 
 /// Repeats working out a change to the records and committing it, until no other has come between.
-async fn until_current<T, Attempt: Future<Output = Result<T>>>(
+async fn until_current<T, Attempt: Future<Output = JobResult<T>>>(
     attempt: impl Fn() -> Attempt,
-) -> Result<T> {
+) -> JobResult<T> {
     let mut backoff = Backoff::default();
     for _ in 0..MOST_TRIES {
         match Box::pin(attempt()).await {
-            Err(StoreError::Outdated) => backoff.pause().await,
+            Err(JobError::Store(StoreError::Outdated)) => backoff.pause().await,
             outcome => return outcome,
         }
     }
-    Err(StoreError::Unavailable("the records keep changing".into()))
+    Err(JobError::Work("the records keep changing".into()))
 }
 
 /// Runs long computation where it holds up no request, and where a panic costs only the attempt.
 async fn compute<T: Send + 'static>(
     work: impl FnOnce() -> Result<T, SearchError> + Send + 'static,
-) -> Result<T> {
+) -> JobResult<T> {
     match tokio::task::spawn_blocking(work).await {
-        Ok(outcome) => outcome.map_err(|error| StoreError::Broken(error.to_string())),
-        Err(_) => Err(StoreError::Broken("the computation panicked".into())),
+        Ok(outcome) => outcome.map_err(|error| JobError::Work(error.to_string())),
+        Err(_) => Err(JobError::Work("the computation panicked".into())),
     }
 }

@@ -5,14 +5,14 @@ use bytes::Bytes;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use senn_core::DocumentId;
 use senn_search::{Merged, Segment};
-use senn_store::{Lease, MergeResult, Result, Store, Ticket};
+use senn_store::{JobResult, Lease, MergeResult, Store, Ticket};
 
 use crate::compute;
 
 const FETCHES_AT_ONCE: usize = 32;
 
 /// Makes the merge that the index wants now. Returns the next, if it then wants another.
-pub async fn merge(store: &Store, lease: &Lease) -> Result<Option<Ticket>> {
+pub async fn merge(store: &Store, lease: &Lease) -> JobResult<Option<Ticket>> {
     let head = store.head(lease.workspace()).await?;
     let (sources, retired) = (head.merge_plan(), head.retired());
     let keys: Vec<_> = sources.iter().map(|source| head.key_of(source)).collect();
@@ -23,11 +23,11 @@ pub async fn merge(store: &Store, lease: &Lease) -> Result<Option<Ticket>> {
     tracing::info!(segments = sources.len(), dropped = merged.dropped.len(), "segments are merged");
     let segment = merged.segment.map(|segment| segment.bytes.into());
     let (dropped, cleared) = (merged.dropped, head.cleared_by(&sources));
-    store.publish_merge(lease, MergeResult { sources, segment, dropped, cleared }).await
+    Ok(store.publish_merge(lease, MergeResult { sources, segment, dropped, cleared }).await?)
 }
 
 /// One segment of several, without the `retired` documents.
-pub async fn merge_objects(objects: Vec<Bytes>, retired: HashSet<DocumentId>) -> Result<Merged> {
+pub async fn merge_objects(objects: Vec<Bytes>, retired: HashSet<DocumentId>) -> JobResult<Merged> {
     compute(move || {
         let segments = objects.into_iter().map(|bytes| Segment::open(bytes).map(Arc::new));
         senn_search::merge(&segments.collect::<Result<Vec<_>, _>>()?, &retired)

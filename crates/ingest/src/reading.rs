@@ -2,7 +2,7 @@
 
 use bytes::Bytes;
 use senn_core::agent::{About, Document};
-use senn_store::{DocumentRecord, Lease, Result, Store};
+use senn_store::{DocumentRecord, JobResult, Lease, Store};
 
 use crate::Parser;
 use crate::contents::Contents;
@@ -18,7 +18,7 @@ pub async fn contents(
     lease: &Lease,
     record: &DocumentRecord,
     original: Bytes,
-) -> Result<Result<Contents, String>> {
+) -> JobResult<Result<Contents, String>> {
     let name = record.document.file_name.as_str();
     let reading = match (recognised_before(store, record, &original).await?, &parser.model) {
         (Some(reading), _) => Ok(reading),
@@ -41,7 +41,7 @@ async fn recognised_before(
     store: &Store,
     record: &DocumentRecord,
     original: &[u8],
-) -> Result<Option<Reading>> {
+) -> JobResult<Option<Reading>> {
     let Document { file_name, about, .. } = &record.document;
     let Some(key) = record.text_key().filter(|_| about.recognised) else { return Ok(None) };
     let is_mail = markdown::recognise(file_name.as_str(), original) == Ok(Some(Format::Mail));

@@ -6,7 +6,7 @@ use std::time::Duration;
 use bytes::Bytes;
 use senn_core::agent::Document;
 use senn_core::limits;
-use senn_store::{DocumentRecord, Lease, Rebuilt, Result, Store, Ticket};
+use senn_store::{DocumentRecord, JobResult, Lease, Rebuilt, Store, Ticket};
 
 use crate::contents::{Contents, index_full, is_intact};
 use crate::merge::merge_objects;
@@ -18,8 +18,8 @@ const STARTING_TIME: Duration = Duration::from_secs(15);
 const STEP_BYTES: u64 = 32 << 20;
 
 /// Indexes the next documents. Returns the next step, or a merge that the new index wants.
-pub async fn reindex(store: &Store, parser: &Parser, lease: &Lease) -> Result<Option<Ticket>> {
-    let fail = async |reason: &str| store.fail(lease, reason).await.map(|()| None);
+pub async fn reindex(store: &Store, parser: &Parser, lease: &Lease) -> JobResult<Option<Ticket>> {
+    let fail = async |reason: &str| Ok(store.fail(lease, reason).await.map(|()| None)?);
 
     let last_start = store.now() + STARTING_TIME;
     let step = store.reindex_step(lease).await?;
@@ -60,7 +60,7 @@ pub async fn reindex(store: &Store, parser: &Parser, lease: &Lease) -> Result<Op
         return fail(&index_full()).await;
     }
     tracing::info!(documents = documents.len(), "a step of the reindex is done");
-    store.finish_reindex_step(lease, &step, Rebuilt { seen, documents, segment }).await
+    Ok(store.finish_reindex_step(lease, &step, Rebuilt { seen, documents, segment }).await?)
 }
 
 /// A document's segment, or why it has none. Its text becomes what is read of it now.
@@ -69,7 +69,7 @@ async fn rebuild(
     parser: &Parser,
     lease: &Lease,
     record: &DocumentRecord,
-) -> Result<Result<Bytes, String>> {
+) -> JobResult<Result<Bytes, String>> {
     let text = match record.text_key() {
         Some(key) => store.read_object_if_any(key).await?.unwrap_or_default(),
         None => Bytes::new(),

@@ -2,7 +2,7 @@ use bytes::Bytes;
 use senn_core::agent::Step;
 use senn_core::{DocumentId, WorkspaceId, messages};
 use senn_records::{Note, Retiring};
-use senn_store::{DocumentRecord, Lease, Publication, Readable, Result, Store, Ticket};
+use senn_store::{DocumentRecord, JobResult, Lease, Publication, Readable, Store, Ticket};
 
 use crate::contents::{index_full, is_intact};
 use crate::feed::Feeder;
@@ -14,7 +14,7 @@ pub async fn train(
     parser: &Parser,
     lease: &Lease,
     id: DocumentId,
-) -> Result<Option<Ticket>> {
+) -> JobResult<Option<Ticket>> {
     let record = store.advance(lease, id, Step::Extracting).await?;
     let merge = ingest(store, parser, lease, &record).await?;
     store.report_ingest(&record).await;
@@ -26,8 +26,8 @@ async fn ingest(
     parser: &Parser,
     lease: &Lease,
     record: &DocumentRecord,
-) -> Result<Option<Ticket>> {
-    let fail = async |reason: &str| store.fail(lease, reason).await.map(|()| None);
+) -> JobResult<Option<Ticket>> {
+    let fail = async |reason: &str| Ok(store.fail(lease, reason).await.map(|()| None)?);
 
     let id = record.document.id;
     let Some(original) = store.read_object_if_any(record.original()).await? else {
@@ -51,16 +51,10 @@ async fn ingest(
         let (mut fed, alteration) =
             Feeder::new(store, lease, record, &contents).work_out().await?.unzip();
         fed.iter_mut().for_each(|fed| fed.report.held.extend_from_slice(&held));
-        store
-            .publish(
-                lease,
-                id,
-                &contents.readable,
-                segment.clone(),
-                fed.as_ref(),
-                alteration.flatten().as_ref(),
-            )
-            .await
+        let (readable, alteration) = (&contents.readable, alteration.flatten());
+        Ok(store
+            .publish(lease, id, readable, segment.clone(), fed.as_ref(), alteration.as_ref())
+            .await?)
     };
     match until_current(publish).await? {
         Publication::Ready(merge) => {
@@ -77,7 +71,7 @@ async fn hold_doubts(
     lease: &Lease,
     record: &DocumentRecord,
     readable: &Readable,
-) -> Result<Vec<String>> {
+) -> JobResult<Vec<String>> {
     let (workspace, document) = (lease.workspace(), &record.document);
     if document.version == 1 || workspace == WorkspaceId::KNOWLEDGE_BASE {
         return Ok(Vec::new());

@@ -30,9 +30,6 @@ pub enum StoreError {
     /// The embedded services have no room, and nothing was written.
     #[error("the disk is full")]
     DiskFull,
-    /// The work was told to stop from outside.
-    #[error("the work was stopped")]
-    Stopped,
     /// The bucket does not have an object that an item names.
     #[error("the object {0} is missing or damaged")]
     Missing(ObjectKey),
@@ -45,11 +42,6 @@ impl StoreError {
     /// Whether the job has ended or gone to another worker, so that nothing is left to do.
     pub(crate) fn is_lost_lease(&self) -> bool {
         matches!(self, Self::Stale(Kind::Job))
-    }
-
-    /// Whether any job would have met it, so that it counts as no attempt.
-    pub(crate) fn is_interruption(&self) -> bool {
-        matches!(self, Self::DiskFull | Self::Stopped)
     }
 }
 

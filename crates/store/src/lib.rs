@@ -45,7 +45,7 @@ pub use crate::error::{Result, StoreError};
 pub use crate::heads::Heads;
 pub use crate::inbox::{INBOX_DAYS, INBOX_PREFIX, InboxObject};
 pub use crate::integrity::{Flaw, Inspection, IsSound};
-pub use crate::jobs::{Lease, Task, Ticket};
+pub use crate::jobs::{JobError, JobResult, Lease, Task, Ticket};
 pub use crate::messages::{Exchange, History};
 pub use crate::questions::AskedQuestion;
 pub use crate::records::{

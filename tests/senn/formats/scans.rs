@@ -16,7 +16,7 @@ const RECEIPT: &[u8] = include_bytes!("files/bon.png");
 const SIDEWAYS: &[u8] = include_bytes!("files/bon-quer.jpg");
 const TWO_PAGES: &[u8] = include_bytes!("files/zwei-seiten.tif");
 
-type Recognised<'a> = BoxFuture<'a, senn_store::Result<Result<String, String>>>;
+type Recognised<'a> = BoxFuture<'a, senn_store::JobResult<Result<String, String>>>;
 
 /// Says what it is shown, and tries to start a page.
 struct Measurer;

@@ -20,7 +20,7 @@ use aws_lambda_events::sqs::{SqsBatchResponse, SqsEvent};
 use futures_util::FutureExt;
 use senn_core::agent::{Progress, ResearchStep};
 use senn_core::{ModelTokens, Problem};
-use senn_store::{Checkpoint, Lease, Report, ReportRecord, Result, Store, StoreError, Task};
+use senn_store::{Checkpoint, JobError, JobResult, Lease, Report, ReportRecord, Store, Task};
 use serde::{Deserialize, Serialize};
 
 use self::findings::Findings;
@@ -60,9 +60,9 @@ impl Researcher {
         self.library.store.work_on(event, attempt).boxed().await
     }
 
-    async fn attempt(&self, lease: &Lease) -> Result<()> {
+    async fn attempt(&self, lease: &Lease) -> JobResult<()> {
         if !matches!(lease.task(), Task::Research) {
-            return Err(StoreError::Broken("this worker only writes reports".into()));
+            return Err(JobError::Work("this worker only writes reports".into()));
         }
         let store = &self.library.store;
         let writer = self.model.as_ref().map(|model| Writer {
@@ -75,12 +75,12 @@ impl Researcher {
         loop {
             if let Some(Draft::Gathered(findings)) = &draft {
                 if findings.sources.is_empty() {
-                    return store.fail(lease, &findings.why_empty()).await;
+                    return Ok(store.fail(lease, &findings.why_empty()).await?);
                 }
                 if writer.is_none() || findings.is_written() {
                     let text = markdown::report(&record.question, findings);
                     let report = Report { text, citations: findings.sources.clone() };
-                    return store.finish_research(lease, &report).await;
+                    return Ok(store.finish_research(lease, &report).await?);
                 }
             }
             let step = self.step(lease, &record, writer.as_ref(), draft).boxed();
@@ -129,6 +129,6 @@ impl Researcher {
 }
 
 /// A problem's detail may quote the user, so the log gets its cause.
-fn broke_off(problem: Problem) -> StoreError {
-    StoreError::Unavailable(problem.cause.unwrap_or_else(|| problem.code.to_string()))
+fn broke_off(problem: Problem) -> JobError {
+    JobError::Work(problem.cause.unwrap_or_else(|| problem.code.to_string()))
 }

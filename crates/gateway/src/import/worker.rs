@@ -6,7 +6,7 @@ use aws_lambda_events::sqs::{SqsBatchResponse, SqsEvent};
 use futures_util::FutureExt;
 use senn_core::{Code, Guid, Problem};
 use senn_store::gateway::{Changes, Registry};
-use senn_store::{Lease, StoreError, Task};
+use senn_store::{JobError, JobResult, Lease, StoreError, Task};
 
 use super::Renewal;
 use crate::Gateway;
@@ -21,17 +21,17 @@ impl Gateway {
         self.store.work_on(event, attempt).boxed().await
     }
 
-    async fn attempt(&self, lease: &Lease) -> senn_store::Result<()> {
+    async fn attempt(&self, lease: &Lease) -> JobResult<()> {
         let Task::Refresh { server } = lease.task() else {
-            return Err(StoreError::Broken("the job is for another worker".into()));
+            return Err(JobError::Work("the job is for another worker".into()));
         };
         match self.refresh_for(lease, server).await {
             Ok(()) => Ok(()),
             Err(problem) if matches!(problem.code, Code::Internal | Code::Unavailable) => {
-                Err(StoreError::Unavailable(problem.cause.unwrap_or_default()))
+                Err(JobError::Work(problem.cause.unwrap_or_default()))
             }
-            Err(problem) if problem.code == Code::DiskFull => Err(StoreError::DiskFull),
-            Err(problem) => self.store.fail(lease, &problem.detail).await,
+            Err(problem) if problem.code == Code::DiskFull => Err(StoreError::DiskFull.into()),
+            Err(problem) => Ok(self.store.fail(lease, &problem.detail).await?),
         }
     }
 

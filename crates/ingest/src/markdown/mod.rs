@@ -26,7 +26,7 @@ use senn_core::messages::{DAMAGED, ENCRYPTED};
 
 use bytes::Bytes;
 use jiff::civil::Date;
-use senn_store::{Result, StoreError};
+use senn_store::{JobError, JobResult};
 use tokio::time::Instant;
 
 use crate::child::{Parse, Parser};
@@ -63,7 +63,7 @@ pub async fn from_file(
     parser: &Parser,
     name: &str,
     file: Bytes,
-) -> Result<Result<Reading, String>> {
+) -> JobResult<Result<Reading, String>> {
     from_file_with(parser, &tesseract::Tesseract::new(parser), name, file).await
 }
 
@@ -73,13 +73,13 @@ pub async fn from_file_with(
     recogniser: &dyn Recogniser,
     name: &str,
     file: Bytes,
-) -> Result<Result<Reading, String>> {
+) -> JobResult<Result<Reading, String>> {
     let deadline = Instant::now() + parser.deadline;
     let draft = match recognise(name, &file) {
         Ok(Some(format)) => match parser.run(Parse::Markdown(format, name.into()), &file).await? {
             Ok(json) => compute(move || Ok(serde_json::from_str(&json)))
                 .await?
-                .map_err(|_| StoreError::Broken("the parser's result is malformed".into()))?,
+                .map_err(|_| JobError::Work("the parser's result is malformed".into()))?,
             Err(reason) => return Ok(Err(reason)),
         },
         Ok(None) => compute(move || Ok(Draft::of_text(plain_text(&file)))).await?,

@@ -4,7 +4,7 @@ use futures_util::future::BoxFuture;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use senn_core::messages;
 use senn_core::text::shorten;
-use senn_store::Result;
+use senn_store::JobResult;
 use tokio::time::{Instant, timeout_at};
 
 use super::blocks::{Block, to_markdown};
@@ -20,7 +20,7 @@ const LONGEST_WARNING_CHARS: usize = 400;
 pub trait Recogniser: Sync {
     /// The Markdown of a grey JPEG of one page, or a reason for the file's sender. It is empty if
     /// the page has no text. An outer error is worth another attempt.
-    fn read<'a>(&'a self, jpeg: &'a [u8]) -> BoxFuture<'a, Result<Result<String, String>>>;
+    fn read<'a>(&'a self, jpeg: &'a [u8]) -> BoxFuture<'a, JobResult<Result<String, String>>>;
 
     /// How many pictures it is given at once.
     fn at_once(&self) -> usize {
@@ -32,7 +32,7 @@ pub async fn complete(
     draft: Draft,
     recogniser: &dyn Recogniser,
     deadline: Instant,
-) -> Result<Result<Reading, String>> {
+) -> JobResult<Result<Reading, String>> {
     let mut reading = Reading { is_mail: draft.is_mail, ..Reading::default() };
     let (mut written, mut failures) = (0, Vec::new());
     let outcomes = read_all(&draft, recogniser, deadline).await?;
@@ -87,7 +87,7 @@ async fn read_all(
     draft: &Draft,
     recogniser: &dyn Recogniser,
     deadline: Instant,
-) -> Result<Vec<Result<String, String>>> {
+) -> JobResult<Vec<Result<String, String>>> {
     let read = async |jpeg| {
         // A timeout polls once even when it is over, which would start a program or a request.
         if Instant::now() >= deadline {

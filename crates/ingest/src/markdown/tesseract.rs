@@ -10,7 +10,7 @@ use futures_util::future::BoxFuture;
 use image::ImageFormat;
 use image::metadata::Orientation;
 use senn_core::messages;
-use senn_store::Result;
+use senn_store::JobResult;
 use tokio::process::Command;
 use tokio::sync::OnceCell;
 
@@ -46,7 +46,7 @@ pub struct Tesseract<'a> {
 }
 
 impl Recogniser for Tesseract<'_> {
-    fn read<'a>(&'a self, jpeg: &'a [u8]) -> BoxFuture<'a, Result<Result<String, String>>> {
+    fn read<'a>(&'a self, jpeg: &'a [u8]) -> BoxFuture<'a, JobResult<Result<String, String>>> {
         self.recognise(jpeg).boxed()
     }
 }
@@ -64,7 +64,7 @@ impl<'a> Tesseract<'a> {
         self.languages.get_or_init(list).await
     }
 
-    async fn recognise(&self, jpeg: &[u8]) -> Result<Result<String, String>> {
+    async fn recognise(&self, jpeg: &[u8]) -> JobResult<Result<String, String>> {
         let mut best = match self.scan(jpeg, IN_BLOCKS).await? {
             Ok(sheet) => (sheet, jpeg.to_vec()),
             Err(reason) => return Ok(Err(reason)),
@@ -91,7 +91,7 @@ impl<'a> Tesseract<'a> {
         compute(move || Ok(Ok(blocks::to_markdown(&sheet.into_blocks())))).await
     }
 
-    async fn scan(&self, image: &[u8], layout: &str) -> Result<Result<Sheet, String>> {
+    async fn scan(&self, image: &[u8], layout: &str) -> JobResult<Result<Sheet, String>> {
         let languages = self.languages().await;
         if languages.is_empty() {
             return Ok(Err(messages::no_tesseract(INSTALL_TESSERACT)));

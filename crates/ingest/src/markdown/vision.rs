@@ -9,7 +9,7 @@ use image::codecs::jpeg::JpegEncoder;
 use image::imageops::FilterType;
 use senn_core::{Code, ModelTokens, Problem, messages};
 use senn_model::{Conversation, Message, Model, Stop};
-use senn_store::{Result, Store, StoreError};
+use senn_store::{JobError, JobResult, Store};
 
 use super::picture::JPEG_QUALITY;
 use super::recognition::ILLEGIBLE;
@@ -39,7 +39,7 @@ pub struct Vision<'a> {
 }
 
 impl Recogniser for Vision<'_> {
-    fn read<'a>(&'a self, jpeg: &'a [u8]) -> BoxFuture<'a, Result<Result<String, String>>> {
+    fn read<'a>(&'a self, jpeg: &'a [u8]) -> BoxFuture<'a, JobResult<Result<String, String>>> {
         self.recognise(jpeg).boxed()
     }
 
@@ -59,7 +59,7 @@ impl<'a> Vision<'a> {
         self.spent.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
 
-    async fn recognise(&self, jpeg: &[u8]) -> Result<Result<String, String>> {
+    async fn recognise(&self, jpeg: &[u8]) -> JobResult<Result<String, String>> {
         if self.failure.get().is_none()
             && let Some(text) = self.transcribe(jpeg).await?
         {
@@ -72,7 +72,7 @@ impl<'a> Vision<'a> {
             |problem: &Problem| problem.retry_after.is_some() || problem.code == Code::Timeout;
         let reason = match self.failure.get() {
             Some(problem) if passes(problem) && self.may_wait => {
-                return Err(StoreError::Unavailable("the model is needed for a picture".into()));
+                return Err(JobError::Work("the model is needed for a picture".into()));
             }
             Some(problem) if passes(problem) => messages::MODEL_IS_DOWN,
             Some(_) => messages::MODEL_REFUSED,
@@ -81,7 +81,7 @@ impl<'a> Vision<'a> {
         Ok(Err(messages::model_read_nothing(reason, INSTALL_TESSERACT)))
     }
 
-    async fn transcribe(&self, jpeg: &[u8]) -> Result<Option<String>> {
+    async fn transcribe(&self, jpeg: &[u8]) -> JobResult<Option<String>> {
         let page = jpeg.to_vec();
         let page = compute(move || Ok(shrunk(&page).unwrap_or(page))).await?;
         let conversation = Conversation {

@@ -6,10 +6,11 @@ use std::time::Duration;
 use senn_core::{DocumentId, Guid, JobId, ObjectId, Time, WorkspaceId, messages};
 use serde::{Deserialize, Serialize};
 
+use super::JobError;
 use crate::aws::{Item, Stored};
 use crate::backoff::while_leased;
 use crate::key::{DUE_SHARDS, Due, Key, Kind};
-use crate::{Charge, Queue, Result, Store, StoreError, Transaction};
+use crate::{Charge, Queue, Result, Store, Transaction};
 
 /// A worker's timeout in the template: no invocation outlives a lease that it took.
 const LEASE_TIME: Duration = Duration::from_secs(300);
@@ -211,7 +212,7 @@ impl Store {
     }
 
     /// Gives a job back after an attempt that ended in `error`. Each pause is longer than the last.
-    pub(super) async fn release(&self, lease: &Lease, error: &StoreError) -> Result<()> {
+    pub(super) async fn release(&self, lease: &Lease, error: &JobError) -> Result<()> {
         let due_at = self.now() + DELIVERY_TIME * lease.0.attempts;
         let attempts = lease.0.attempts - u32::from(error.is_interruption());
         self.write(Some(&lease.0), Job { attempts, leased: false, due_at, ..*lease.0 })

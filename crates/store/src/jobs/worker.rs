@@ -6,8 +6,8 @@ use aws_lambda_events::sqs::{SqsBatchResponse, SqsEvent};
 use senn_core::Time;
 use tracing::Instrument;
 
-use super::{Lease, Ticket};
-use crate::{Result, Store};
+use super::{JobResult, Lease, Ticket};
+use crate::Store;
 
 /// No job starts later than this into a batch, so that each has most of the invocation to itself.
 const STARTING_TIME: Duration = Duration::from_secs(60);
@@ -17,7 +17,7 @@ impl Store {
     ///
     /// Jobs are leased one at a time, so a file that kills the worker costs no other an attempt.
     /// `work` may return a job that it has created, which then runs at once and not behind the queue.
-    pub async fn work_on<Work: Future<Output = Result<Option<Ticket>>>>(
+    pub async fn work_on<Work: Future<Output = JobResult<Option<Ticket>>>>(
         &self,
         event: SqsEvent,
         work: impl Fn(Lease) -> Work,
@@ -41,7 +41,7 @@ impl Store {
     }
 
     /// Says whether the ticket's message is done with. The sweeper answers for the jobs that follow.
-    async fn work_through<Work: Future<Output = Result<Option<Ticket>>>>(
+    async fn work_through<Work: Future<Output = JobResult<Option<Ticket>>>>(
         &self,
         ticket: Ticket,
         work: &impl Fn(Lease) -> Work,
@@ -54,11 +54,11 @@ impl Store {
         true
     }
 
-    async fn attempt<Work: Future<Output = Result<Option<Ticket>>>>(
+    async fn attempt<Work: Future<Output = JobResult<Option<Ticket>>>>(
         &self,
         ticket: Ticket,
         work: &impl Fn(Lease) -> Work,
-    ) -> Result<Option<Ticket>> {
+    ) -> JobResult<Option<Ticket>> {
         let leased = async {
             let Some(lease) = self.lease(ticket).await? else { return Ok(None) };
             let outcome = work(lease.clone()).await;

@@ -76,7 +76,9 @@ impl Store {
             match self.commit(&transaction).await {
                 // Nobody else knows the change's id, so if it is there, an earlier try wrote it.
                 Err(StoreError::Stale(Kind::Change)) if alteration.undoes.is_none() => Ok(change),
-                Err(StoreError::Stale(Kind::Replay)) => Err(StoreError::Stopped),
+                Err(StoreError::Stale(Kind::Replay)) => {
+                    Err(StoreError::Unavailable("another request holds the key now".into()))
+                }
                 outcome => outcome.map(|()| change),
             }
         })
