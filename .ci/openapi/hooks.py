@@ -36,6 +36,8 @@ RIGHT_REFUSALS = (
     "Only the work items have a journal",
     # JSON Schema has no bounds for a day.
     "This day is too far off",
+    # No schema compares two parameters.
+    "to must not be before from",
     # Another workspace has the name.
     "A workspace named",
     # A folder is named in one of two ways, and OpenAPI cannot say that of parameters.

@@ -89,7 +89,10 @@ fn fields(collection: Collection) -> Map<String, Value> {
             Kind::Integer => {
                 (schema["minimum"], schema["maximum"]) = (0.into(), limits::WRITTEN_INTEGER.into());
             }
-            Kind::Decimal if !field.may_be_negative() => schema["minimum"] = 0.into(),
+            Kind::Decimal => {
+                let (least, most) = field.written_decimals().into_inner();
+                (schema["minimum"], schema["maximum"]) = (least.into(), most.into());
+            }
             _ => {}
         }
         match field.required {

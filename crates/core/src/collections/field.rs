@@ -1,4 +1,7 @@
+use std::ops::RangeInclusive;
+
 use super::Collection;
+use crate::limits::WRITTEN_DECIMAL;
 use crate::text::fold;
 
 /// One column of a collection.
@@ -96,6 +99,12 @@ impl Field {
     /// What answers call it.
     pub fn label(&self) -> &'static str {
         self.headings.first().unwrap_or(&self.name)
+    }
+
+    /// The numbers that a write may give it, if it takes more than whole ones.
+    pub fn written_decimals(&self) -> RangeInclusive<i64> {
+        let least = if self.may_be_negative() { -WRITTEN_DECIMAL } else { 0 };
+        least..=WRITTEN_DECIMAL
     }
 
     /// Whether its numbers may be below zero, as a credit note's is.

@@ -8,15 +8,16 @@ use senn_core::collections::{Field, Kind};
 use senn_core::text::shorten;
 use senn_core::{Collection, Problem, limits, messages};
 use senn_tables::EXTRA_PREFIX;
+use senn_tables::values::boolean;
 use senn_tables::values::date::{self, Orders};
-use senn_tables::values::{boolean, number};
-use serde_json::Value as Given;
+use serde_json::{Number, Value as Given};
 
 use crate::Value;
 use crate::source::Patch;
 
 /// A day outside these years is a slip, and could end a block or never let it end.
 const YEARS: std::ops::Range<i16> = 1900..2200;
+const ROUNDING_ERROR: f64 = 1e-10;
 
 /// Each value must have its field's type. Null clears a field.
 pub fn of_json(collection: Collection, fields: &Json) -> Result<Patch, Problem> {
@@ -34,6 +35,9 @@ pub fn of_json(collection: Collection, fields: &Json) -> Result<Patch, Problem> 
         let field = field(collection, name)?;
         let value = match (field.kind, given) {
             (_, Given::Null) => None,
+            (Kind::Decimal, Given::Number(number)) if is_rounding_error(field, number) => {
+                Some(Value::Decimal(Decimal::ZERO))
+            }
             (Kind::Decimal | Kind::Integer, Given::Number(number)) => {
                 let digits = number.as_f64().filter(|_| number.is_f64()).map(|it| it.to_string());
                 Some(read(field, &digits.unwrap_or_else(|| number.to_string()))?)
@@ -48,6 +52,12 @@ pub fn of_json(collection: Collection, fields: &Json) -> Result<Patch, Problem> 
         patch.values.insert(field.name, value);
     }
     Ok(patch)
+}
+
+/// What a program's `0.1 + 0.2 - 0.3` leaves has more digits than an exact number holds.
+fn is_rounding_error(field: &Field, number: &Number) -> bool {
+    let least = if field.may_be_negative() { -ROUNDING_ERROR } else { 0.0 };
+    number.as_f64().is_some_and(|it| (least..ROUNDING_ERROR).contains(&it))
 }
 
 /// Days, numbers and yes or no may be written as in a Swiss list. Empty text clears a field.
@@ -113,8 +123,8 @@ fn read(field: &Field, text: &str) -> Result<Value, Problem> {
     let is_possible = |value: &Value| match *value {
         Value::Integer(number) => (0..=limits::WRITTEN_INTEGER).contains(&number),
         Value::Decimal(number) => {
-            number::bounded(number).is_some()
-                && (number >= Decimal::ZERO || field.may_be_negative())
+            let (least, most) = field.written_decimals().into_inner();
+            (Decimal::from(least)..=Decimal::from(most)).contains(&number)
         }
         _ => true,
     };
@@ -133,11 +143,34 @@ fn unfit(field: &Field) -> Problem {
         Kind::Choice(choices) => {
             format!("one of {}", Vec::from_iter(choices.iter().map(|it| it.name)).join(", "))
         }
-        Kind::Decimal if field.may_be_negative() => "a number like 1250.50".into(),
-        Kind::Decimal => "a number like 1250.50, and not below zero".into(),
+        Kind::Decimal => {
+            let (least, most) = field.written_decimals().into_inner();
+            format!("a number like 1250.50, from {least} to {most}")
+        }
         Kind::Integer => format!("a whole number from 0 to {}", limits::WRITTEN_INTEGER),
         Kind::Date => "a day like 2027-03-31".into(),
         Kind::Boolean => "true or false".into(),
     };
     Problem::invalid(messages::unfit_value(field.name, wanted))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn area(given: f64) -> Result<Option<Value>, Problem> {
+        let fields = Json::from_iter([("area_ares".into(), json!(given))]);
+        Ok(of_json(Collection::Places, &fields)?.values.remove("area_ares").flatten())
+    }
+
+    #[test]
+    fn a_rounding_error_is_zero_and_a_refusal_names_the_bounds() {
+        assert_eq!(area(0.1 + 0.2 - 0.3).unwrap(), Some(Value::Decimal(Decimal::ZERO)));
+        assert_eq!(area(0.25).unwrap(), Some(Value::Decimal(Decimal::new(25, 2))));
+        for beyond in [-1.0, 1e13, 2e90] {
+            assert!(area(beyond).unwrap_err().detail.contains("from 0 to 1000000000000"));
+        }
+    }
 }
