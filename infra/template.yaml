@@ -430,12 +430,14 @@ Resources:
       PolicyDocument:
         Version: "2012-10-17"
         Statement:
+          # A charge also raises a counter. That is one transaction, so one statement covers both.
           - Effect: Allow
             Action: dynamodb:UpdateItem
             Resource: !GetAtt Table.Arn
             Condition:
-              ForAllValues:StringLike: {dynamodb:LeadingKeys: [BALANCE#*]}
-              ForAllValues:StringEquals: {dynamodb:Attributes: [pk, sk, credits_left]}
+              ForAllValues:StringLike: {dynamodb:LeadingKeys: [BALANCE#*, COUNTER#*]}
+              ForAllValues:StringEquals:
+                dynamodb:Attributes: [pk, sk, credits_left, format, stamp, ttl, hour, subject, n0, n1, n2, n3]
 
   AgentApiPolicy:
     Type: AWS::IAM::ManagedPolicy
@@ -1086,7 +1088,8 @@ Resources:
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [HEAD#*]}}}
               - {Effect: Allow, Action: dynamodb:Query, Resource: !GetAtt Table.Arn,
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [
-                   DIRECTORY#*, TOKEN#*, LEDGER#*, DOCUMENT#*, FILE#*, CHANGE#*, REPORT#*, RESTORE#*, GATEWAY#*]}}}
+                   DIRECTORY#*, TOKEN#*, LEDGER#*, COUNTER#*, DOCUMENT#*, FILE#*, CHANGE#*, REPORT#*, RESTORE#*,
+                   GATEWAY#*]}}}
               - {Effect: Allow, Action: dynamodb:PutItem, Resource: !GetAtt Table.Arn,
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [
                    CREDENTIAL#*, OPERATOR#*, DIRECTORY#*, WORKSPACE#*, TOKEN#*, BALANCE#*, LEDGER#*, REPLAY#*,
@@ -1140,7 +1143,7 @@ Resources:
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [HEAD#*]}}}
               - {Effect: Allow, Action: dynamodb:Query, Resource: !GetAtt Table.Arn,
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [
-                   TOKEN#*, LEDGER#*, MESSAGE#*, DOCUMENT#*, FILE#*, CHANGE#*, REPORT#*, GATEWAY#*, CALL#*]}}}
+                   TOKEN#*, LEDGER#*, COUNTER#*, MESSAGE#*, DOCUMENT#*, FILE#*, CHANGE#*, REPORT#*, GATEWAY#*, CALL#*]}}}
               - {Effect: Allow, Action: dynamodb:PutItem, Resource: !GetAtt Table.Arn,
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [
                    SESSION#*, CREDENTIAL#*, TOKEN#*, BALANCE#*, LEDGER#*, REPLAY#*, MESSAGE#*, UPLOAD#*, DOCUMENT#*,
@@ -1242,6 +1245,10 @@ Resources:
               - {Effect: Allow, Action: dynamodb:PutItem, Resource: !GetAtt Table.Arn,
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [
                    LEDGER#*, ARRIVAL#*, NOTICE#*, DOCUMENT#*, FILE#*, JOB#*, LITTER#*]}}}
+              - {Effect: Allow, Action: dynamodb:UpdateItem, Resource: !GetAtt Table.Arn,
+                 Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [COUNTER#*]},
+                             ForAllValues:StringEquals: {dynamodb:Attributes: [
+                               pk, sk, format, stamp, ttl, hour, subject, n0, n1, n2, n3]}}}
               - {Effect: Allow, Action: dynamodb:DeleteItem, Resource: !GetAtt Table.Arn,
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [NOTICE#*, LITTER#*]}}}
               - {Effect: Allow, Action: s3:GetObject, Resource: !Sub "${Bucket.Arn}/inbox/*"}
@@ -1481,7 +1488,7 @@ Resources:
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [
                    WORKSPACE#*, TOKEN#*, BALANCE#*, LEDGER#*, REPLAY#*, MESSAGE#*, UPLOAD#*, ARRIVAL#*,
                    DOCUMENT#*, FILE#*, IMPORT#*, REPORT#*, RESTORE#*, HEAD#*, GATEWAY#*, CALL#*, SESSION#*,
-                   UPSTREAM#*, CHANGE#*, JOB#*, LITTER#*]}}}
+                   UPSTREAM#*, CHANGE#*, COUNTER#*, JOB#*, LITTER#*]}}}
               - {Effect: Allow, Action: s3:ListBucket, Resource: !GetAtt Bucket.Arn,
                  Condition: {StringLike: {s3:prefix: [
                    inbox/*, originals/*, texts/*, segments/*, downloads/*, records/*, reports/*, tools/*, changes/*]}}}

@@ -97,6 +97,11 @@ impl Period {
         })
     }
 
+    /// The day in Zurich that `time` is in. At the calendar's very end, it is only that moment.
+    pub fn day_of(time: Time) -> Self {
+        Self::day(&time.date_in_zurich().to_string()).unwrap_or(Self { first: time, last: time })
+    }
+
     fn day(text: &str) -> Result<Self, jiff::Error> {
         let start = Date::strptime("%Y-%m-%d", text)?.to_zoned_datetime(ZURICH.clone())?;
         Ok(Self { first: start.timestamp().into(), last: start.end_of_day()?.timestamp().into() })

@@ -26,6 +26,8 @@ pub enum Kind {
     Balance,
     /// A charge or a refund.
     Ledger,
+    /// What an hour has added to the ledger, or how often it has changed documents.
+    Counter,
     /// An idempotency key's claim, and then its response.
     Replay,
     /// An answer that can be followed up.
@@ -65,7 +67,7 @@ pub enum Kind {
 impl Kind {
     /// What erasing a workspace removes. Jobs go first, which stops their workers. Its credentials
     /// are gone by then, its notices clear themselves, and its litter goes last.
-    pub(crate) const OF_WORKSPACE: [Self; 20] = [
+    pub(crate) const OF_WORKSPACE: [Self; 21] = [
         Self::Job,
         Self::Upload,
         Self::Arrival,
@@ -82,6 +84,7 @@ impl Kind {
         Self::Replay,
         Self::Message,
         Self::Ledger,
+        Self::Counter,
         Self::Balance,
         Self::Session,
         Self::Token,
@@ -108,6 +111,7 @@ impl Display for Kind {
             Self::Session => "SESSION",
             Self::Balance => "BALANCE",
             Self::Ledger => "LEDGER",
+            Self::Counter => "COUNTER",
             Self::Replay => "REPLAY",
             Self::Message => "MESSAGE",
             Self::Upload => "UPLOAD",
@@ -129,7 +133,7 @@ impl Display for Kind {
     }
 }
 
-/// Stands where a key has nothing more to tell apart.
+/// The part of a key that has only one possible value, such as the sort key of a lone item.
 pub const ONLY: &str = "-";
 
 /// Where an item is.

@@ -60,6 +60,7 @@ pub struct Store {
     clock: Clock,
     ids: Ids,
     unwritten_counts: Arc<access::UnwrittenCounts>,
+    lanes: Arc<aws::Lanes>,
 }
 
 impl Store {
@@ -71,7 +72,7 @@ impl Store {
     /// The same, for a caller who has adjusted [`Connection::sdk_config`].
     pub fn with_config(config: SdkConfig, resources: Resources, clock: Clock, ids: Ids) -> Self {
         let clients = Arc::new(aws::Clients::new(config, resources));
-        Self { clients, clock, ids, unwritten_counts: Arc::default() }
+        Self { clients, clock, ids, unwritten_counts: Arc::default(), lanes: Arc::default() }
     }
 
     /// The clock that it was given.

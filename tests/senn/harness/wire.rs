@@ -1,5 +1,6 @@
 //! The SDK's connector to the embedded services, with a hand on it.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -38,6 +39,7 @@ pub enum Fault {
 pub struct Wire {
     services: Services,
     calls: Arc<Mutex<Vec<String>>>,
+    bytes: Arc<AtomicUsize>,
     rules: Arc<Mutex<Vec<Rule>>>,
 }
 
@@ -75,7 +77,7 @@ impl Trap {
 
 impl Wire {
     pub(super) fn new(services: Services) -> Self {
-        Self { services, calls: Arc::default(), rules: Arc::default() }
+        Self { services, calls: Arc::default(), bytes: Arc::default(), rules: Arc::default() }
     }
 
     pub(super) fn connector(&self) -> SharedHttpClient {
@@ -86,6 +88,14 @@ impl Wire {
     /// The operations that were called since this was last asked.
     pub fn take_calls(&self) -> Vec<String> {
         std::mem::take(&mut self.calls.lock().unwrap())
+    }
+
+    /// How many calls `work` makes, and the bytes of their requests and responses.
+    pub async fn traffic_of(&self, work: impl IntoFuture) -> (usize, usize) {
+        self.take_calls();
+        self.bytes.store(0, Ordering::SeqCst);
+        work.await;
+        (self.take_calls().len(), self.bytes.load(Ordering::SeqCst))
     }
 
     /// Catches each call of `operation` that has the text `naming` in its path or body.
@@ -111,6 +121,7 @@ impl Wire {
         let request = collect(request).await;
         let operation = operation(&request);
         self.calls.lock().unwrap().push(operation.clone());
+        self.bytes.fetch_add(request.body().len(), Ordering::SeqCst);
         let broken = || Err(ConnectorError::io("the connection broke".into()));
         let response = match self.catch(&operation, &request) {
             None => self.services.handle(request).await,
@@ -128,6 +139,7 @@ impl Wire {
                 Response::builder().status(507).body("{}".into()).unwrap()
             }
         };
+        self.bytes.fetch_add(response.body().len(), Ordering::SeqCst);
         Ok(response.map(SdkBody::from).try_into().unwrap())
     }
 

@@ -45,7 +45,7 @@ pub struct Usage {
 }
 
 /// What one token spent on one operation in one day.
-#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct DaySpending {
     /// The day in Zurich. A refund counts on the day that it was made.
     #[schemars(with = "String", extend("format" = "date"))]

@@ -7,12 +7,13 @@ use senn_core::{Stamp, Time};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::counters::Count;
 use crate::key::{Due, Key};
 use crate::{Result, StoreError};
 
 /// Every item carries it. Raise it, and migrate in [`Stored::decode`], when a shape changes.
-const FORMAT: u32 = 2;
-/// Its items only lack fields, which have defaults.
+pub(super) const FORMAT: u32 = 2;
+/// Items of this format need no migration: the fields that they lack have defaults.
 const OLDEST_FORMAT: u32 = 1;
 
 pub type Attributes = HashMap<String, AttributeValue>;
@@ -23,6 +24,11 @@ pub fn text(value: impl Display) -> AttributeValue {
 
 pub fn number(value: impl Display) -> AttributeValue {
     AttributeValue::N(value.to_string())
+}
+
+/// The `ttl` of an item that may be dropped after `time`.
+pub(super) fn time_to_live(time: Time) -> AttributeValue {
+    number(time.millis() / 1000 + 1)
 }
 
 impl Key {
@@ -45,6 +51,11 @@ pub trait Item: Serialize + DeserializeOwned {
         None
     }
 
+    /// What a transaction that writes or removes it at `now` adds to a counter.
+    fn count(&self, _now: Time) -> Option<Count> {
+        None
+    }
+
     fn encode(&self, stamp: Stamp) -> Result<Attributes> {
         let key = self.key();
         let mut attributes: Attributes = serde_dynamo::to_item(self)
@@ -57,7 +68,7 @@ pub trait Item: Serialize + DeserializeOwned {
             attributes.insert("due_time".into(), number(due.at.millis()));
         }
         if let Some(time) = self.expires_at() {
-            attributes.insert("ttl".into(), number(time.millis() / 1000 + 1));
+            attributes.insert("ttl".into(), time_to_live(time));
         }
         Ok(attributes)
     }
@@ -71,7 +82,7 @@ pub struct Stored<T> {
     pub stamp: Stamp,
 }
 
-impl<T: Item> Stored<T> {
+impl<T: DeserializeOwned> Stored<T> {
     pub fn decode(attributes: Attributes) -> Result<Self> {
         let field = |name| attributes.get(name).and_then(|value| value.as_s().ok());
         let partition = field("pk").cloned().unwrap_or_default();

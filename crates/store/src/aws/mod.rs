@@ -2,6 +2,7 @@
 
 mod clients;
 mod connector;
+mod counters;
 mod dynamodb;
 mod item;
 mod objects;
@@ -14,6 +15,7 @@ mod trust;
 
 pub(crate) use self::clients::Clients;
 pub use self::clients::{Connection, Resources};
+pub(crate) use self::counters::{Amounts, Count, HOUR, Lanes, first_open_hour, hour_of};
 pub(crate) use self::item::{Attributes, Item, Stored, number, text};
 pub(crate) use self::objects::Folder;
 pub use self::objects::ObjectKey;

@@ -1,12 +1,16 @@
 //! Reads of the table, all consistent but those of the due index, and erasing a partition.
 
+use std::collections::BTreeMap;
+
 use aws_sdk_dynamodb::operation::query::builders::QueryFluentBuilder;
 use aws_sdk_dynamodb::types::{DeleteRequest, KeysAndAttributes, WriteRequest};
 use futures_util::stream::{self, BoxStream};
 use futures_util::{StreamExt, TryStreamExt};
-use senn_core::Time;
+use senn_core::{Time, WorkspaceId};
+use serde::de::DeserializeOwned;
 
-use super::{Attributes, Item, Stored, number, text};
+use super::counters::{Share, sort_key_at};
+use super::{Amounts, Attributes, Item, Stored, number, text};
 use crate::key::{DUE_INDEX, DUE_SHARDS, Key, Kind};
 use crate::{Backoff, Result, Store, StoreError};
 
@@ -17,7 +21,7 @@ const BATCH_TRIES: usize = 20;
 pub(crate) struct Batch(Vec<Attributes>);
 
 impl Batch {
-    /// The item that is stored under the key of `absent`, or else that.
+    /// The stored item that has the key of `absent`. If there is none, `absent` itself.
     pub fn stored_or<T: Item>(&mut self, absent: T) -> Result<T> {
         let key = absent.key().attributes();
         let has_key =
@@ -84,19 +88,54 @@ impl Store {
         decoded(self.query_range(partition, prefix))
     }
 
-    /// The items of a partition whose sort key is within `bounds`, last first.
+    /// The same with their stamps, for a caller who may change one.
+    pub(crate) fn stored_range<T: Item + Send + 'static>(
+        &self,
+        partition: String,
+        prefix: &str,
+    ) -> BoxStream<'static, Result<Stored<T>>> {
+        items(self.query_range(partition, prefix)).map(|item| Stored::decode(item?)).boxed()
+    }
+
+    /// The items of a partition whose sort key is within `bounds`, in order.
+    pub(crate) fn between<T: DeserializeOwned + Send + 'static>(
+        &self,
+        partition: String,
+        bounds: [String; 2],
+    ) -> BoxStream<'static, Result<T>> {
+        // DynamoDB refuses such bounds.
+        if bounds[0] > bounds[1] {
+            return stream::empty().boxed();
+        }
+        decoded(self.query_between(partition, bounds))
+    }
+
+    /// The same, last first.
     pub(crate) fn backwards<T: Item + Send + 'static>(
         &self,
         partition: String,
-        [first, last]: [String; 2],
+        bounds: [String; 2],
         expected: i32,
     ) -> BoxStream<'static, Result<T>> {
-        decoded(
-            (self.query_partition(partition).scan_index_forward(false).limit(expected))
-                .key_condition_expression("pk = :pk AND sk BETWEEN :first AND :last")
-                .expression_attribute_values(":first", text(first))
-                .expression_attribute_values(":last", text(last)),
-        )
+        decoded(self.query_between(partition, bounds).scan_index_forward(false).limit(expected))
+    }
+
+    /// A topic's counters from the hour `first` on, by their hour and their subject.
+    pub(crate) async fn counters<Subject: DeserializeOwned + Ord>(
+        &self,
+        topic: &str,
+        workspace: WorkspaceId,
+        first: Time,
+    ) -> Result<BTreeMap<(Time, Subject), Amounts>> {
+        let bounds = [sort_key_at(topic, first), format!("{topic}/~")];
+        let mut shares = self.between::<Share>(Kind::Counter.partition(workspace), bounds);
+        let mut counters = BTreeMap::new();
+        while let Some(share) = shares.try_next().await? {
+            let subject = serde_json::from_str(&share.subject)
+                .map_err(|_| StoreError::Broken(format!("a counter of {topic} is damaged")))?;
+            share.add_to(counters.entry((share.hour, subject)).or_default());
+        }
+        Ok(counters)
     }
 
     /// The keys of items of `kind` that were due by `time`. The index lags: read each again.
@@ -155,6 +194,13 @@ impl Store {
         Err(StoreError::Unavailable("a batch stayed unprocessed".into()))
     }
 
+    fn query_between(&self, partition: String, [first, last]: [String; 2]) -> QueryFluentBuilder {
+        (self.query_partition(partition))
+            .key_condition_expression("pk = :pk AND sk BETWEEN :first AND :last")
+            .expression_attribute_values(":first", text(first))
+            .expression_attribute_values(":last", text(last))
+    }
+
     fn query_range(&self, partition: String, prefix: &str) -> QueryFluentBuilder {
         (self.query_partition(partition))
             .key_condition_expression("pk = :pk AND begins_with(sk, :prefix)")
@@ -170,7 +216,9 @@ impl Store {
     }
 }
 
-fn decoded<T: Item + Send + 'static>(query: QueryFluentBuilder) -> BoxStream<'static, Result<T>> {
+fn decoded<T: DeserializeOwned + Send + 'static>(
+    query: QueryFluentBuilder,
+) -> BoxStream<'static, Result<T>> {
     items(query).map(|item| Ok(Stored::decode(item?)?.value)).boxed()
 }
 

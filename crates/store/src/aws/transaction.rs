@@ -6,7 +6,8 @@ use aws_sdk_dynamodb::types::{
 };
 use senn_core::Stamp;
 
-use super::{Attributes, Item, Stored, number, text};
+use super::item::{FORMAT, time_to_live};
+use super::{Attributes, Count, Item, Stored, number, text};
 use crate::backoff::past_conflicts;
 use crate::key::{Key, Kind};
 use crate::{Result, Store, StoreError};
@@ -17,6 +18,7 @@ pub struct Transaction {
     table: String,
     stamp: Stamp,
     actions: Vec<(Kind, TransactWriteItem)>,
+    counts: Vec<Count>,
 }
 
 /// What must hold of an item for it to be written.
@@ -52,7 +54,7 @@ impl Transaction {
         self.put(item, Some(Expect::stamp_of(read)))
     }
 
-    /// Writes an item that another, in the same transaction, stands guard over.
+    /// Writes `item` without a condition. That of another item in the transaction must protect it.
     pub(crate) fn overwrite<T: Item>(&mut self, item: &T) -> Result<()> {
         self.put(item, None)
     }
@@ -62,6 +64,7 @@ impl Transaction {
     }
 
     pub(crate) fn remove<T: Item>(&mut self, read: &Stored<T>) -> Result<()> {
+        self.counts.extend(read.count(self.stamp.made_at()));
         self.delete(&read.key(), Some(Expect::Stamped(read.stamp)))
     }
 
@@ -97,9 +100,42 @@ impl Transaction {
 
     pub(crate) fn append(&mut self, other: Self) {
         self.actions.extend(other.actions);
+        self.counts.extend(other.counts);
+    }
+
+    /// The same transaction, with the updates that add its counts to `lane`.
+    fn on_lane(&self, lane: Stamp) -> Result<Self> {
+        let mut transaction = self.clone();
+        for (place, count) in self.counts.iter().enumerate() {
+            let key = count.key(lane, place);
+            let mut update = Update::builder()
+                .table_name(&self.table)
+                .set_key(Some(key.attributes()))
+                .update_expression(
+                    "SET #format = :format, #stamp = :stamp, #ttl = :ttl, #hour = :hour, \
+                     #subject = :subject ADD n0 :n0, n1 :n1, n2 :n2, n3 :n3",
+                );
+            for (name, value) in [
+                ("format", number(FORMAT)),
+                ("stamp", text(self.stamp)),
+                ("ttl", time_to_live(count.expires_at())),
+                ("hour", text(count.hour)),
+                ("subject", text(&count.subject)),
+            ] {
+                update = (update.expression_attribute_names(format!("#{name}"), name))
+                    .expression_attribute_values(format!(":{name}"), value);
+            }
+            for (position, amount) in count.amounts.iter().enumerate() {
+                update =
+                    update.expression_attribute_values(format!(":n{position}"), number(amount));
+            }
+            transaction.push(&key, TransactWriteItem::builder().update(update.build()?).build())?;
+        }
+        Ok(transaction)
     }
 
     fn put<T: Item>(&mut self, item: &T, expect: Option<Expect>) -> Result<()> {
+        self.counts.extend(item.count(self.stamp.made_at()));
         let put = Put::builder()
             .table_name(&self.table)
             .set_item(Some(item.encode(self.stamp)?))
@@ -122,7 +158,8 @@ impl Transaction {
         Ok(())
     }
 
-    /// Names the first action that failed its condition, so put the telling ones first.
+    /// The error has the kind of the first action that failed its condition. So a caller who tells
+    /// failures apart adds the actions in the order of their importance.
     fn explain(&self, reasons: &[CancellationReason]) -> StoreError {
         let position = |code| reasons.iter().position(|reason| reason.code() == Some(code));
         if let Some((kind, _)) =
@@ -142,7 +179,8 @@ impl Transaction {
 impl Store {
     /// A transaction with nothing in it yet.
     pub fn transaction(&self) -> Transaction {
-        Transaction { table: self.table().into(), stamp: self.new_id(), actions: Vec::new() }
+        let (actions, counts) = Default::default();
+        Transaction { table: self.table().into(), stamp: self.new_id(), actions, counts }
     }
 
     /// The SDK's own retries repeat the request's token, so DynamoDB applies it once.
@@ -157,6 +195,16 @@ impl Store {
     }
 
     async fn commit_under(&self, token: Option<String>, transaction: &Transaction) -> Result<()> {
+        if transaction.counts.is_empty() {
+            return self.transact(token, transaction).await;
+        }
+        let lane = self.lanes.take().unwrap_or_else(|| self.new_id());
+        let outcome = self.transact(token, &transaction.on_lane(lane)?).await;
+        self.lanes.give_back(lane);
+        outcome
+    }
+
+    async fn transact(&self, token: Option<String>, transaction: &Transaction) -> Result<()> {
         past_conflicts(|| async {
             let actions = transaction.actions.iter().map(|(_, action)| action.clone()).collect();
             let request = self.clients.dynamodb.transact_write_items();
@@ -174,7 +222,7 @@ impl Store {
         .await
     }
 
-    /// [`Transaction::write`] on its own, at half the price.
+    /// [`Transaction::write`] on its own, at half the price. It adds to no counter.
     pub(crate) async fn write<T: Item>(
         &self,
         read: Option<&Stored<T>>,

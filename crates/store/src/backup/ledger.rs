@@ -11,7 +11,6 @@ use serde::{Deserialize, Serialize};
 
 use super::{BackupEntry, Items, unless_restored};
 use crate::aws::Item;
-use crate::billing::sum;
 use crate::key::{Key, Kind, ONLY};
 use crate::{Charge, Entry, EntryKind, Payer, Result, Store};
 
@@ -39,7 +38,7 @@ impl Store {
         while let Some(entry) = entries.try_next().await?
             && entry.id.made_at() <= period.last
         {
-            sum(&[entry]).into_iter().for_each(&mut add);
+            add(entry.spending());
         }
         Ok(())
     }
@@ -54,7 +53,7 @@ impl Store {
         };
         let payer = Payer { workspace, token: token_id, capped: false };
         let charge = Charge { payer, product: operation, credits: Credits(credits.into()) };
-        let entry = Entry { id, kind, charge, model_tokens };
+        let entry = Entry { id, kind, charge, model_tokens, is_counted: false };
         unless_restored(self.write(None, PastEntry { entry }).await.map(drop), Kind::Restore)
     }
 
@@ -82,7 +81,7 @@ fn saved(entries: BoxStream<'static, Result<Entry>>) -> Items {
     entries.try_filter_map(|entry| ready(Ok(found(entry)))).boxed()
 }
 
-fn found(Entry { id, kind, charge, model_tokens }: Entry) -> Option<BackupEntry> {
+fn found(Entry { id, kind, charge, model_tokens, .. }: Entry) -> Option<BackupEntry> {
     let effect = match kind {
         EntryKind::Charge => Effect::Charge,
         EntryKind::Refund => Effect::Refund,

@@ -2,12 +2,16 @@
 //! balance, which changes in the same transaction.
 
 use futures_util::stream::BoxStream;
+use senn_core::owner::{DaySpending, Spending};
 use senn_core::{Credits, ModelTokens, Product, Stamp, Time, TokenId, WorkspaceId};
 use serde::{Deserialize, Serialize};
 
-use crate::aws::Item;
+use crate::aws::{Amounts, Count, Item};
 use crate::key::{Key, Kind};
 use crate::{Result, Store, Transaction};
+
+/// The counters of what each token has spent on each product.
+pub(super) const SPENDING: &str = "spending";
 
 /// Who is charged.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -56,11 +60,58 @@ pub struct Entry {
     pub charge: Charge,
     /// What a model read and wrote for it. No refund takes that back.
     pub model_tokens: ModelTokens,
+    /// Whether it has been added to its hour's counter. Format 1 had no counters.
+    #[serde(default)]
+    pub(crate) is_counted: bool,
+}
+
+impl Entry {
+    /// What it adds to its day.
+    pub(crate) fn spending(&self) -> DaySpending {
+        let Charge { payer, product, .. } = self.charge;
+        spending_of(self.id.made_at(), (payer.token, product), self.amounts())
+    }
+
+    /// Results paid for, credits, and the tokens that a model read and wrote.
+    fn amounts(&self) -> Amounts {
+        let results = match self.kind {
+            EntryKind::Charge => 1,
+            EntryKind::Refund => -1,
+            EntryKind::ModelUse => 0,
+            EntryKind::Void => return Amounts::default(),
+        };
+        // A provider may report any number, and a counter's sum must stay readable.
+        let bounded = |tokens: u64| u32::try_from(tokens).unwrap_or(u32::MAX).into();
+        let ModelTokens { input_tokens, output_tokens } = self.model_tokens;
+        [results, results * self.charge.credits.0, bounded(input_tokens), bounded(output_tokens)]
+    }
+}
+
+/// What the amounts of an entry, or of a counter of entries, come to.
+pub(super) fn spending_of(
+    at: Time,
+    (token_id, operation): (Option<TokenId>, Product),
+    [results, credits, read, written]: Amounts,
+) -> DaySpending {
+    let model_tokens =
+        ModelTokens { input_tokens: read.unsigned_abs(), output_tokens: written.unsigned_abs() };
+    let spent = Spending { credits: Credits(credits), model_tokens, ..Spending::default() };
+    let spending = match operation {
+        Product::Answer => Spending { answers: results, ..spent },
+        Product::Document => Spending { documents: results, ..spent },
+        Product::Report => Spending { reports: results, ..spent },
+    };
+    DaySpending { date: at.date_in_zurich(), token_id, operation, spending }
 }
 
 impl Item for Entry {
     fn key(&self) -> Key {
         Kind::Ledger.key(self.charge.payer.workspace, self.id)
+    }
+
+    fn count(&self, _now: Time) -> Option<Count> {
+        let (Charge { payer, product, .. }, at) = (self.charge, self.id.made_at());
+        Some(Count::new(SPENDING, payer.workspace, at, (payer.token, product), self.amounts()))
     }
 }
 
@@ -103,9 +154,18 @@ impl Store {
         workspace: WorkspaceId,
         after: Option<Stamp>,
     ) -> BoxStream<'static, Result<Entry>> {
-        // The tallies come before the first id.
+        // Starting from an id skips the tallies, which sort first in the same partition.
         let after = after.unwrap_or(Stamp::first_at(Time::from_millis(0)));
         self.partition(Kind::Ledger.partition(workspace), Some(after.to_string()), None)
+    }
+
+    pub(crate) fn new_entry(
+        &self,
+        kind: EntryKind,
+        charge: Charge,
+        model_tokens: ModelTokens,
+    ) -> Entry {
+        Entry { id: self.new_id(), kind, charge, model_tokens, is_counted: true }
     }
 
     pub(crate) fn note_model_use(
@@ -117,22 +177,11 @@ impl Store {
         if model_tokens == ModelTokens::default() {
             return Ok(());
         }
-        transaction.create(&Entry {
-            id: self.new_id(),
-            kind: EntryKind::ModelUse,
-            charge,
-            model_tokens,
-        })
+        transaction.create(&self.new_entry(EntryKind::ModelUse, charge, model_tokens))
     }
 
     pub(crate) fn refund(&self, transaction: &mut Transaction, charge: Charge) -> Result<()> {
-        let model_tokens = ModelTokens::default();
-        transaction.create(&Entry {
-            id: self.new_id(),
-            kind: EntryKind::Refund,
-            charge,
-            model_tokens,
-        })?;
+        transaction.create(&self.new_entry(EntryKind::Refund, charge, ModelTokens::default()))?;
         charge.payer.debit(transaction, -charge.credits)
     }
 }

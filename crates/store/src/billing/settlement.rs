@@ -28,7 +28,7 @@ impl Store {
         response: &str,
         effects: Transaction,
     ) -> Result<Settlement> {
-        let entry = Entry { id: self.new_id(), kind: EntryKind::Charge, charge, model_tokens };
+        let entry = self.new_entry(EntryKind::Charge, charge, model_tokens);
         let mut transaction = self.transaction();
         transaction.create(&entry)?;
         if let Some(claim) = claim {

@@ -1,25 +1,22 @@
-//! Adds the ledger up. Old entries never change and get no new neighbours, so the sums of each
-//! run of them are kept, beside them, by whoever reads them first.
+//! The sums of the ledger's entries that can get no more neighbours. They are kept beside the
+//! entries, by whoever first adds those up.
 
 use std::collections::BTreeMap;
-use std::future::ready;
-use std::time::Duration;
 
 use futures_util::TryStreamExt;
 use senn_core::owner::{DaySpending, Spending};
-use senn_core::{Credits, Period, Product, Stamp, Time, WorkspaceId};
+use senn_core::{Stamp, Time, WorkspaceId};
 use serde::{Deserialize, Serialize};
 
-use super::{Entry, EntryKind};
-use crate::aws::Item;
+use super::Entry;
+use crate::aws::{HOUR, Item, Stored, first_open_hour, hour_of};
 use crate::key::{Key, Kind};
 use crate::{Result, Store, StoreError};
 
-/// Even with a line for each, a tally stays far below DynamoDB's 400 KB.
-const ENTRIES_A_TALLY: usize = 500;
-/// An entry lands after the time in its id, but a function lives 15 minutes at most, and AWS takes
-/// no request that was signed longer ago than that again.
-const SETTLING_TIME: Duration = Duration::from_secs(60 * 60);
+/// A tally with this many lines takes no more entries. It stays far below DynamoDB's 400 KB.
+const FULL_LINES: usize = 500;
+/// A long catch-up is saved as it goes, so that a request which runs out of time is not lost work.
+const ENTRIES_A_WRITE: usize = 500;
 /// Sorts before the entries' ids.
 const PREFIX: &str = "run/";
 
@@ -29,7 +26,11 @@ struct Tally {
     workspace: WorkspaceId,
     first: Stamp,
     last: Stamp,
+    /// One for each day, token and product.
     lines: Vec<DaySpending>,
+    /// Whether it takes further entries, which only the newest tally can.
+    #[serde(default)]
+    is_growing: bool,
 }
 
 impl Item for Tally {
@@ -38,78 +39,77 @@ impl Item for Tally {
     }
 }
 
+/// How far a workspace's tallies reach.
+pub(super) struct Tallied {
+    workspace: WorkspaceId,
+    last: Stamp,
+    growing: Option<Stored<Tally>>,
+    /// No tally has an entry from this hour on, and none is to get one yet.
+    pub first_untallied_hour: Time,
+}
+
 impl Store {
-    /// Gives `add` all that was spent in `period`, oldest first. A day may come in several parts.
-    pub async fn spending(
+    /// Gives `add` the lines of all tallies.
+    pub(super) async fn read_tallies(
         &self,
         workspace: WorkspaceId,
-        period: Period,
+        mut add: impl FnMut(DaySpending),
+    ) -> Result<Tallied> {
+        let (mut last, mut growing) = (Stamp::first_at(Time::from_millis(0)), None);
+        let mut tallies = self.stored_range::<Tally>(Kind::Ledger.partition(workspace), PREFIX);
+        // If another tally follows a growing one, a rival has filled that since it was read.
+        while growing.is_none()
+            && let Some(tally) = tallies.try_next().await?
+        {
+            tally.lines.iter().copied().for_each(&mut add);
+            last = tally.last;
+            growing = tally.is_growing.then_some(tally);
+        }
+        // A tally of format 1, or of an instance whose clock is ahead, can reach into an open hour.
+        let first_untallied_hour = first_open_hour(self.now()).max(hour_of(last.made_at()) + HOUR);
+        Ok(Tallied { workspace, last, growing, first_untallied_hour })
+    }
+
+    /// Gives `add` the entries between the tallies and the first untallied hour, and keeps their sums.
+    pub(super) async fn extend_tallies(
+        &self,
+        Tallied { workspace, last, mut growing, first_untallied_hour }: Tallied,
         mut add: impl FnMut(DaySpending),
     ) -> Result<()> {
-        let start = Stamp::first_at(period.first);
-        let mut read_to = Stamp::first_at(Time::from_millis(0));
-        let mut tallies = self.range::<Tally>(Kind::Ledger.partition(workspace), PREFIX);
-        while let Some(Tally { first, last, lines, .. }) = tallies.try_next().await? {
-            if first.made_at() > period.last {
-                return Ok(());
-            }
-            if start <= first && last.made_at() <= period.last {
-                lines.into_iter().for_each(&mut add);
-            } else if start <= last {
-                let is_wanted = |id: Stamp| id <= last && id.made_at() <= period.last;
-                let entries = self.ledger(workspace, Some(read_to.max(start)));
-                let entries = entries.try_take_while(|entry| ready(Ok(is_wanted(entry.id))));
-                sum(&entries.try_collect::<Vec<_>>().await?).into_iter().for_each(&mut add);
-            }
-            read_to = last;
-        }
-
-        let mut may_tally = start <= read_to;
-        let entries = self.ledger(workspace, Some(read_to.max(start)));
-        let entries = entries.try_take_while(|entry| ready(Ok(entry.id.made_at() <= period.last)));
-        let mut runs = entries.try_chunks(ENTRIES_A_TALLY);
+        let mut may_keep = first_untallied_hour <= first_open_hour(self.now());
+        let just_after_last = format!("{last}+");
+        let bounds = [just_after_last, Stamp::first_at(first_untallied_hour).to_string()];
+        let entries = self.between::<Entry>(Kind::Ledger.partition(workspace), bounds);
+        let mut runs = entries.try_chunks(ENTRIES_A_WRITE);
         while let Some(run) = runs.try_next().await.map_err(|failed| failed.1)? {
-            may_tally = may_tally && self.keep_tally(workspace, &run).await?;
-            sum(&run).into_iter().for_each(&mut add);
+            run.iter().map(Entry::spending).for_each(&mut add);
+            let Some(tally) = extended(growing.as_deref(), &run).filter(|_| may_keep) else {
+                continue;
+            };
+            match self.write(growing.as_ref(), tally).await {
+                Ok(kept) => growing = kept.is_growing.then_some(kept),
+                // A rival is keeping the same sums, or they must wait for room on the disk.
+                Err(StoreError::Stale(_) | StoreError::DiskFull) => may_keep = false,
+                Err(error) => return Err(error),
+            }
         }
         Ok(())
     }
-
-    /// Says whether the run was whole and old enough.
-    async fn keep_tally(&self, workspace: WorkspaceId, run: &[Entry]) -> Result<bool> {
-        let [Entry { id: first, .. }, .., Entry { id: last, .. }] = *run else { return Ok(false) };
-        if run.len() < ENTRIES_A_TALLY || self.now().since(last.made_at()) < SETTLING_TIME {
-            return Ok(false);
-        }
-        match self.write(None, Tally { workspace, first, last, lines: sum(run) }).await {
-            // Another request has written the same.
-            Ok(_) | Err(StoreError::Stale(_)) => Ok(true),
-            Err(error) => Err(error),
-        }
-    }
 }
 
-/// A line for each day, token and product.
-pub(crate) fn sum(entries: &[Entry]) -> Vec<DaySpending> {
-    let mut lines = BTreeMap::<_, Spending>::new();
-    for entry in entries {
-        let (date, charge) = (entry.id.made_at().date_in_zurich(), entry.charge);
-        *lines.entry((date, charge.payer.token, charge.product)).or_default() += spent_by(entry);
+/// The `growing` tally with `run` added to it, or else a new one of `run` alone.
+fn extended(growing: Option<&Tally>, run: &[Entry]) -> Option<Tally> {
+    let (oldest, newest) = run.first().zip(run.last())?;
+    let before = growing.into_iter().flat_map(|tally| tally.lines.iter().copied());
+    let mut sums = BTreeMap::<_, Spending>::new();
+    for line in before.chain(run.iter().map(Entry::spending)) {
+        *sums.entry((line.date, line.token_id, line.operation)).or_default() += line.spending;
     }
-    lines.into_iter().map(DaySpending::from).collect()
-}
-
-fn spent_by(entry: &Entry) -> Spending {
-    let (count, credits) = match entry.kind {
-        EntryKind::Charge => (1, entry.charge.credits),
-        EntryKind::Refund => (-1, -entry.charge.credits),
-        EntryKind::ModelUse => (0, Credits(0)),
-        EntryKind::Void => return Spending::default(),
-    };
-    let spent = Spending { credits, model_tokens: entry.model_tokens, ..Spending::default() };
-    match entry.charge.product {
-        Product::Answer => Spending { answers: count, ..spent },
-        Product::Document => Spending { documents: count, ..spent },
-        Product::Report => Spending { reports: count, ..spent },
-    }
+    Some(Tally {
+        workspace: oldest.charge.payer.workspace,
+        first: growing.map_or(oldest.id, |tally| tally.first),
+        last: newest.id,
+        is_growing: sums.len() < FULL_LINES,
+        lines: sums.into_iter().map(DaySpending::from).collect(),
+    })
 }

@@ -14,7 +14,7 @@ use crate::backup::{BackupEntry, FoundFile, Items};
 use crate::jobs::Job;
 use crate::key::Kind;
 use crate::{
-    Charge, Entry, EntryKind, Flaw, Payer, Queue, Result, Store, StoreError, Task, Ticket, Uploaded,
+    Charge, EntryKind, Flaw, Payer, Queue, Result, Store, StoreError, Task, Ticket, Uploaded,
 };
 
 impl Store {
@@ -108,8 +108,11 @@ impl Store {
             credits: price,
         });
         if let Some(charge) = charge {
-            let (kind, model_tokens) = (EntryKind::Charge, ModelTokens::default());
-            transaction.create(&Entry { id: self.new_id(), kind, charge, model_tokens })?;
+            transaction.create(&self.new_entry(
+                EntryKind::Charge,
+                charge,
+                ModelTokens::default(),
+            ))?;
         }
         if is_queued {
             let ticket = Ticket { workspace, job: record.job };
