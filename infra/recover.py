@@ -5,6 +5,8 @@ import argparse
 import json
 import re
 import sys
+import time
+import uuid
 from collections.abc import Iterator
 from typing import Any
 
@@ -15,9 +17,10 @@ Item = dict[str, Any]
 # Litter comes first, as the sweeper would otherwise go on erasing, and jobs last, so that they find their documents.
 CONTENT = ["LITTER", "UPLOAD", "DOCUMENT", "FILE", "IMPORT", "CHANGE", "REPORT", "HEAD", "GATEWAY", "JOB"]
 # Only a deleted workspace gets these back: no charge and no revocation is undone. Its own item marks the end.
-ACCOUNT = ["LEDGER", "BALANCE", "TOKEN", "RESTORE", "WORKSPACE"]
+ACCOUNT = ["LEDGER", "COUNTER", "BALANCE", "TOKEN", "RESTORE", "WORKSPACE"]
 FOLDERS = ["originals", "texts", "segments", "downloads", "reports", "tools", "changes"]
 COLLECTIONS = ["contacts", "places", "animals", "work-items", "listings", "letters"]
+HOUR = 60 * 60
 
 
 def items_of(table: str, kind: str, workspace: str) -> list[Item]:
@@ -47,6 +50,22 @@ def replace(table: str, kind: str, workspace: str, wanted: list[Item]) -> None:
             dynamodb.delete_item(TableName=table, Key={"pk": item["pk"], "sk": item["sk"]})
     for item in wanted:
         dynamodb.put_item(TableName=table, Item=item)
+
+
+def count_as_changed(table: str, workspace: str, documents: list[Item]) -> None:
+    """Warm functions keep documents in memory, and read an hour's documents again once its counter has risen."""
+    dynamodb, stamp, now = boto3.client("dynamodb"), f"st_{uuid.uuid4().hex}", int(time.time()) // HOUR * HOUR
+
+    def iso(seconds: int) -> str:
+        return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))
+
+    # An id is `doc_`, and then its time in milliseconds as 12 hexadecimal digits.
+    for hour in {int(document["sk"]["S"][4:16], 16) // 1000 // HOUR * HOUR for document in documents}:
+        texts = {"pk": f"COUNTER#{workspace}", "sk": f"documents/{now * 1000:015}/{hour}/{stamp}", "stamp": stamp}
+        texts |= {"hour": iso(now), "subject": json.dumps(iso(hour))}
+        numbers = {"format": 2, "ttl": now + 24 * HOUR, "n0": 1, "n1": 0, "n2": 0, "n3": 0}
+        item: Item = {name: {"S": text} for name, text in texts.items()}
+        dynamodb.put_item(TableName=table, Item=item | {name: {"N": str(value)} for name, value in numbers.items()})
 
 
 def versions_of(bucket: str, workspace: str) -> Iterator[tuple[str, Any]]:
@@ -83,8 +102,10 @@ def recover(table: str, bucket: str, earlier_table: str, workspace: str) -> None
         list_again(table, earlier_table, record)
     replace(table, "LITTER", workspace, [])
     keep_only(bucket, workspace, set(re.findall(r"obj_[0-9a-f]{32}", json.dumps(wanted, default=str))))
+    replaced = items_of(table, "DOCUMENT", workspace)
     for kind, items in wanted.items():
         replace(table, kind, workspace, items)
+    count_as_changed(table, workspace, replaced + wanted["DOCUMENT"])
     name = record["workspace"]["M"]["name"]["S"]
     print(f"{name} is back with {len(wanted['DOCUMENT'])} documents.")
     if is_deleted:

@@ -452,7 +452,7 @@ Resources:
              Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [
                BALANCE#*, REPLAY#*, MESSAGE#*, DOCUMENT#*, FILE#*, REPORT#*, HEAD#*]}}}
           - {Effect: Allow, Action: dynamodb:Query, Resource: !GetAtt Table.Arn,
-             Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [DOCUMENT#*, FILE#*]}}}
+             Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [DOCUMENT#*, FILE#*, COUNTER#*]}}}
           - {Effect: Allow, Action: dynamodb:PutItem, Resource: !GetAtt Table.Arn,
              Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [
                LEDGER#*, REPLAY#*, MESSAGE#*, DOCUMENT#*, FILE#*, REPORT#*, JOB#*, LITTER#*, HEAD#*, CHANGE#*]}}}
@@ -579,7 +579,7 @@ Resources:
               - {Effect: Allow, Action: dynamodb:GetItem, Resource: !GetAtt Table.Arn,
                  Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [DOCUMENT#*, FILE#*]}}}
               - {Effect: Allow, Action: dynamodb:Query, Resource: !GetAtt Table.Arn,
-                 Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [DOCUMENT#*, FILE#*]}}}
+                 Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [DOCUMENT#*, FILE#*, COUNTER#*]}}}
               - {Effect: Allow, Action: s3:GetObject, Resource: !Sub "${Bucket.Arn}/texts/*"}
 
   Contacts:

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use futures_util::{StreamExt, TryStreamExt, stream};
-use senn_api::documents::{DOCUMENTS, fetch, find};
+use senn_api::documents::{DOCUMENTS, fetch, field, find};
 use senn_api::list::{Cursors, Listing, Place, Shape};
 use senn_api::{Api, Call, to_json};
 use senn_core::agent::{
@@ -48,7 +48,7 @@ async fn list_shaped(call: Call, mut query: ListQuery) -> Result<Page<Record>, P
     };
     let all = fetch(&call, &query, None, None);
     let all =
-        all.map_ok(|it| (Place::new(&json!(it)[sort.field], it.id), it)).try_collect().await?;
+        all.map_ok(|it| (Place::new(&field(&it, sort.field), it.id), it)).try_collect().await?;
     let sorted = |after: Option<&str>, _| {
         let placed = sort.arrange(all, after).into_iter();
         stream::iter(placed.map(|(place, document)| Ok(Placed { place, document }))).boxed()

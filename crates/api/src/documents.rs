@@ -1,11 +1,13 @@
 //! What the agents' and the owner's operations on documents share.
 
-use futures_util::stream::BoxStream;
+use futures_util::stream::{self, BoxStream};
+use futures_util::{StreamExt, TryStreamExt};
 use senn_core::agent::{Accepted, Document};
-use senn_core::{Code, ListQuery, Page, Problem, WorkspaceId};
+use senn_core::{Code, DocumentId, ListQuery, Page, Problem, WorkspaceId};
 use senn_store::{Backoff, DocumentRecord, Original, Queue};
+use serde_json::{Value, json};
 
-use crate::list::Listing;
+use crate::list::{Listing, Selection};
 use crate::{Bill, Call, Receipt};
 
 /// How documents are filtered and paged.
@@ -20,16 +22,52 @@ pub async fn list(call: Call, query: ListQuery) -> Result<Page<Document>, Proble
     DOCUMENTS.page(&call, query.clone(), |after, count| fetch(&call, &query, after, count)).await
 }
 
-/// The documents that `query` may keep, by id.
+/// The documents that `query` may keep, by id. Without a `count`, any of them may be needed.
 pub fn fetch(
     call: &Call,
     query: &ListQuery,
     after: Option<&str>,
     count: Option<i32>,
 ) -> BoxStream<'static, senn_store::Result<Document>> {
-    match query.filters.get("file_name").and_then(|name| name.as_str()) {
-        Some(name) => call.store.documents_named(call.workspace(), name.trim(), after),
-        None => call.store.documents(call.workspace(), after, count),
+    let (store, workspace) = (call.store.clone(), call.workspace());
+    if let Some(name) = query.filters.get("file_name").and_then(|name| name.as_str()) {
+        return store.documents_named(workspace, name.trim(), after);
+    }
+    if count.is_some() {
+        return store.documents(workspace, after, count);
+    }
+    // The listing itself refuses such a query.
+    let Ok(selection) = Selection::new(Document::FILTERS, query) else {
+        return stream::empty().boxed();
+    };
+    let after = after.and_then(|after| after.parse::<DocumentId>().ok());
+    let keeps = move |it: &Document| {
+        Some(it.id) > after && selection.keeps(it.file_name.as_str(), |name| field(it, name))
+    };
+    let select = async move {
+        store.catalogue(workspace).await.map(|all| stream::iter(all.select(keeps).map(Ok)))
+    };
+    stream::once(select).try_flatten().boxed()
+}
+
+/// One field of a document as JSON. Serialising all of each would take most of a list's time.
+pub fn field(document: &Document, name: &str) -> Value {
+    match name {
+        "id" => json!(document.id),
+        "file_name" => json!(document.file_name),
+        "version" => json!(document.version),
+        "replaces" => json!(document.replaces),
+        "processing_step" => json!(document.processing_step),
+        "error" => json!(document.error),
+        "searchable" => json!(document.searchable),
+        "supplied_by" => json!(document.supplied_by),
+        "size" => json!(document.size),
+        "title" => json!(document.about.title),
+        "date" => json!(document.about.date),
+        "recognised" => json!(document.about.recognised),
+        "created_at" => json!(document.created_at),
+        "updated_at" => json!(document.updated_at),
+        _ => json!(document)[name].clone(),
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use bytes::Bytes;
+use futures_util::future::try_join_all;
 use senn_core::agent::Document;
 use senn_core::limits;
 use senn_store::{DocumentRecord, JobResult, Lease, Rebuilt, Store, Ticket};
@@ -51,8 +52,9 @@ pub async fn reindex(store: &Store, parser: &Parser, lease: &Lease) -> JobResult
         }
     }
 
-    if let Some(unfilled) = step.unfilled.filter(|_| !segments.is_empty()) {
-        segments.insert(0, store.read_object(unfilled).await?);
+    if !segments.is_empty() {
+        let unfilled = step.unfilled.iter().map(|key| store.read_object(*key));
+        segments = [try_join_all(unfilled).await?, segments].concat();
     }
     let merged = merge_objects(segments, HashSet::new()).await?;
     let segment = merged.segment.map(|segment| Bytes::from(segment.bytes));

@@ -80,7 +80,7 @@ async fn hold_doubts(
     let Some(live) = live.filter(|live| live.document.version < document.version) else {
         return Ok(Vec::new());
     };
-    let Some(retiring) = Retiring::read(store, workspace, live).await? else {
+    let Some(retiring) = Retiring::read(store, workspace, live, None).await? else {
         return Ok(Vec::new());
     };
     let (text, about, made_by) =

@@ -1,18 +1,17 @@
 use std::future::ready;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use futures_util::TryStreamExt;
-use senn_api::{Api, Bill, Call, Receipt, documents};
+use senn_api::{Api, Bill, Call, Receipt, Scribe, documents};
 use senn_core::agent::{Accepted, Document, PollTraining, Step, Supplier};
 use senn_core::owner::{
     self, Action, Change, DeleteFile, DeletedFile, FinishUpload, NewUpload, Reindex, Upload,
     Uploading, Versions,
 };
 use senn_core::{Code, FileName, Nothing, ObjectId, Problem, WorkspaceId, limits, messages};
-use senn_records::Retiring;
 use senn_records::import::Feed;
-use senn_records::storage::read_farm;
-use senn_store::{Alteration, Intent, Original};
+use senn_records::{Farm, Retiring};
+use senn_store::{Alteration, Intent, Original, RecordsHead};
 
 use crate::editing::{confirmed, if_current, until_current};
 
@@ -22,7 +21,8 @@ pub fn mount(api: &mut Api) {
         api.mount_charged(operations.finish_upload, finish_upload);
         api.mount(operations.poll, poll);
         api.mount(operations.list, documents::list);
-        api.mount(operations.delete, delete);
+        let scribe = api.scribe();
+        api.mount(operations.delete, move |call, input| delete(scribe.clone(), call, input));
         api.mount(operations.start_reindex, start_reindex);
         api.mount(operations.poll_reindex, poll_reindex);
     }
@@ -73,29 +73,34 @@ async fn poll(call: Call, input: PollTraining) -> Result<Uploading, Problem> {
     call.wait_for(input.wait, look, |upload| upload.training.status.has_ended()).await
 }
 
-async fn delete(call: Call, input: DeleteFile) -> Result<DeletedFile, Problem> {
+async fn delete(
+    scribe: Arc<Scribe>,
+    call: Call,
+    input: DeleteFile,
+) -> Result<DeletedFile, Problem> {
     let (store, workspace) = (&call.store, call.workspace());
     let holding = OnceLock::<Option<Change>>::new();
     let mut deleted = until_current(|| async {
         let document = documents::find(&call, workspace, &input.id).await?.document;
         let deleted = match versions_to_delete(&call, &document, input.versions).await? {
             Versions::One => store.discard_version(workspace, document.id).await,
+            Versions::All if workspace == WorkspaceId::KNOWLEDGE_BASE => {
+                store.delete_file(workspace, document.id, None).await
+            }
             Versions::All => {
-                let withdrawal = match workspace {
-                    WorkspaceId::KNOWLEDGE_BASE => None,
-                    _ => Some(withdrawal(&call, &document.file_name, input.yes).await?),
-                };
-                if withdrawal.is_some()
-                    && holding.get().is_none()
-                    && let Some(holds) = doubts_to_hold(&call, &document.file_name).await?
+                let (head, name) = (store.records_head(workspace).await?, &document.file_name);
+                let farm = scribe.farms().open(&head, |_| true).await?;
+                let withdrawal = withdrawal(&call, name, head.clone(), &farm, input.yes)?;
+                if holding.get().is_none()
+                    && let Some(holds) = doubts_to_hold(&call, name, (head, farm)).await?
                 {
-                    // The withdrawal is then worked out anew.
                     if let Some(change) = if_current(store.alter(&holds).await)? {
                         holding.get_or_init(|| change);
                     }
+                    // The holds have changed the records, so the withdrawal is worked out anew.
                     return Ok(None);
                 }
-                store.delete_file(workspace, document.id, withdrawal.as_ref()).await
+                store.delete_file(workspace, document.id, Some(&withdrawal)).await
             }
         };
         let gone = || Problem::not_found("document");
@@ -110,18 +115,25 @@ async fn delete(call: Call, input: DeleteFile) -> Result<DeletedFile, Problem> {
     Ok(deleted)
 }
 
-/// The change that keeps the doubts which a file raises, unless it has none that are not kept.
-async fn doubts_to_hold(call: &Call, file_name: &FileName) -> Result<Option<Alteration>, Problem> {
+/// A note may say that an animal was treated, and deleting it must not free that animal. This is the
+/// change that keeps each such doubt as a hold, or none if there is nothing new to keep.
+async fn doubts_to_hold(
+    call: &Call,
+    file_name: &FileName,
+    records: (RecordsHead, Farm),
+) -> Result<Option<Alteration>, Problem> {
     let Some(live) = call.store.live_version(call.workspace(), file_name).await? else {
         return Ok(None);
     };
-    let Some(retiring) = Retiring::read(&call.store, call.workspace(), live).await? else {
+    let Some(retiring) = Retiring::read(&call.store, call.workspace(), live, Some(records)).await?
+    else {
         return Ok(None);
     };
     Ok(retiring.hold(None, Supplier::Owner)?)
 }
 
-/// Whoever names a failed or an old version may well not mean the good one.
+/// Whether one version goes, or the whole file. The id of a failed or an old version does not say:
+/// its sender may want to keep the version that is searched.
 async fn versions_to_delete(
     call: &Call,
     named: &Document,
@@ -144,13 +156,15 @@ async fn versions_to_delete(
 }
 
 /// The records without the rows of a file.
-async fn withdrawal(call: &Call, file_name: &FileName, yes: bool) -> Result<Alteration, Problem> {
-    let (store, feed) =
-        (&call.store, Feed { yes: true, ..Feed::nothing(file_name.as_str(), Vec::new(), "") });
-    let head = store.records_head(call.workspace()).await?;
-    let fed = feed
-        .run(&read_farm(store, &head, |_| true).await?, store.now(), store.ids())
-        .map_err(Problem::invalid)?;
+fn withdrawal(
+    call: &Call,
+    file_name: &FileName,
+    head: RecordsHead,
+    farm: &Farm,
+    yes: bool,
+) -> Result<Alteration, Problem> {
+    let feed = Feed { yes: true, ..Feed::nothing(file_name.as_str(), Vec::new(), "") };
+    let fed = feed.run(farm, call.store.now(), call.store.ids()).map_err(Problem::invalid)?;
     confirmed(fed.edited, head, Action::DeleteFile, file_name.as_str(), yes)
 }
 

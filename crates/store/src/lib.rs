@@ -38,8 +38,8 @@ pub use crate::backup::{Restoring, Uploaded};
 pub use crate::billing::{Charge, Claim, Claimed, Entry, EntryKind, Payer, ReplayKey, Settlement};
 pub use crate::cache::ObjectCache;
 pub use crate::documents::{
-    Acceptance, DocumentRecord, Fed, Gate, Head, Intent, MergeResult, Original, Publication,
-    Readable, Rebuilt, ReindexStep, SegmentRef,
+    Acceptance, Catalogue, DocumentRecord, Fed, Gate, Head, Intent, MergeResult, Original,
+    Publication, Readable, Rebuilt, ReindexStep, SegmentRef,
 };
 pub use crate::error::{Result, StoreError};
 pub use crate::heads::Heads;
@@ -61,6 +61,7 @@ pub struct Store {
     ids: Ids,
     unwritten_counts: Arc<access::UnwrittenCounts>,
     lanes: Arc<aws::Lanes>,
+    catalogues: Arc<documents::Catalogues>,
 }
 
 impl Store {
@@ -72,7 +73,8 @@ impl Store {
     /// The same, for a caller who has adjusted [`Connection::sdk_config`].
     pub fn with_config(config: SdkConfig, resources: Resources, clock: Clock, ids: Ids) -> Self {
         let clients = Arc::new(aws::Clients::new(config, resources));
-        Self { clients, clock, ids, unwritten_counts: Arc::default(), lanes: Arc::default() }
+        let (unwritten_counts, lanes, catalogues) = Default::default();
+        Self { clients, clock, ids, unwritten_counts, lanes, catalogues }
     }
 
     /// The clock that it was given.

@@ -103,6 +103,7 @@ async fn ingest_and_read(farm: &Farm<'_>) {
 
     farm.call(farm.agent("GET /documents")).await;
     farm.call(farm.agent("GET /documents?file_name=klauen.md")).await;
+    farm.call(farm.agent("GET /documents?q=klauen")).await;
     farm.call(farm.agent(&format!("GET /documents/{replacement}"))).await;
     farm.call(farm.agent("GET /search?q=Weide")).await;
     let answer = farm.call(farm.ask(QUESTION)).await;

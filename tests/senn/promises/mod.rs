@@ -4,6 +4,7 @@ mod amendments;
 mod charged_once;
 mod formats;
 mod full_disk;
+mod growth;
 mod histories;
 mod imports;
 mod inbox;

@@ -1,10 +1,38 @@
+use std::cell::LazyCell;
 use std::ops::RangeInclusive;
 
-use senn_core::{FilterType, Filters, Period, Problem, Time, text};
+use senn_core::{FilterType, Filters, ListQuery, Period, Problem, Time, text};
 use serde::Deserialize;
 use serde_json::Value;
 
-pub struct Filter {
+/// All that a query asks of an item.
+pub struct Selection {
+    words: Vec<String>,
+    filters: Vec<Filter>,
+}
+
+impl Selection {
+    pub fn new(fields: Filters, query: &ListQuery) -> Result<Self, Problem> {
+        let given = query.filters.iter().filter(|(_, value)| !value.is_null());
+        let filters = given.map(|(name, value)| Filter::new(fields, name, value));
+        let filters = filters.collect::<Result<_, _>>()?;
+        let words = text::fold(query.words()?.unwrap_or_default());
+        Ok(Self { words: words.split_whitespace().map(Into::into).collect(), filters })
+    }
+
+    pub fn keeps_all(&self) -> bool {
+        self.words.is_empty() && self.filters.is_empty()
+    }
+
+    /// Whether it keeps the item that has this `name`, and whose fields `field` gives.
+    pub fn keeps(&self, name: &str, field: impl Fn(&str) -> Value) -> bool {
+        let name = LazyCell::new(|| text::fold(name));
+        self.words.iter().all(|word| name.contains(word))
+            && self.filters.iter().all(|filter| filter.keeps(&field(filter.field)))
+    }
+}
+
+struct Filter {
     field: &'static str,
     test: Test,
 }
@@ -17,7 +45,7 @@ enum Test {
 }
 
 impl Filter {
-    pub fn new(fields: Filters, name: &str, value: &Value) -> Result<Self, Problem> {
+    fn new(fields: Filters, name: &str, value: &Value) -> Result<Self, Problem> {
         let (field, bound) = name.split_once('.').map_or((name, None), |(f, b)| (f, Some(b)));
         let &(field, kind) = (fields.iter().find(|(known, _)| *known == field))
             .ok_or_else(|| unknown(fields, name))?;
@@ -51,8 +79,7 @@ impl Filter {
         Ok(Self { field, test })
     }
 
-    pub fn keeps(&self, item: &Value) -> bool {
-        let value = &item[self.field];
+    fn keeps(&self, value: &Value) -> bool {
         match &self.test {
             _ if value.is_null() => false,
             Test::Folded(wanted) => text::fold(&plain(value)) == *wanted,

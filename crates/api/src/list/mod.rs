@@ -8,11 +8,11 @@ use std::cell::LazyCell;
 
 use futures_util::TryStreamExt;
 use futures_util::stream::BoxStream;
-use senn_core::{Filters, ListQuery, Page, Problem, text};
+use senn_core::{Filters, ListQuery, Page, Problem};
 use serde::Serialize;
 
 pub use self::cursor::Cursors;
-use self::filter::Filter;
+pub(crate) use self::filter::Selection;
 pub use self::shape::{Place, Shape, Sort};
 use crate::Call;
 use crate::handlers::to_json;
@@ -51,17 +51,14 @@ impl<Item: Serialize> Listing<Item> {
         show: impl Fn(Item) -> Result<Shown, Problem>,
     ) -> Result<Page<Shown>, Problem> {
         let (limit, mut page, mut last) = (query.page_items()?, PageFiller::new(call), None);
-        let given = query.filters.iter().filter(|(_, value)| !value.is_null());
-        let filters = given.map(|(name, value)| Filter::new(self.fields, name, value));
-        let filters = filters.collect::<Result<Vec<_>, _>>()?;
-        let words = text::fold(query.words()?.unwrap_or_default());
+        let selection = Selection::new(self.fields, &query)?;
         let after = query.cursor.as_deref().map(|cursor| cursors.read(cursor)).transpose()?;
 
         // One item more than the page holds shows whether there is another page.
-        let expected = (filters.is_empty() && words.is_empty()).then_some(limit as i32 + 1);
+        let expected = selection.keeps_all().then_some(limit as i32 + 1);
         let mut all = fetch(after.as_deref(), expected);
         while let Some(item) = all.try_next().await? {
-            if !self.keeps(&item, &words, &filters)? {
+            if !self.keeps(&item, &selection) {
                 continue;
             }
             let position = (self.position)(&item);
@@ -74,14 +71,9 @@ impl<Item: Serialize> Listing<Item> {
         Ok(Page { items: page.items, next_cursor: None })
     }
 
-    fn keeps(&self, item: &Item, words: &str, filters: &[Filter]) -> Result<bool, Problem> {
-        let name = LazyCell::new(|| text::fold((self.name)(item)));
-        let is_named = words.split_whitespace().all(|word| name.contains(word));
-        if !is_named || filters.is_empty() {
-            return Ok(is_named);
-        }
-        let fields = serde_json::to_value(item).map_err(Problem::internal)?;
-        Ok(filters.iter().all(|filter| filter.keeps(&fields)))
+    fn keeps(&self, item: &Item, selection: &Selection) -> bool {
+        let fields = LazyCell::new(|| serde_json::json!(item));
+        selection.keeps((self.name)(item), |name| fields[name].clone())
     }
 }
 

@@ -10,6 +10,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use bytes::Bytes;
+use dynoxide::actions::query::QueryRequest;
 use dynoxide::{Database, DynoxideError};
 use http::{Response, StatusCode};
 use serde::Serialize;
@@ -24,7 +25,10 @@ use crate::wire::json_response;
 use crate::{LocalError, Options, sqlite};
 
 const LARGEST_REQUEST: usize = 16 * 1024 * 1024;
-/// How the names of the operations start that change nothing.
+/// Without a limit, dynoxide loads all the rest of a partition for each page of 1 MB. Reading a
+/// partition through would then take time in the square of its size.
+const MOST_ITEMS_A_PAGE: usize = 2000;
+/// An operation whose name starts with one of these changes nothing.
 const READS: [&str; 7] = ["Get", "BatchGet", "TransactGet", "Query", "Scan", "Describe", "List"];
 
 pub(crate) struct DynamoDb {
@@ -110,7 +114,10 @@ fn dispatch(engine: &mut Engine, operation: &str, body: &[u8]) -> Response<Bytes
         "GetItem" => call(database, body, Database::get_item),
         "ListTables" => call(database, body, Database::list_tables),
         "PutItem" => call(database, body, Database::put_item),
-        "Query" => call(database, body, Database::query),
+        "Query" => call(database, body, |database, mut query: QueryRequest| {
+            query.limit.get_or_insert(MOST_ITEMS_A_PAGE);
+            database.query(query)
+        }),
         "Scan" => call(database, body, Database::scan),
         "TransactGetItems" => call(database, body, Database::transact_get_items),
         "TransactWriteItems" => transaction::check_placeholders(body).and_then(|()| {

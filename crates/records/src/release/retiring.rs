@@ -38,23 +38,32 @@ pub struct Retiring {
 }
 
 impl Retiring {
-    /// None if `live` can raise no doubt: it is too old, or has lost its text.
+    /// None if `live` can raise no doubt: it is too old, or has lost its text. The `records` are
+    /// read here, unless the caller has them.
     pub async fn read(
         store: &Store,
         workspace: WorkspaceId,
         live: DocumentRecord,
+        records: Option<(RecordsHead, Farm)>,
     ) -> Result<Option<Self>> {
         let (id, now) = (live.document.id, store.now());
         let age = (now.date_in_zurich() - id.made_at().date_in_zurich()).get_days();
         let Some(key) = live.text_key().filter(|_| age <= Reading::DAYS) else { return Ok(None) };
         let Some(text) = store.read_object_if_any(key).await? else { return Ok(None) };
-        let head = store.records_head(workspace).await?;
-        let is_needed = |it| matches!(it, Collection::Animals | Collection::WorkItems);
+        let (head, farm) = match records {
+            Some(records) => records,
+            None => {
+                let head = store.records_head(workspace).await?;
+                let is_needed = |it| matches!(it, Collection::Animals | Collection::WorkItems);
+                let farm = read_farm(store, &head, is_needed).await?;
+                (head, farm)
+            }
+        };
         Ok(Some(Self {
             note: Note { id, text, about: live.document.about },
             file_name: live.document.file_name.as_str().into(),
             gate: Gate { document: id, sheets: live.supply.sheets },
-            farm: read_farm(store, &head, is_needed).await?,
+            farm,
             head,
             now,
             ids: store.ids().clone(),

@@ -4,9 +4,10 @@
 use futures_util::try_join;
 use senn_core::agent::Step;
 use senn_core::owner::{Change, FedSheet, Feeding, Supply, UnreadJournal};
-use senn_core::{DocumentId, FileName, JobId, WorkspaceId, limits, withdrawal};
+use senn_core::{DocumentId, FileName, WorkspaceId, limits, withdrawal};
 use serde::{Deserialize, Serialize};
 
+use super::record::Refeed;
 use super::{DocumentRecord, Head};
 use crate::aws::Stored;
 use crate::backoff::{until_fresh, while_leased};
@@ -44,14 +45,6 @@ pub struct Gate {
     pub document: DocumentId,
     /// Its sheets.
     pub sheets: Vec<FedSheet>,
-}
-
-/// A feed of a document that was ready before, unless it has succeeded.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum Refeed {
-    Running(JobId),
-    Failed(String),
 }
 
 impl Intent {

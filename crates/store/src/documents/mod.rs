@@ -2,6 +2,7 @@
 
 mod acceptance;
 mod backup;
+mod catalogue;
 mod deletion;
 mod feeding;
 mod file;
@@ -15,6 +16,8 @@ mod training;
 mod uploads;
 
 pub use self::acceptance::{Acceptance, Original};
+pub use self::catalogue::Catalogue;
+pub(crate) use self::catalogue::Catalogues;
 pub use self::feeding::{Fed, Gate, Intent};
 pub use self::head::{Head, SegmentRef};
 pub use self::merge::MergeResult;

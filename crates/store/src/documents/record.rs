@@ -5,10 +5,12 @@ use senn_core::owner::{Supply, Uploading};
 use senn_core::{Digest, DocumentId, JobId, ObjectId, Time, WorkspaceId, limits};
 use serde::{Deserialize, Serialize};
 
-use super::feeding::Refeed;
-use crate::aws::{Folder, Item, Stored};
+use crate::aws::{Count, Folder, Item, Stored, hour_of};
 use crate::key::{Key, Kind};
 use crate::{ObjectKey, Result, Store};
+
+/// The counters of writes to documents, by the hour in which the document was accepted.
+pub(super) const EDITS: &str = "documents";
 
 /// A document, and where its objects are.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -37,9 +39,22 @@ pub(super) struct Text {
     pub bytes: u64,
 }
 
+/// A job that feeds a ready document's tables to the collections anew. Success leaves none.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Refeed {
+    Running(JobId),
+    Failed(String),
+}
+
 impl Item for DocumentRecord {
     fn key(&self) -> Key {
         Kind::Document.key(self.workspace, self.document.id)
+    }
+
+    fn count(&self, now: Time) -> Option<Count> {
+        let group = hour_of(self.document.id.made_at());
+        Some(Count::new(EDITS, self.workspace, now, group, [1, 0, 0, 0]))
     }
 }
 

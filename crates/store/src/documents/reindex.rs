@@ -20,7 +20,7 @@ use crate::{Lease, ObjectKey, Queue, Result, Store, StoreError, Task, Ticket, Tr
 
 /// The most documents that a step looks at.
 const STEP_DOCUMENTS: usize = 100;
-/// A step adds to the last built segment while that is smaller, which keeps their number low.
+/// A step merges no more than this of the segments that were built before it.
 const FULL_SEGMENT_BYTES: u64 = 8 << 20;
 
 /// A workspace's last reindex. It lies beside the head, which every request reads.
@@ -60,8 +60,16 @@ impl Work {
         own.any(|segment| !self.old.contains(&segment.object))
     }
 
-    fn unfilled(&self) -> Option<SegmentRef> {
-        self.built.last().copied().filter(|segment| segment.bytes < FULL_SEGMENT_BYTES)
+    /// The built segments that stay as they are, and the last few, which the next step merges with
+    /// its own. A segment joins only if it about doubles, so a document is rewritten a few times in all.
+    fn split_for_merging(&self) -> (&[SegmentRef], &[SegmentRef]) {
+        let (mut documents, mut bytes) = (STEP_DOCUMENTS, 0);
+        let stays = self.built.iter().rposition(|segment| {
+            let is_larger = segment.documents > documents;
+            (documents, bytes) = (documents + segment.documents, bytes + segment.bytes);
+            is_larger || bytes >= FULL_SEGMENT_BYTES
+        });
+        self.built.split_at(stays.map_or(0, |position| position + 1))
     }
 }
 
@@ -70,8 +78,8 @@ pub struct ReindexStep {
     /// The documents to read, in order. Those that are not searchable only need their text. The step
     /// may stop after any of them.
     pub documents: Vec<DocumentRecord>,
-    /// A small segment of the steps before, which this step's segment must take in.
-    pub unfilled: Option<ObjectKey>,
+    /// Small segments of the steps before, which this step's segment must take in.
+    pub unfilled: Vec<ObjectKey>,
     /// The bytes of the other segments that the new index has so far.
     pub bytes: u64,
     /// The last document that it looked at, unless no more follow.
@@ -146,10 +154,10 @@ impl Store {
             false => record.lacks_text(),
         });
 
-        let others = work.built.iter().filter(|segment| Some(**segment) != work.unfilled());
+        let (others, unfilled) = work.split_for_merging();
         let added = head.segments.iter().filter(|segment| !work.old.contains(&segment.object));
-        let bytes = others.chain(added).map(|segment| segment.bytes).sum();
-        let unfilled = work.unfilled().map(|segment| head.key_of(&segment));
+        let bytes = others.iter().chain(added).map(|segment| segment.bytes).sum();
+        let unfilled = unfilled.iter().map(|segment| head.key_of(segment)).collect();
         Ok(ReindexStep { documents, unfilled, bytes, end, read })
     }
 
@@ -173,9 +181,9 @@ impl Store {
             transaction.remove(&lease.0)?;
             let (work, mut unwanted) = (&mut rebuild.work, Vec::new());
             if let Some((segment, reservation)) = staged {
-                work.built.retain(|built| Some(*built) != step.read.work.unfilled());
+                work.built.truncate(work.built.len() - step.unfilled.len());
                 work.built.push(segment);
-                unwanted.extend(step.unfilled);
+                unwanted.extend(&step.unfilled);
                 reservation.keep(&mut transaction)?;
             }
             for document in index.head.retired() {
@@ -224,7 +232,7 @@ impl Store {
         self.write_head(transaction, index).map(drop)
     }
 
-    /// It is erased only after its job, so if it is missing, the lease is lost.
+    /// Erasing a workspace removes its jobs first. So if the item is missing, the lease is lost too.
     async fn leased_rebuild(&self, workspace: WorkspaceId) -> Result<Stored<Rebuild>> {
         self.get(&key(workspace)).await?.ok_or(StoreError::Stale(Kind::Job))
     }
@@ -240,9 +248,10 @@ impl Store {
         else {
             return Ok(None);
         };
-        let before = step.read.work.unfilled();
-        let documents = made.documents.len() + before.map_or(0, |before| before.documents);
-        let first = before.map_or(first, |before| before.first);
+        let (_, taken_in) = step.read.work.split_for_merging();
+        let documents =
+            made.documents.len() + taken_in.iter().map(|it| it.documents).sum::<usize>();
+        let first = taken_in.first().map_or(first, |oldest| oldest.first);
         self.stage_segment(workspace, bytes, documents, first..=last).await.map(Some)
     }
 }
@@ -255,4 +264,29 @@ fn swap(index: &mut HeadChange, work: Work) -> Vec<ObjectKey> {
     head.segments = [work.built, added].concat();
     head.retired.retain(|retired| !work.left_out.contains(&retired.document));
     old.iter().map(|segment| head.key_of(segment)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use senn_core::{Ids, Time};
+
+    use super::*;
+
+    #[test]
+    fn rebuilding_20_000_documents_rewrites_each_byte_a_few_times() {
+        const STEP_BYTES: u64 = 40_000;
+        let (ids, now) = (Ids::seeded(1), Time::from_millis(0));
+        let (mut work, mut written, id) = (Work::default(), 0, ids.next(now));
+        for _ in 0..200 {
+            let (others, taken_in) = work.split_for_merging();
+            let bytes = STEP_BYTES + taken_in.iter().map(|it| it.bytes).sum::<u64>();
+            let documents = STEP_DOCUMENTS + taken_in.iter().map(|it| it.documents).sum::<usize>();
+            let merged =
+                SegmentRef { object: ids.next(now), bytes, documents, first: id, last: id };
+            work.built = [others, &[merged]].concat();
+            written += bytes;
+            assert!(work.built.len() <= 8);
+        }
+        assert!(written < 5 * 200 * STEP_BYTES, "{written} bytes written");
+    }
 }
