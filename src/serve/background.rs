@@ -81,7 +81,7 @@ async fn refresh((store, services): (Store, Services), gateway: Arc<Gateway>) {
 }
 
 async fn receive((store, services): (Store, Services), prices: Prices) {
-    let worker = |event| store.work_on_inbox(event, prices);
+    let worker = |event| senn_ingest::work_on_inbox(&store, event, prices);
     keep_triggering(&services, || store.trigger(Queue::Inbox, worker)).await;
 }
 

@@ -1,10 +1,12 @@
 //! The training worker: it turns accepted files into Markdown and index segments, and merges those.
-//! It also feeds their tables to the collections, and runs imports of records.
+//! It also feeds their tables to the collections, and runs imports of records. The inbox worker
+//! accepts the files that are put in the bucket.
 
 mod child;
 mod contents;
 mod feed;
 mod import;
+mod inbox;
 pub mod markdown;
 mod merge;
 mod reading;
@@ -17,6 +19,7 @@ use senn_search::SearchError;
 use senn_store::{Backoff, JobError, JobResult, Lease, Store, StoreError, Task, Ticket};
 
 pub use child::{Parser, parse_if_child};
+pub use inbox::work_on_inbox;
 
 /// Each time, one of those that meet wins, and a whole folder may come at once.
 const MOST_TRIES: usize = 100;

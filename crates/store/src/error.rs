@@ -18,8 +18,9 @@ pub enum StoreError {
     /// An item changed since it was read, and nothing was written.
     #[error("a {0} item changed meanwhile")]
     Stale(Kind),
-    /// The records are no longer those that a change was worked out from, and nothing was written.
-    #[error("the records changed meanwhile")]
+    /// What a change was worked out from has changed, and nothing was written. The caller must work
+    /// it out again.
+    #[error("what a change rests on changed meanwhile")]
     Outdated,
     /// A transaction was at work on one of the items, and nothing was written.
     #[error("a transaction was in the way")]

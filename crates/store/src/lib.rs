@@ -43,7 +43,7 @@ pub use crate::documents::{
 };
 pub use crate::error::{Result, StoreError};
 pub use crate::heads::Heads;
-pub use crate::inbox::{INBOX_DAYS, INBOX_PREFIX, InboxObject};
+pub use crate::inbox::{Arrival, INBOX_DAYS, INBOX_PREFIX, InboxContent, InboxObject, InboxResult};
 pub use crate::integrity::{Flaw, Inspection, IsSound};
 pub use crate::jobs::{JobError, JobResult, Lease, Task, Ticket};
 pub use crate::messages::{Exchange, History};

@@ -9,7 +9,7 @@ async fn main() -> Result<(), Error> {
     let environment = Environment::load()?;
     let (store, prices) = (&environment.store, environment.prices()?);
     lambda_runtime::run(service_fn(|event: LambdaEvent<SqsEvent>| async move {
-        Ok::<_, Error>(store.work_on_inbox(event.payload, prices).await)
+        Ok::<_, Error>(senn_ingest::work_on_inbox(store, event.payload, prices).await)
     }))
     .await
 }

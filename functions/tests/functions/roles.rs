@@ -267,7 +267,7 @@ async fn take_in_and_reindex(farm: &Farm<'_>) {
     // Its worker never comes, so the sweeper sends its result once the document is gone.
     deployment.change_object("PUT", &key("offen.md"), "Noch unterwegs.").await;
     let past = deployment.store_in_the_past(OVERDUE);
-    let worker = |event| past.work_on_inbox(event, Prices::default());
+    let worker = |event| senn_ingest::work_on_inbox(&past, event, Prices::default());
     past.trigger(Queue::Inbox, worker).await.unwrap();
     let listed = farm.call(farm.owner("GET /owner/documents?processing_step=queued")).await;
     let id = text(&listed["items"][0], "id");

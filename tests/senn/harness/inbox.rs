@@ -35,7 +35,9 @@ impl World {
     pub fn deliver_events(&self, events: &[Message]) -> BoxFuture<'static, Vec<String>> {
         let (store, event) = (self.store.clone(), Message::event(events));
         let worker = tokio::spawn(async move {
-            let failures = store.work_on_inbox(event, Prices::default()).await.batch_item_failures;
+            let failures = senn_ingest::work_on_inbox(&store, event, Prices::default())
+                .await
+                .batch_item_failures;
             failures.into_iter().map(|failure| failure.item_identifier).collect()
         });
         worker.map(Result::unwrap).boxed()

@@ -68,6 +68,9 @@ catalogue! {
     BROKE_OFF:
         "Five attempts at this job broke off. Send it again, or tell the operator.",
         "Fünf Versuche sind abgebrochen. Versuchen Sie es nochmals, oder melden Sie es dem Betreiber.";
+    DELETED_BEFORE_RESULT:
+        "The document or its workspace was deleted before this result was sent.",
+        "Das Dokument oder sein Hof wurde gelöscht, bevor dieses Ergebnis gesendet wurde.";
     NEVER_FINISHED:
         "No worker finished this job in 24 hours. Send it again, or tell the operator.",
         "Das wurde in 24 Stunden nicht fertig. Versuchen Sie es nochmals, oder melden Sie es dem \

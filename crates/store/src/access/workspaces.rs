@@ -124,6 +124,11 @@ impl Store {
         Ok(())
     }
 
+    /// Whether a workspace exists, and its deletion has not begun.
+    pub async fn is_open(&self, id: WorkspaceId) -> Result<bool> {
+        Ok(self.open_workspace(id).await?.is_some())
+    }
+
     /// A workspace whose deletion has not begun.
     pub(crate) async fn open_workspace(
         &self,

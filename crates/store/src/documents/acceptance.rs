@@ -57,7 +57,8 @@ impl Store {
         self.put_original_from(Supplier::Agent, workspace, file_name, bytes, sha256).await
     }
 
-    pub(crate) async fn put_original_from(
+    /// The same for any supplier, with the hash of the bytes.
+    pub async fn put_original_from(
         &self,
         supplier: Supplier,
         workspace: WorkspaceId,

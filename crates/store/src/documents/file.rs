@@ -97,7 +97,7 @@ impl Store {
 
     /// The newest version of a file, if it has that hash and no agent could replace it. Its tables
     /// then become what `intent` wants.
-    pub(crate) async fn unchanged_version(
+    pub async fn unchanged_version(
         &self,
         workspace: WorkspaceId,
         name: &FileName,

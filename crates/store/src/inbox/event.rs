@@ -4,7 +4,8 @@ use percent_encoding::percent_decode_str;
 use senn_core::WorkspaceId;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::INBOX_PREFIX;
+/// What the keys of the inbox start with.
+pub const INBOX_PREFIX: &str = "inbox/";
 
 /// One put of an object.
 #[derive(Debug, Deserialize)]
@@ -13,8 +14,9 @@ pub struct InboxObject {
     /// Its key, decoded.
     #[serde(deserialize_with = "encoded_key")]
     pub key: String,
+    /// Its size in bytes.
     #[serde(default)]
-    pub(super) size: u64,
+    pub size: u64,
     pub(super) e_tag: String,
     /// Its place among the puts of that key.
     pub sequencer: Sequencer,

@@ -1,15 +1,12 @@
-//! The event-driven pipeline: an object under `inbox/{workspace id}/` becomes a training job, and
-//! ends in a message on the results queue.
+//! What the inbox worker needs of the services: S3's events and objects under `inbox/{workspace id}/`,
+//! the memory of which events were dealt with, and the results queue.
 
 mod arrivals;
 mod event;
-mod intake;
 mod notices;
 mod objects;
 
-pub use self::event::InboxObject;
-
-/// What the keys of the inbox start with.
-pub const INBOX_PREFIX: &str = "inbox/";
-/// Days until the bucket expires an object of the inbox. Its event may wait as long as a dead letter.
-pub const INBOX_DAYS: i32 = 14;
+pub use self::arrivals::Arrival;
+pub use self::event::{INBOX_PREFIX, InboxObject};
+pub use self::notices::InboxResult;
+pub use self::objects::{INBOX_DAYS, InboxContent};

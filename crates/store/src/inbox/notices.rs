@@ -1,11 +1,12 @@
 //! The outbox of the results queue.
 //!
 //! The transaction that deals with an event writes a notice, which stays in the due index until its
-//! message is sent. That of an accepted object waits for its document to end or to vanish, so no
-//! way of ending a job needs to know of it. It outlives its workspace for the same reason.
+//! message is sent. An accepted object's notice is held back while its document is on its way, and
+//! reads the outcome from that document. So the code that ends a job, deletes a document or erases a
+//! workspace needs no knowledge of notices.
 
 use senn_core::agent::{Step, Supplier};
-use senn_core::{DocumentId, ObjectId, Time, WorkspaceId};
+use senn_core::{DocumentId, ObjectId, Time, WorkspaceId, messages};
 use serde::{Deserialize, Serialize};
 
 use super::event::{InboxObject, Sequencer};
@@ -13,8 +14,6 @@ use crate::aws::Item;
 use crate::jobs::DELIVERY_TIME;
 use crate::key::{DUE_SHARDS, Due, Key, Kind};
 use crate::{DocumentRecord, Queue, Result, Store, StoreError};
-
-const DELETED: &str = "The document or its workspace was deleted before this result was sent.";
 
 /// How an object has ended.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -37,18 +36,21 @@ pub struct InboxResult {
 }
 
 impl InboxResult {
-    pub fn awaiting(object: &InboxObject, document: DocumentId) -> Self {
+    pub(super) fn awaiting(object: &InboxObject, document: DocumentId) -> Self {
         Self::open(object).about(document)
     }
 
+    /// The object cannot become a document.
     pub fn failed(object: &InboxObject, reason: &str) -> Self {
         Self::open(object).ended(Ending::Failed, Some(reason.into()))
     }
 
+    /// The object need not become one.
     pub fn skipped(object: &InboxObject, reason: &str) -> Self {
         Self::open(object).ended(Ending::Skipped, Some(reason.into()))
     }
 
+    /// The same, naming the document that it concerns.
     pub fn about(self, document: DocumentId) -> Self {
         Self { document_id: Some(document), ..self }
     }
@@ -116,14 +118,15 @@ impl Store {
                 Some((Step::Ready, _)) => result.ended(Ending::Ready, None),
                 Some((Step::Failed, error)) => result.ended(Ending::Failed, error),
                 Some(_) => return Ok(()),
-                None => result.ended(Ending::Failed, Some(DELETED.into())),
+                None => result.ended(Ending::Failed, Some(messages::DELETED_BEFORE_RESULT.into())),
             };
         }
         self.send_result(&result).await?;
         self.take::<Notice>(&key, None).await.map(drop)
     }
 
-    pub(super) async fn send_result(&self, result: &InboxResult) -> Result<()> {
+    /// Puts `result` on the results queue.
+    pub async fn send_result(&self, result: &InboxResult) -> Result<()> {
         let body = serde_json::to_string(result).map_err(|e| StoreError::Broken(e.to_string()))?;
         // Of the characters that SQS refuses, JSON leaves these two unescaped.
         let body = body.replace('\u{fffe}', "\\ufffe").replace('\u{ffff}', "\\uffff");

@@ -6,14 +6,16 @@ use bytes::Bytes;
 use futures_util::{TryStreamExt, stream};
 use senn_core::WorkspaceId;
 
-use super::INBOX_PREFIX;
-use super::event::{InboxObject, decode_key};
+use super::event::{INBOX_PREFIX, InboxObject, decode_key};
 use crate::{Result, Store, StoreError};
 
+/// Days until the bucket expires an object of the inbox: as long as a dead-letter queue keeps its event.
+pub const INBOX_DAYS: i32 = 14;
 const DELETIONS_AT_ONCE: usize = 32;
 
 /// What came of reading the object that an event announced.
-pub enum Content {
+pub enum InboxContent {
+    /// Its bytes.
     Read(Bytes),
     /// It has been replaced or deleted since.
     Gone,
@@ -22,22 +24,28 @@ pub enum Content {
 }
 
 impl Store {
-    pub(super) async fn read_inbox_object(&self, object: &InboxObject) -> Result<Content> {
+    /// The objects that a message announces. None if it is not an event of this bucket.
+    pub fn inbox_objects(&self, message: &str) -> Option<Vec<InboxObject>> {
+        InboxObject::all_in(message, self.bucket())
+    }
+
+    /// Reads the very object that an event announced, and no later one under its key.
+    pub async fn read_inbox_object(&self, object: &InboxObject) -> Result<InboxContent> {
         let request = self.clients.s3().get_object().bucket(self.bucket()).key(&object.key);
         let error = match request.if_match(format!("\"{}\"", object.e_tag)).send().await {
             Ok(reply) => {
                 let broke_off = |error| StoreError::Unavailable(format!("reading a file: {error}"));
                 let body = reply.body.collect().await.map_err(broke_off)?;
-                return Ok(Content::Read(body.into_bytes()));
+                return Ok(InboxContent::Read(body.into_bytes()));
             }
             Err(error) => error,
         };
         match error.raw_response().map(|reply| reply.status().as_u16()) {
-            Some(412) => Ok(Content::Gone),
+            Some(412) => Ok(InboxContent::Gone),
             // A role that may not list the whole bucket can get 403 for a missing key.
             Some(status @ (403 | 404)) => {
                 let is_locked = self.is_listed(&object.key).await? && status == 403;
-                Ok(if is_locked { Content::Locked } else { Content::Gone })
+                Ok(if is_locked { InboxContent::Locked } else { InboxContent::Gone })
             }
             // S3's own message may quote the key.
             Some(status) => Err(StoreError::Unavailable(format!("reading a file: {status}"))),

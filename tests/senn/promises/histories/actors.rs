@@ -49,7 +49,7 @@ pub async fn work(store: &Store, letter: &Letter) -> bool {
     let event = Message::event(&[Message { id: "only".into(), body: letter.body.clone() }]);
     let response = match letter.queue {
         Queue::Research => Researcher::new(store.clone(), None).work(event).await,
-        Queue::Inbox => store.work_on_inbox(event, Prices::default()).await,
+        Queue::Inbox => senn_ingest::work_on_inbox(store, event, Prices::default()).await,
         _ => {
             senn_ingest::work(store, &senn_ingest::Parser::new(env!("CARGO_BIN_EXE_senn")), event)
                 .await
