@@ -2,17 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use bytes::Bytes;
 use futures_util::TryStreamExt;
 use senn_api::{Api, Call};
 use senn_core::owner::{self, CheckQuery, Checked, Damage, Part, Repair};
 use senn_core::{Code, Collection, Problem};
-use senn_records::storage::{decode, decode_layers, encode};
+use senn_records::storage::{decode_layers, encode};
 use senn_records::{Difference, Table};
-use senn_search::Segment;
 use senn_store::{Alteration, Flaw, Inspection};
 
-use crate::backup::page_at;
+use crate::stored_pages::{is_sound, page_at};
 
 const CHANGES_EXPECTED: i32 = 100;
 
@@ -20,15 +18,6 @@ pub fn mount(api: &mut Api) {
     for operations in [&owner::OWN_DOCUMENTS, &owner::KNOWLEDGE_BASE] {
         api.mount(operations.check, check);
         api.mount(operations.repair, repair);
-    }
-}
-
-pub fn is_sound(part: Part, bytes: Bytes) -> bool {
-    match part {
-        Part::Index => Segment::open(bytes).is_ok(),
-        Part::Records => decode(&bytes).is_ok(),
-        Part::Change => Difference::decode(&bytes).is_some(),
-        Part::Original | Part::Text | Part::Report | Part::Tools => true,
     }
 }
 
@@ -99,7 +88,7 @@ async fn rebuild(call: &Call, suspects: &[Collection]) -> Result<(), Problem> {
     }
     let mut newest_first = store.changes(workspace, None, CHANGES_EXPECTED);
     while let Some(change) = newest_first.try_next().await? {
-        // The page before has dropped those that cannot be read.
+        // Changes whose objects are lost were removed by the page of the repair before this one.
         let Some((_, bytes)) = store.change(workspace, change.id).await? else { continue };
         let difference =
             Difference::decode(&bytes).ok_or_else(|| Problem::internal("a change is damaged"))?;

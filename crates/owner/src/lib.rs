@@ -8,6 +8,7 @@ mod imports;
 mod integrity;
 mod journal_workbook;
 mod records;
+mod stored_pages;
 mod tokens;
 mod usage;
 mod workspaces;

@@ -34,7 +34,7 @@ pub use aws_sdk_dynamodb::config::Credentials;
 pub use crate::access::{Admission, Allowance, Consent, Issued, Principal};
 pub use crate::aws::{Connection, KeySource, ObjectKey, Queue, Resources, Transaction, provision};
 pub use crate::backoff::Backoff;
-pub use crate::backup::{Restoring, Uploaded};
+pub use crate::backup::{Flaw, IsSound, Restoring, Uploaded};
 pub use crate::billing::{Charge, Claim, Claimed, Entry, EntryKind, Payer, ReplayKey, Settlement};
 pub use crate::cache::ObjectCache;
 pub use crate::documents::{
@@ -44,7 +44,7 @@ pub use crate::documents::{
 pub use crate::error::{Result, StoreError};
 pub use crate::heads::Heads;
 pub use crate::inbox::{Arrival, INBOX_DAYS, INBOX_PREFIX, InboxContent, InboxObject, InboxResult};
-pub use crate::integrity::{Flaw, Inspection, IsSound};
+pub use crate::integrity::Inspection;
 pub use crate::jobs::{JobError, JobResult, Lease, Task, Ticket};
 pub use crate::messages::{Exchange, History};
 pub use crate::questions::AskedQuestion;

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::{DAY, FRIDAY, HOUR, MINUTE, MONDAY};
 use crate::harness::{Client, Farm, World, text};
+use crate::keeping::snapshot::{of_kind, restore, save};
 
 /// A farm with so many notes, which wait for their worker, and ten animals for each.
 async fn farm_with(world: &World, notes: usize) -> Farm {
@@ -93,4 +94,35 @@ async fn deleting_a_document_reads_neither_the_others_nor_the_records() {
         traffic.push(world.wire.traffic_of(delete(id)).await);
     }
     assert_level(&traffic);
+}
+
+#[tokio::test]
+async fn a_page_of_a_backup_reads_only_its_own_documents() {
+    let (world, farm) = World::with_farm().await;
+    let mut traffic = Vec::new();
+    for numbers in [0..101, 101..130] {
+        for number in numbers {
+            farm.agent.train(&format!("notiz-{number}.md"), MONDAY).await.ok();
+        }
+        let page = async { farm.owner.get("/owner/backup?cursor=documents").await.ok() };
+        traffic.push(world.wire.traffic_of(page).await);
+    }
+    // Documents of one millisecond come in any order, and their names differ in length.
+    let [(calls, bytes), (large_calls, large_bytes)] = traffic[..] else { panic!("{traffic:?}") };
+    assert!(large_calls == calls && large_bytes < bytes + bytes / 100, "{traffic:?}");
+}
+
+#[tokio::test]
+async fn restoring_ten_times_the_documents_takes_ten_times_the_calls_and_bytes_at_most() {
+    let (world, farm) = World::with_farm().await;
+    for number in 0..30 {
+        farm.agent.ingest(&format!("notiz-{number}.md"), MONDAY).await;
+    }
+    let (saved, mut traffic) = (of_kind(&save(&farm.owner).await, "document"), Vec::new());
+    for count in [3, 30] {
+        let copy = world.operator().create_farm().await;
+        traffic.push(world.wire.traffic_of(restore(&world, &copy.owner, &saved[..count])).await);
+    }
+    let [(calls, bytes), (large_calls, large_bytes)] = traffic[..] else { panic!("{traffic:?}") };
+    assert!(large_calls <= 10 * calls && large_bytes <= 10 * bytes, "{traffic:?}");
 }

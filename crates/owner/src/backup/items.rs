@@ -1,4 +1,4 @@
-//! Holds each item of a backup to the rules that made it, and hands it to the store.
+//! Checks each item of a backup against the limits of the operation that first made it, and stores it.
 
 use futures_util::future::OptionFuture;
 use futures_util::{StreamExt, TryStreamExt, stream};
@@ -6,18 +6,14 @@ use senn_api::Call;
 use senn_core::agent::{Document, Step};
 use senn_core::owner::{FileKind, RestoreItem, Saved, SavedReport, Supply, Token};
 use senn_core::{Code, Credits, Digest, ObjectId, Problem, limits};
-use senn_store::Uploaded;
 use serde_json::Value;
 
-use super::{records, unusable};
+use super::checks::{is_brief, is_item_sized, read_uploads, unusable, uploaded};
+use super::records;
 
 const ENTRIES_AT_ONCE: usize = 16;
-/// Its tools, and its OpenAPI document.
+/// A server's files are its tools and its OpenAPI document.
 const SERVER_FILES: usize = 2;
-/// Far more than Senn writes in an error or a URL, and little enough for a page of them.
-const BRIEF_BYTES: usize = 8 << 10;
-/// Leaves room for the rest of an item in DynamoDB's 400 KB.
-const ITEM_BYTES: usize = 300 << 10;
 /// Leaves a file's counter room for all the versions to come.
 const HIGHEST_VERSION: u32 = u32::MAX / 2;
 
@@ -52,7 +48,7 @@ pub async fn restore(call: &Call, items: Vec<RestoreItem>, terms: Terms) -> Resu
         match saved {
             Saved::Gateway { entry } => restore_gateway(call, entry, &uploads).await?,
             Saved::Records { collections, corrections, unread_journals } => {
-                records::restore_doubts(call, &unread_journals).await?;
+                records::restore_unread_journals(call, &unread_journals).await?;
                 records::restore(call, collections, corrections, uploads).await?;
             }
             Saved::Change { change } => records::restore_change(call, &change, &uploads).await?,
@@ -72,19 +68,9 @@ pub async fn restore(call: &Call, items: Vec<RestoreItem>, terms: Terms) -> Resu
     Ok(writes.buffer_unordered(ENTRIES_AT_ONCE).try_collect().await?)
 }
 
-/// The file of an upload that is open and whole.
-pub async fn uploaded(call: &Call, kind: FileKind, id: ObjectId) -> Result<Uploaded, Problem> {
-    call.store.uploaded(call.workspace(), kind, id).await?.ok_or_else(|| {
-        Problem::invalid("The file has not arrived, or its upload has expired. Put it again.")
-    })
-}
-
 async fn restore_gateway(call: &Call, entry: Value, uploads: &[ObjectId]) -> Result<(), Problem> {
-    let mut files = Vec::new();
-    for upload in uploads.iter().take(SERVER_FILES) {
-        let file = uploaded(call, FileKind::Tools, *upload).await?;
-        files.push(call.store.read_object(file.key).await?);
-    }
+    let files =
+        read_uploads(call, FileKind::Tools, &uploads[..uploads.len().min(SERVER_FILES)]).await?;
     senn_gateway::restore_entry(call, entry, files).await.map_err(|problem| {
         let why = format!("its gateway breaks a rule ({})", problem.detail);
         if problem.code.status().is_client_error() { unusable(&why) } else { problem }
@@ -100,7 +86,7 @@ async fn restore_document(
     uploads: &[ObjectId],
     terms: Terms,
 ) -> Result<(), Problem> {
-    // An earlier try has used its uploads up.
+    // A document that an earlier try has restored has no open uploads any more, and would fail below.
     if call.store.document(call.workspace(), document.id).await?.is_some() {
         return Ok(());
     }
@@ -160,12 +146,4 @@ fn check_token(token: &Token, credits_left: Option<Credits>) -> Result<(), Probl
         && (1..=limits::HIGHEST_RATE).contains(&token.rate_limit.into());
     let broken = || unusable(&format!("the token {} is past a limit", token.id));
     is_sound.then_some(()).ok_or_else(broken)
-}
-
-fn is_brief(text: &Option<String>) -> bool {
-    text.as_ref().is_none_or(|text| text.len() <= BRIEF_BYTES)
-}
-
-pub fn is_item_sized(part: &impl serde::Serialize) -> bool {
-    serde_json::to_vec(part).is_ok_and(|json| json.len() <= ITEM_BYTES)
 }

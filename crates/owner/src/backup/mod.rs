@@ -1,5 +1,6 @@
 //! Backups and restores. A backup is the owner's own input, and is checked like any other.
 
+mod checks;
 mod items;
 mod records;
 
@@ -11,10 +12,11 @@ use senn_core::owner::{
     ImportFile, NewRestore, Restore, RestoreFile, RestoreItems, WaiveRestore,
 };
 use senn_core::{Code, Credits, Digest, FileName, Problem, Product, limits};
-use senn_store::{IsSound, Restoring, StoreError};
+use senn_store::{IsSound, Restoring};
 
+use self::checks::unusable;
 use self::items::Terms;
-use crate::integrity::is_sound;
+use crate::stored_pages::{is_sound, page_at};
 
 pub fn mount(api: &mut Api) {
     api.mount(&owner::READ_BACKUP, read);
@@ -30,24 +32,6 @@ async fn read(call: Call, query: BackupQuery) -> Result<BackupPage, Problem> {
     let (cursor, is_sound) =
         (query.cursor.as_deref(), query.salvage.then_some(is_sound as IsSound));
     page_at(cursor, call.store.backup_page(call.workspace(), cursor, is_sound)).await
-}
-
-/// What `read` gives, or else what is wrong with its cursor.
-pub async fn page_at<Page>(
-    cursor: Option<&str>,
-    read: impl Future<Output = senn_store::Result<Option<Page>>>,
-) -> Result<Page, Problem> {
-    let foreign = || Problem::invalid("cursor is not from this list. Pass next_cursor unchanged.");
-    if cursor.is_some_and(|cursor| cursor.len() > limits::BACKUP_CURSOR_CHARS) {
-        return Err(foreign());
-    }
-    match read.await {
-        Err(StoreError::Stale(_)) => {
-            let detail = "The gateway's settings changed while they were read. Start again.";
-            Err(Problem::new(Code::InUse, detail))
-        }
-        page => page?.ok_or_else(foreign),
-    }
 }
 
 /// Anyone can make up a backup, so its documents cost what they would as uploads.
@@ -126,7 +110,7 @@ async fn restore(call: Call, input: RestoreItems) -> Result<Restore, Problem> {
 }
 
 async fn finish(call: Call, input: FinishRestore) -> Result<FinishedRestore, Problem> {
-    // It adds no item, so it can be called at any time for what is left to do.
+    // This adds no item, so it stays allowed after the 24 hours: it also lists what is left to do.
     let restoring = last_restore(&call, Some(input.backup)).await?;
     if restoring.state().restored < restoring.state().items {
         return Err(out_of_turn(restoring.state()));
@@ -163,9 +147,4 @@ fn not_started() -> Problem {
 
 fn out_of_turn(Restore { items, restored, .. }: &Restore) -> Problem {
     Problem::invalid(format!("The restore has {restored} of {items} items. Send the next ones."))
-}
-
-/// Refuses what no backup of Senn's holds.
-fn unusable(why: &str) -> Problem {
-    Problem::invalid(format!("This backup cannot be restored: {why}. Make a new one."))
 }

@@ -5,8 +5,7 @@ use senn_records::Difference;
 use senn_records::storage::{encode, read_table, recode};
 use senn_store::Alteration;
 
-use super::items::{is_item_sized, uploaded};
-use super::unusable;
+use super::checks::{is_item_sized, read_uploads, unusable};
 
 /// Whether any collection has a record.
 pub async fn has_any(call: &Call) -> Result<bool, Problem> {
@@ -26,24 +25,21 @@ pub async fn restore(
     corrections: Vec<Correction>,
     uploads: Vec<ObjectId>,
 ) -> Result<(), Problem> {
+    let misfit = || unusable("its collections do not fit their files");
     if collections.len() != uploads.len() || !collections.is_sorted_by(|a, b| a <= b) {
-        return Err(unusable("its collections do not fit their files"));
+        return Err(misfit());
     }
     if corrections.len() > limits::CORRECTIONS || !is_item_sized(&corrections) {
         return Err(unusable("it has too many corrected mappings"));
     }
     let head = call.store.records_head(call.workspace()).await?;
     let mut missing = Vec::new();
-    let saved: Vec<_> = collections.into_iter().zip(uploads).collect();
-    for files in saved.chunk_by(|a, b| a.0 == b.0) {
-        let (collection, mut layers) = (files[0].0, Vec::new());
-        if files.len() > 2 {
-            return Err(unusable("its collections do not fit their files"));
-        }
-        for (_, upload) in files {
-            let file = uploaded(call, FileKind::Records, *upload).await?;
-            layers.push(call.store.read_object(file.key).await?);
-        }
+    let mut uploads = &uploads[..];
+    // A collection that is named twice has a base and an amendment.
+    for named in collections.chunk_by(|a, b| a == b) {
+        let (collection, own) = (named[0], uploads.split_off(..named.len()));
+        let own = own.filter(|own| own.len() <= 2).ok_or_else(misfit)?;
+        let layers = read_uploads(call, FileKind::Records, own).await?;
         let bytes =
             recode(collection, &layers).map_err(|why| unusable(&format!("{collection} {why}")))?;
         let held = read_table(&call.store, &head, collection).await?;
@@ -73,8 +69,8 @@ pub async fn restore(
     Ok(())
 }
 
-/// Restores the reasons for which nothing is free.
-pub async fn restore_doubts(call: &Call, unread: &[UnreadJournal]) -> Result<(), Problem> {
+/// Restores the list of journals that could not be read. While there is one, no animal counts as free.
+pub async fn restore_unread_journals(call: &Call, unread: &[UnreadJournal]) -> Result<(), Problem> {
     if !unread.iter().all(|journal| journal.file_name.is_sound()) {
         return Err(unusable("a journal's name is none"));
     }
@@ -90,10 +86,11 @@ pub async fn restore_change(
     uploads: &[ObjectId],
 ) -> Result<(), Problem> {
     let broken = || unusable(&format!("the change {} is damaged", change.id));
-    let [upload] = uploads else { return Err(broken()) };
-    let bytes =
-        call.store.read_object(uploaded(call, FileKind::Change, *upload).await?.key).await?;
-    // A later time would keep it for longer than it may be.
+    if uploads.len() != 1 {
+        return Err(broken());
+    }
+    let bytes = read_uploads(call, FileKind::Change, uploads).await?.remove(0);
+    // A change is kept for 30 days from its time, so one dated in the future would be kept longer.
     let is_dated = change.made_at == change.id.made_at()
         && change.made_at <= call.store.now() + limits::RESTORE_TIME;
     if !is_dated || !is_item_sized(change) || Difference::decode(&bytes).is_none() {

@@ -1,25 +1,26 @@
 //! Tokens in a backup. Credentials are one namespace for all workspaces, so a restore takes none
 //! from a backup: it could claim another owner's, or revive one that has leaked since.
 
-use futures_util::{StreamExt, TryStreamExt};
 use senn_core::owner::{Saved, Token};
 use senn_core::{Credits, WorkspaceId};
 
-use crate::backup::{BackupEntry, Items};
+use super::tokens::TokenRecord;
+use crate::backup::{BackupEntry, Saveable};
+use crate::key::Kind;
 use crate::{Payer, Result, Store};
 
-impl Store {
-    pub(crate) fn saved_tokens(&self, workspace: WorkspaceId, after: Option<String>) -> Items {
-        let (store, tokens) = (self.clone(), self.tokens(workspace, after.as_deref(), None));
-        tokens.and_then(move |token| store.clone().saved_token(workspace, token)).boxed()
-    }
+impl Saveable for TokenRecord {
+    const KIND: Kind = Kind::Token;
 
-    async fn saved_token(self, workspace: WorkspaceId, token: Token) -> Result<BackupEntry> {
+    async fn save(self, store: Store) -> Result<Option<BackupEntry>> {
+        let Self { workspace, token, .. } = self;
         let payer = Payer { workspace, token: Some(token.id), capped: token.credits.is_some() };
-        let credits_left = self.credits_left(payer).await?;
-        Ok(BackupEntry::without_files(token.id, Saved::Token { token, credits_left }))
+        let credits_left = store.credits_left(payer).await?;
+        Ok(Some(BackupEntry::new(Saved::Token { token, credits_left }, [])))
     }
+}
 
+impl Store {
     /// Stores a token of a backup, unless it is there. Nobody knows its secret until it is rotated.
     pub async fn restore_token(
         &self,

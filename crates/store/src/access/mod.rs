@@ -11,4 +11,5 @@ mod workspaces;
 
 pub use self::credentials::{Admission, Allowance, Principal};
 pub use self::oauth::{Consent, Issued};
+pub(crate) use self::tokens::TokenRecord;
 pub(crate) use self::unwritten::UnwrittenCounts;

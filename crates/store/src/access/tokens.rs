@@ -21,11 +21,11 @@ use crate::{Payer, Result, Store};
 const RIVALS_LEAD: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct TokenRecord {
+pub(crate) struct TokenRecord {
     pub workspace: WorkspaceId,
     pub token: Token,
     secret: Digest,
-    pub app: Option<App>,
+    pub(super) app: Option<App>,
 }
 
 impl Item for TokenRecord {

@@ -1,21 +1,22 @@
 //! A backup's ledger comes back as history, apart from the ledger that the operator bills by. So
 //! whatever a backup says, it adds no charge and no refund.
 
-use std::future::ready;
-
-use futures_util::stream::BoxStream;
-use futures_util::{StreamExt, TryStreamExt};
+use futures_util::TryStreamExt;
 use senn_core::owner::{DaySpending, Effect, Saved, SavedEntry};
 use senn_core::{Credits, Period, Stamp, WorkspaceId};
 use serde::{Deserialize, Serialize};
 
-use super::{BackupEntry, Items, unless_restored};
+use super::restore::unless_restored;
+use super::section::{BackupEntry, Saveable};
 use crate::aws::Item;
-use crate::key::{Key, Kind, ONLY};
+use crate::key::{Key, Kind};
 use crate::{Charge, Entry, EntryKind, Payer, Result, Store};
 
+/// What the ids of entries start with. Tallies and a restore's progress sort before it.
+const FIRST_ID: &str = "st_";
+
 #[derive(Serialize, Deserialize)]
-struct PastEntry {
+pub struct PastEntry {
     entry: Entry,
 }
 
@@ -34,8 +35,8 @@ impl Store {
         mut add: impl FnMut(DaySpending),
     ) -> Result<()> {
         let start = Stamp::first_at(period.first).to_string();
-        let mut entries = self.past_entries(workspace, Some(start));
-        while let Some(entry) = entries.try_next().await?
+        let mut entries = self.partition(Kind::Restore.partition(workspace), Some(start), None);
+        while let Some(PastEntry { entry }) = entries.try_next().await?
             && entry.id.made_at() <= period.last
         {
             add(entry.spending());
@@ -56,32 +57,27 @@ impl Store {
         let entry = Entry { id, kind, charge, model_tokens, is_counted: false };
         unless_restored(self.write(None, PastEntry { entry }).await.map(drop), Kind::Restore)
     }
+}
 
-    pub(super) fn saved_history(&self, workspace: WorkspaceId, after: Option<String>) -> Items {
-        saved(self.past_entries(workspace, after))
-    }
+impl Saveable for PastEntry {
+    const KIND: Kind = Kind::Restore;
+    const FIRST_KEY: Option<&str> = Some(FIRST_ID);
 
-    pub(super) fn saved_ledger(&self, workspace: WorkspaceId, after: Option<String>) -> Items {
-        saved(self.ledger(workspace, after.and_then(|after| after.parse().ok())))
-    }
-
-    fn past_entries(
-        &self,
-        workspace: WorkspaceId,
-        after: Option<String>,
-    ) -> BoxStream<'static, Result<Entry>> {
-        // The restore's own item comes first in the partition.
-        let after = after.max(Some(ONLY.into()));
-        let entries = self.partition(Kind::Restore.partition(workspace), after, None);
-        entries.map_ok(|past: PastEntry| past.entry).boxed()
+    async fn save(self, store: Store) -> Result<Option<BackupEntry>> {
+        self.entry.save(store).await
     }
 }
 
-fn saved(entries: BoxStream<'static, Result<Entry>>) -> Items {
-    entries.try_filter_map(|entry| ready(Ok(found(entry)))).boxed()
+impl Saveable for Entry {
+    const KIND: Kind = Kind::Ledger;
+    const FIRST_KEY: Option<&str> = Some(FIRST_ID);
+
+    async fn save(self, _: Store) -> Result<Option<BackupEntry>> {
+        Ok(saved(self).map(|entry| BackupEntry::new(Saved::LedgerEntry(entry), [])))
+    }
 }
 
-fn found(Entry { id, kind, charge, model_tokens, .. }: Entry) -> Option<BackupEntry> {
+fn saved(Entry { id, kind, charge, model_tokens, .. }: Entry) -> Option<SavedEntry> {
     let effect = match kind {
         EntryKind::Charge => Effect::Charge,
         EntryKind::Refund => Effect::Refund,
@@ -90,6 +86,5 @@ fn found(Entry { id, kind, charge, model_tokens, .. }: Entry) -> Option<BackupEn
     };
     let (token_id, operation) = (charge.payer.token, charge.product);
     let credits = charge.credits.0.try_into().ok()?;
-    let entry = SavedEntry { id, effect, token_id, operation, credits, model_tokens };
-    Some(BackupEntry::without_files(id, Saved::LedgerEntry(entry)))
+    Some(SavedEntry { id, effect, token_id, operation, credits, model_tokens })
 }

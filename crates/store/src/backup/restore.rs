@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::aws::{Folder, Item, Stored};
 use crate::key::{Key, Kind, ONLY};
-use crate::{Intent, ObjectKey, Original, Result, Store, Transaction};
+use crate::{Intent, ObjectKey, Original, Result, Store, StoreError, Transaction};
 
-/// It lasts as long as its workspace, whose time for restores would otherwise begin anew.
+/// It never expires: without it, the workspace's 24 hours for restores would begin anew.
 #[derive(Clone, Serialize, Deserialize)]
 struct Progress {
     workspace: WorkspaceId,
@@ -67,7 +67,8 @@ impl Uploaded {
     }
 }
 
-/// Collections and tools are read, checked and stored anew, so their uploads are never kept.
+/// Originals and texts are kept where they were uploaded. Every other kind is read, checked and stored
+/// anew, so its upload only needs some folder to wait in.
 fn folder_of(kind: FileKind) -> Folder {
     if kind == FileKind::Text { Folder::Texts } else { Folder::Originals }
 }
@@ -161,5 +162,13 @@ impl Store {
 
     async fn progress(&self, workspace: WorkspaceId) -> Result<Option<Stored<Progress>>> {
         self.get(&Kind::Restore.key(workspace, ONLY)).await
+    }
+}
+
+/// The outcome of creating an item that an earlier try may have created.
+pub(crate) fn unless_restored(outcome: Result<()>, kind: Kind) -> Result<()> {
+    match outcome {
+        Err(StoreError::Stale(stale)) if stale == kind => Ok(()),
+        outcome => outcome,
     }
 }

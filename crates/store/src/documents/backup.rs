@@ -1,6 +1,5 @@
 //! Documents in a backup. Its index is left out: a restore builds that from the originals.
 
-use futures_util::{StreamExt, TryStreamExt};
 use senn_core::agent::{Document, Step};
 use senn_core::owner::{FileKind, Saved, Supply};
 use senn_core::{Credits, Digest, ModelTokens, Product, WorkspaceId};
@@ -10,18 +9,43 @@ use super::acceptance::MOST_PENDING_VERSIONS;
 use super::file::{File, Version};
 use super::record::Text;
 use crate::backoff::until_fresh;
-use crate::backup::{BackupEntry, FoundFile, Items};
+use crate::backup::{BackupEntry, Saveable, StoredFile};
 use crate::jobs::Job;
 use crate::key::Kind;
 use crate::{
     Charge, EntryKind, Flaw, Payer, Queue, Result, Store, StoreError, Task, Ticket, Uploaded,
 };
 
-impl Store {
-    pub(crate) fn saved_documents(&self, workspace: WorkspaceId, after: Option<String>) -> Items {
-        self.partition(Kind::Document.partition(workspace), after, None).map_ok(found).boxed()
-    }
+impl Saveable for DocumentRecord {
+    const KIND: Kind = Kind::Document;
 
+    async fn save(mut self, _: Store) -> Result<Option<BackupEntry>> {
+        if self.refeed.is_some() {
+            // No job is restored. Without a report, uploading the file again feeds it again.
+            self.supply.report = None;
+        }
+        let Document { size, processing_step, .. } = self.document;
+        // Only a ready document's original is known to have its hash: a mismatch fails an ingest.
+        let sha256 = (processing_step == Step::Ready).then_some(self.sha256);
+        let has_original = !self.has_no_original;
+        let original =
+            StoredFile { sha256, ..StoredFile::new(FileKind::Original, self.original(), size) };
+        let text = self.text_key().zip(self.text_bytes());
+        let text = text.map(|(key, bytes)| StoredFile::new(FileKind::Text, key, bytes));
+        let flaw = self.lacks_text().then(|| Flaw::Document {
+            document: self.document.clone().into(),
+            has_original,
+            has_text: false,
+        });
+        let Self { document, sha256, supply, has_no_original, .. } = self;
+        let saved = Saved::Document { document, sha256, supply, has_no_original };
+        let entry =
+            BackupEntry::new(saved, has_original.then_some(original).into_iter().chain(text));
+        Ok(Some(BackupEntry { flaws: Vec::from_iter(flaw), ..entry }))
+    }
+}
+
+impl Store {
     /// Stores a document of a backup under its own id, unless that is there, with those of its
     /// original and its text that were saved. One that was on its way is ingested again. `price` is
     /// charged with it.
@@ -36,7 +60,8 @@ impl Store {
     ) -> Result<()> {
         if !supply.sheets.is_empty() {
             let head = self.records_head(workspace).await?;
-            // If the backup could not save what it fed, its next upload feeds that again.
+            // A collection that it fed may be missing from a damaged backup. Without a report,
+            // uploading the file again feeds it again.
             supply
                 .report
                 .take_if(|_| supply.sheets.iter().any(|it| head.object(it.feeds).is_none()));
@@ -48,7 +73,8 @@ impl Store {
             has_no_original: original.is_none(),
             refeed: None,
             workspace,
-            // Deleting a document refunds its job, so a backup does not get to name one.
+            // Deleting a document cancels and refunds its job. A backup that could choose this id could
+            // have some other job cancelled.
             job: self.new_id(),
             original: original.map_or_else(|| self.new_id(), |original| original.key.id),
             text: text.map(|text| Text { object: text.key.id, bytes: text.size() }),
@@ -126,8 +152,8 @@ impl Store {
         self.commit(&transaction).await.map(|()| tickets)
     }
 
-    /// Puts a version among those that wait, unless a newer one is live. Versions come in the order
-    /// of their ids, which can differ from their own.
+    /// Puts a version among those that wait, unless a newer one is live. A backup lists versions by
+    /// id, and clocks can make that differ from the order of their numbers.
     async fn line_up(&self, file: &mut File, record: &DocumentRecord) -> Result<()> {
         let Document { id, version, supplied_by, .. } = record.document;
         if file.pending.len() >= MOST_PENDING_VERSIONS {
@@ -147,30 +173,4 @@ impl Store {
         }
         Ok(())
     }
-}
-
-fn found(mut record: DocumentRecord) -> BackupEntry {
-    if record.refeed.is_some() {
-        // Its next upload then feeds it.
-        record.supply.report = None;
-    }
-    let Document { id, size, processing_step, .. } = record.document;
-    // Another hash is what some documents fail for.
-    let sha256 = (processing_step == Step::Ready).then_some(record.sha256);
-    let original =
-        FoundFile { kind: FileKind::Original, key: record.original(), bytes: size, sha256 };
-    let text = record.text_key().zip(record.text_bytes());
-    let text =
-        text.map(|(key, bytes)| FoundFile { kind: FileKind::Text, key, bytes, sha256: None });
-    let has_original = !record.has_no_original;
-    let files = has_original.then_some(original).into_iter().chain(text).collect();
-    let flaw = || Flaw::Document {
-        document: record.document.clone().into(),
-        has_original,
-        has_text: false,
-    };
-    let flaws = Vec::from_iter(record.lacks_text().then(flaw));
-    let DocumentRecord { document, sha256, supply, has_no_original, .. } = record;
-    let saved = Saved::Document { document, sha256, supply, has_no_original };
-    BackupEntry { flaws, ..BackupEntry::with_files(id, saved, files) }
 }

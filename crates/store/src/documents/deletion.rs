@@ -36,7 +36,7 @@ impl Store {
                 .await?;
             }
         }
-        // It goes last, so that a deletion that broke off can be repeated.
+        // The named version goes last, so that a deletion which broke off can be repeated with its id.
         let staged = self.stage_any(withdrawal).await?;
         until_fresh(|| self.try_delete_document(workspace, id, Deletion::WithFile(staged.as_ref())))
             .await
@@ -75,7 +75,7 @@ impl Store {
         versions.file.forget(id);
         let change = match deletion {
             Deletion::Alone if record.document.searchable => return Err(StoreError::Outdated),
-            // A version has become ready meanwhile, and goes first.
+            // Another version has become ready since the withdrawal was worked out. It must go first.
             Deletion::WithFile(Some(_)) if versions.file.live.is_some() => {
                 return Err(StoreError::Outdated);
             }

@@ -1,5 +1,8 @@
-//! Which documents feed the collections. The index's head knows, as their sheets then need more
-//! scopes, and as nothing is free while a journal is unread.
+//! Which documents feed the collections.
+//!
+//! The index's head lists them, since every question needs two things of that list: a sheet that
+//! feeds may be read only with its collection's scope, and no animal counts as free while a journal
+//! could not be read.
 
 use futures_util::try_join;
 use senn_core::agent::Step;
@@ -15,7 +18,7 @@ use crate::jobs::Job;
 use crate::records::Staged;
 use crate::{Alteration, Lease, Queue, Result, Store, StoreError, Task, Ticket, Transaction};
 
-/// One is enough to make everything uncertain, and the head must stay small.
+/// Keeps the head small. Leaving further ones out is safe, as one already makes every release uncertain.
 const MOST_UNREAD_JOURNALS: usize = 50;
 
 /// What the owner wants of a file's tables.
@@ -256,7 +259,7 @@ impl Store {
             record.supply.feeds = true;
             read.call_off_feed(transaction)?;
         }
-        // That a newer version has failed is still so.
+        // If a newer version of the file could not be read, feeding this one leaves it unread.
         let failed = index.head.unread_journals.clone();
         let was_journal = index.head.has_journal(id);
         index.head.note_feed(&mut record, fed, change.as_ref(), was_journal);

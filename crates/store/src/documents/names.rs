@@ -15,7 +15,7 @@ use crate::{Result, Store, Transaction};
 
 const READS_AT_ONCE: usize = 16;
 
-/// Stands for a document among the files' items, for as long as the document exists.
+/// Points from a name to one document that has it, for as long as that document exists.
 #[derive(Serialize, Deserialize)]
 struct Label {
     workspace: WorkspaceId,
@@ -41,7 +41,7 @@ impl DocumentRecord {
         transaction.overwrite(&self.label())
     }
 
-    /// Goes with its removal.
+    /// Belongs in the transaction that removes the document.
     pub(super) fn remove_label(&self, transaction: &mut Transaction) -> Result<()> {
         transaction.remove_if_any(&self.label().key())
     }

@@ -15,12 +15,11 @@ use super::{
     AssetEntry, Binding, Hidden, Imported, OAuth, Registry, ResourceEntry, ServerEntry, Source,
     Spec, Target, Tools,
 };
-use crate::backup::{BackupEntry, FoundFile, Items};
+use crate::backup::{BackupEntry, Entries, Span, StoredFile};
 use crate::key::Kind;
 use crate::{Flaw, ObjectKey, Result, Store, StoreError};
 
-pub(crate) const PAGE_ENTRIES: usize = 50;
-/// How the places of these entries start.
+/// What the sort keys of assets and of folders start with.
 const ASSETS: &str = "asset/";
 const FOLDERS: &str = "folder/";
 
@@ -104,39 +103,42 @@ fn settings_of(imported: &mut Imported) -> Vec<&mut Hidden> {
 }
 
 impl Store {
-    /// One page's entries. A position names its revision, and is stale once that has passed.
-    pub(crate) fn saved_gateway(&self, workspace: WorkspaceId, after: Option<String>) -> Items {
-        let page = stream::once(self.clone().saved_entries(workspace, after));
+    /// One page's entries. A position names the registry's revision, and is stale after any change.
+    pub(crate) fn saved_gateway(&self, span: Span) -> Entries {
+        let page = stream::once(self.clone().saved_entries(span));
         page.map_ok(|entries| stream::iter(entries).map(Ok)).try_flatten().boxed()
     }
 
-    async fn saved_entries(
-        self,
-        workspace: WorkspaceId,
-        after: Option<String>,
-    ) -> Result<Vec<BackupEntry>> {
+    async fn saved_entries(self, span: Span) -> Result<Vec<(String, BackupEntry)>> {
+        let Span { workspace, after, most_items } = span;
         let registry = self.registry(workspace).await?;
         let Some(revision) = registry.revision() else { return Ok(Vec::new()) };
         let place = match &after {
             Some(after) => after.strip_prefix(&format!("{revision}.")),
             None => Some(FOLDERS),
         };
-        let slots = self.slots_after(workspace, place.ok_or(StoreError::Stale(Kind::Gateway))?);
-        let slots: Vec<Slot> = slots.take(PAGE_ENTRIES).try_collect().await?;
+        let place = place.ok_or(StoreError::Stale(Kind::Gateway))?;
+        let slots: Vec<Slot> =
+            self.slots_after(workspace, place, most_items).take(most_items).try_collect().await?;
         if self.registry(workspace).await?.revision() != Some(revision) {
             return Err(StoreError::Stale(Kind::Gateway));
         }
         slots
             .iter()
-            .map(|slot| found(&registry, format!("{revision}.{}", slot.place), slot))
+            .map(|slot| Ok((format!("{revision}.{}", slot.place), entry_of(&registry, slot)?)))
             .collect()
     }
 
     /// Assets sort before the folders that they are in, so they are read last.
-    fn slots_after(&self, workspace: WorkspaceId, place: &str) -> BoxStream<'static, Result<Slot>> {
+    fn slots_after(
+        &self,
+        workspace: WorkspaceId,
+        place: &str,
+        expected: usize,
+    ) -> BoxStream<'static, Result<Slot>> {
         let after = |place: &str| {
             let partition = Kind::Gateway.partition(workspace);
-            self.partition::<Slot>(partition, Some(place.into()), Some(PAGE_ENTRIES as i32))
+            self.partition::<Slot>(partition, Some(place.into()), Some(expected as i32))
         };
         let assets_after =
             |place| after(place).try_take_while(|slot| ready(Ok(slot.place.starts_with(ASSETS))));
@@ -147,7 +149,7 @@ impl Store {
     }
 }
 
-fn found(registry: &Registry, position: String, slot: &Slot) -> Result<BackupEntry> {
+fn entry_of(registry: &Registry, slot: &Slot) -> Result<BackupEntry> {
     let mut entry = SavedEntry::of(slot)?;
     entry.drop_secrets();
     entry.move_folder(registry.shared_folder().key, SavedEntry::shared_key());
@@ -158,21 +160,21 @@ fn found(registry: &Registry, position: String, slot: &Slot) -> Result<BackupEnt
     {
         let file = |id, bytes| {
             let key = ObjectKey::of_tools(registry.workspace, id);
-            FoundFile { kind: FileKind::Tools, key, bytes, sha256: None }
+            StoredFile::new(FileKind::Tools, key, bytes)
         };
         files.extend(imported.generation.map(|it| file(it.object, it.bytes)));
         if let Source::Swagger { spec: Spec::File(id), .. } = imported.source {
-            // It came in a request.
+            // Its size is not stored, but it came in one request, and so is no larger.
             files.push(file(id, limits::REQUEST_BYTES as u64));
         }
     }
     let entry =
         serde_json::to_value(entry).map_err(|error| StoreError::Broken(error.to_string()))?;
-    Ok(BackupEntry::with_files(position, Saved::Gateway { entry }, files))
+    Ok(BackupEntry::new(Saved::Gateway { entry }, files))
 }
 
 /// Takes the tools off a saved server if their file is not `whole`. Returns its flaw, and whether
-/// it can be restored, which takes the OpenAPI document that it was given.
+/// it can be restored at all, which it cannot without an OpenAPI document that was given as a file.
 pub(crate) fn without_lost_files(
     entry: &mut Value,
     whole: &[bool],

@@ -9,7 +9,6 @@ mod generations;
 mod registry;
 
 pub use self::authorizations::{Authorization, Authorized};
-pub(crate) use self::backup::PAGE_ENTRIES;
 pub use self::backup::SavedEntry;
 pub(crate) use self::backup::without_lost_files;
 pub use self::calls::{CallRecord, Run};

@@ -16,7 +16,7 @@ use crate::{Charge, Queue, Result, Store, Transaction};
 const LEASE_TIME: Duration = Duration::from_secs(300);
 const MOST_ATTEMPTS: u32 = 5;
 pub const LONGEST_LIFE: Duration = Duration::from_secs(24 * 60 * 60);
-/// The client has paid by then, and its reply must not wait on a queue that is down.
+/// How long a request waits for the queue. Its job is stored by then, so the sweeper can take over.
 const ANNOUNCING_TIME: Duration = Duration::from_secs(2);
 /// How long a message gets to arrive before the sweeper sends another.
 pub const DELIVERY_TIME: Duration = Duration::from_secs(60);

@@ -21,7 +21,7 @@ const GRACE: Duration = Duration::from_secs(60 * 60);
 enum Remains {
     Objects(Vec<(Folder, ObjectId)>),
     Workspace,
-    /// The same, and then its other notes, some of which are not due for a month.
+    /// The workspace, and then its other notes of litter, some of which are not due for a month.
     WorkspaceAndLitter,
 }
 

@@ -9,7 +9,7 @@ use crate::key::{Key, Kind};
 use crate::{Result, Store, StoreError};
 
 const AT_ONCE: usize = 16;
-/// The next step of a long reindex waits for a chase.
+/// Short, since no message announces the next step of a long reindex: it waits to be chased.
 const CHASE_EVERY: Duration = Duration::from_secs(2);
 const SWEEP_EVERY: Duration = Duration::from_secs(60);
 

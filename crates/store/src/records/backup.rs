@@ -1,32 +1,32 @@
 //! The collections in a backup. One read of the heads saves them all.
 
-use futures_util::{StreamExt, TryStreamExt, stream};
+use futures_util::{StreamExt, stream};
 use senn_core::owner::{FileKind, Saved};
 use senn_core::{Collection, WorkspaceId};
 
-use crate::backup::{BackupEntry, FoundFile, Items};
+use crate::backup::{BackupEntry, Entries, Span, StoredFile};
 use crate::key::ONLY;
 use crate::{Heads, Store};
 
 impl Store {
-    pub(crate) fn saved_records(&self, workspace: WorkspaceId, after: Option<String>) -> Items {
+    pub(crate) fn saved_records(&self, Span { workspace, after, .. }: Span) -> Entries {
+        if after.is_some() || workspace == WorkspaceId::KNOWLEDGE_BASE {
+            return stream::empty().boxed();
+        }
         let store = self.clone();
-        let heads = stream::once(async move { store.heads(workspace).await });
-        let is_due = after.is_none() && workspace != WorkspaceId::KNOWLEDGE_BASE;
-        heads.map_ok(found).take(is_due.into()).boxed()
+        stream::once(async move { Ok((ONLY.into(), entry_of(store.heads(workspace).await?))) })
+            .boxed()
     }
 }
 
-fn found(Heads { index, records: head, .. }: Heads) -> BackupEntry {
-    let held = Collection::ALL.into_iter().flat_map(|collection| {
-        let file = |(key, bytes)| FoundFile { kind: FileKind::Records, key, bytes, sha256: None };
-        head.objects(collection).into_iter().map(move |object| (collection, file(object)))
-    });
-    let (collections, files) = held.unzip();
-    let saved = Saved::Records {
-        collections,
-        corrections: head.corrections,
-        unread_journals: index.unread_journals,
-    };
-    BackupEntry::with_files(ONLY, saved, files)
+fn entry_of(Heads { index, records: head, .. }: Heads) -> BackupEntry {
+    let (mut collections, mut files) = (Vec::new(), Vec::new());
+    for collection in Collection::ALL {
+        for (key, bytes) in head.objects(collection) {
+            collections.push(collection);
+            files.push(StoredFile::new(FileKind::Records, key, bytes));
+        }
+    }
+    let (corrections, unread_journals) = (head.corrections, index.unread_journals);
+    BackupEntry::new(Saved::Records { collections, corrections, unread_journals }, files)
 }

@@ -10,12 +10,12 @@ use senn_core::{ChangeId, ObjectId, Time, WorkspaceId, limits};
 use serde::{Deserialize, Serialize};
 
 use crate::aws::{Folder, Item};
-use crate::backup::{BackupEntry, FoundFile, Items, unless_restored};
+use crate::backup::{BackupEntry, Saveable, StoredFile, unless_restored};
 use crate::key::{Key, Kind};
 use crate::{ObjectKey, Result, Store, StoreError, Transaction};
 
 #[derive(Clone, Serialize, Deserialize)]
-struct ChangeRecord {
+pub(crate) struct ChangeRecord {
     workspace: WorkspaceId,
     change: Change,
     object: ObjectId,
@@ -29,6 +29,16 @@ impl Item for ChangeRecord {
 
     fn expires_at(&self) -> Option<Time> {
         Some(self.change.made_at + limits::CHANGE_LIFE)
+    }
+}
+
+impl Saveable for ChangeRecord {
+    const KIND: Kind = Kind::Change;
+
+    async fn save(self, store: Store) -> Result<Option<BackupEntry>> {
+        let file = StoredFile::new(FileKind::Change, self.object(), self.bytes);
+        let is_kept = self.is_kept(store.now());
+        Ok(is_kept.then(|| BackupEntry::new(Saved::Change { change: self.change }, [file])))
     }
 }
 
@@ -93,27 +103,6 @@ impl Store {
         self.reserve(key).await?.keep(&mut transaction)?;
         self.put_object(key, bytes).await?;
         unless_restored(self.commit(&transaction).await, Kind::Change)
-    }
-
-    pub(crate) fn saved_changes(&self, workspace: WorkspaceId, after: Option<String>) -> Items {
-        let now = self.now();
-        let found = |record: ChangeRecord| {
-            let file = FoundFile {
-                kind: FileKind::Change,
-                key: record.object(),
-                bytes: record.bytes,
-                sha256: None,
-            };
-            BackupEntry::with_files(
-                record.change.id,
-                Saved::Change { change: record.change },
-                vec![file],
-            )
-        };
-        let all = self.partition(Kind::Change.partition(workspace), after, None);
-        all.try_filter(move |record: &ChangeRecord| ready(record.is_kept(now)))
-            .map_ok(found)
-            .boxed()
     }
 
     pub(super) fn record_change(

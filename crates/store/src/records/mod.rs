@@ -9,6 +9,7 @@ mod repair;
 
 pub use self::alteration::Alteration;
 pub(crate) use self::alteration::Staged;
+pub(crate) use self::changes::ChangeRecord;
 pub use self::head::RecordsHead;
 pub use self::imports::{ImportOutcome, ImportRecord};
 pub(crate) use self::repair::doubt_after_losing;

@@ -1,34 +1,29 @@
-//! Reports in a backup. One that is under way is saved as failed: were a restore to write it, any
-//! backup could order reports for free.
+//! Reports in a backup. One that is under way is saved as failed. If a restore went on
+//! writing it, a made-up backup could order reports for free.
 
-use futures_util::{StreamExt, TryStreamExt};
 use senn_core::agent::{JobStatus, Research};
 use senn_core::owner::{Saved, SavedReport};
 use senn_core::{JobId, WorkspaceId, limits, messages};
 
 use super::{Report, ReportRecord, encode};
 use crate::aws::Folder;
-use crate::backup::{BackupEntry, Items, unless_restored};
+use crate::backup::{BackupEntry, Saveable, unless_restored};
 use crate::key::Kind;
 use crate::{Flaw, Result, Store, StoreError};
 
-impl Store {
-    pub(crate) fn saved_reports(&self, workspace: WorkspaceId, after: Option<String>) -> Items {
-        let store = self.clone();
-        let records = self.partition(Kind::Report.partition(workspace), after, None);
-        records.try_filter_map(move |record| store.clone().saved_report(record)).boxed()
-    }
+impl Saveable for ReportRecord {
+    const KIND: Kind = Kind::Report;
 
-    async fn saved_report(self, record: ReportRecord) -> Result<Option<BackupEntry>> {
-        let expires_at = record.expires_at.unwrap_or(self.now() + limits::REPORT_LIFE);
-        if expires_at <= self.now() {
+    async fn save(self, store: Store) -> Result<Option<BackupEntry>> {
+        let expires_at = self.expires_at.unwrap_or(store.now() + limits::REPORT_LIFE);
+        if expires_at <= store.now() {
             return Ok(None);
         }
-        let (question, drew_on) = (record.question.clone(), record.drew_on.clone());
-        let was_finished = record.status == JobStatus::Succeeded;
+        let (question, drew_on) = (self.question.clone(), self.drew_on.clone());
+        let was_finished = self.status == JobStatus::Succeeded;
         let Research { job_id, status, report, citations, error, .. } =
-            match self.research(record.clone()).await {
-                Err(StoreError::Missing(_)) => self.research(lost(record)).await?,
+            match store.research(self.clone()).await {
+                Err(StoreError::Missing(_)) => store.research(lost(self)).await?,
                 research => research?,
             };
         let is_lost = was_finished && report.is_none();
@@ -38,9 +33,11 @@ impl Store {
         let error =
             if status.has_ended() { error } else { Some(messages::UNFINISHED_REPORT.into()) };
         let saved = SavedReport { job_id, question, drew_on, report, citations, error, expires_at };
-        Ok(Some(BackupEntry { flaws, ..BackupEntry::without_files(job_id, Saved::Report(saved)) }))
+        Ok(Some(BackupEntry { flaws, ..BackupEntry::new(Saved::Report(saved), []) }))
     }
+}
 
+impl Store {
     /// Marks a report as failed whose object is lost.
     pub async fn fail_lost_report(&self, workspace: WorkspaceId, job: JobId) -> Result<()> {
         let Some(read) = self.get::<ReportRecord>(&Kind::Report.key(workspace, job)).await? else {

@@ -35,7 +35,7 @@ pub struct Manifest {
 }
 
 impl Manifest {
-    /// A line for each of those, each after a line break.
+    /// A line for each thing that could not be read, each after a line break.
     pub fn lacking(&self) -> String {
         self.damage
             .iter()
@@ -73,7 +73,7 @@ impl Writer {
         sha256: Digest,
         bytes: &[u8],
     ) -> Result<RestoreFile> {
-        // A note is often its own text.
+        // A Markdown file's original and its text are often the same bytes, which are stored once.
         if self.written.insert(file_name(sha256)) {
             self.add(&file_name(sha256), bytes)?;
         }

@@ -16,12 +16,12 @@ pub struct Contents {
     gateway_entries: usize,
     tokens: usize,
     ledger_entries: usize,
-    /// Those that have not failed.
+    /// The documents that a restore charges for: all that have not failed.
     #[serde(skip)]
     pub priced_documents: u64,
     #[serde(skip)]
     pub active_tokens: Vec<ActiveToken>,
-    /// The names of those that were in use.
+    /// The names of the calendars that were in use.
     #[serde(skip)]
     pub calendars: Vec<String>,
 }

@@ -46,7 +46,7 @@ impl Backup {
     }
 
     async fn save_unchanged(&self, client: &Client) -> Result<Report> {
-        // The gateway is read first, so a change to it costs little.
+        // A change to the gateway means starting again. Its pages come first, so little is read twice.
         for _ in 1..PAGE_TRIES {
             match self.save(client).await {
                 Err(failure) if failure.is(Code::InUse) => {}

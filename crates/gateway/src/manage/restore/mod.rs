@@ -1,22 +1,22 @@
 //! Takes a backup's entries into a registry, under the rules that made them. Nothing upstream is
 //! asked: hosts, commands and functions are judged on each call.
 
+mod folder;
 mod follow_up;
 mod server;
 
 use bytes::Bytes;
 use futures_util::TryStreamExt;
 use senn_api::Call;
-use senn_core::gateway::Folder;
-use senn_core::{Guid, Problem, limits};
+use senn_core::{Problem, limits};
 use senn_store::gateway::{
     AssetEntry, Binding, Changes, Registry, ResourceEntry, SavedEntry, Target, Tools,
 };
 use serde_json::Value;
 
+use self::folder::{plan_folder, require_folder};
 pub use self::follow_up::follow_up;
-use super::lookup::Folders;
-use super::{assets, description, folders, name};
+use super::{assets, description, name};
 use crate::secrets::{Named, restored};
 use crate::serve::RUN_TOOL;
 use crate::{names, schema};
@@ -64,19 +64,6 @@ async fn plan_asset(registry: &Registry, asset: &AssetEntry) -> Result<Changes, 
     }
 }
 
-async fn plan_folder(registry: &Registry, folder: &Folder) -> Result<Changes, Problem> {
-    let names = folders::names_in(&folder.path)?;
-    let known = Folders::read(registry).await?;
-    if known.with_key(folder.key).is_some() {
-        return Ok(Changes::default());
-    }
-    let is_sound = names.join("/") == folder.path && names.last() == Some(&folder.name.as_str());
-    if !is_sound || known.at(&folder.path).is_some() || known.0.len() >= limits::FOLDERS {
-        return Err(Problem::invalid("A folder is malformed, there twice, or one too many."));
-    }
-    Changes::putting(folder)
-}
-
 async fn plan_resource(registry: &Registry, resource: &ResourceEntry) -> Result<Changes, Problem> {
     if registry.resource(resource.id).await?.is_some() {
         return Ok(Changes::default());
@@ -122,11 +109,6 @@ async fn plan_tool(registry: &Registry, binding: &Binding) -> Result<Changes, Pr
     changes.put(&server).map(|()| changes)
 }
 
-async fn require_folder(registry: &Registry, key: Guid) -> Result<(), Problem> {
-    let folders = Folders::read(registry).await?;
-    folders.with_key(key).map(drop).ok_or_else(|| Problem::invalid("A folder is missing."))
-}
-
 fn check_described(
     called: &str,
     said: &str,
@@ -134,7 +116,7 @@ fn check_described(
 ) -> Result<(), Problem> {
     name("A name", called)?;
     description("A description", said)?;
-    // As text, one would pass the check and then be stored unread.
+    // The checks below also take a schema as a JSON string, which would then be stored as a string.
     if input.iter().chain(output).any(|schema| !schema.is_object()) {
         return Err(Problem::invalid("A schema is not an object."));
     }

@@ -7,7 +7,7 @@ use senn_store::gateway::{
 };
 use serde_json::Value;
 
-use super::require_folder;
+use super::folder::require_folder;
 use crate::manage::{members, settings};
 use crate::offers::{Offer, Offers};
 use crate::secrets::{Named, restored};

@@ -1,97 +1,37 @@
-//! Reads every object that a workspace's items name. It goes through the pages of a backup, which
-//! know them all but the index.
-
-mod flaw;
+//! What is left of a backup's items when some of their files are missing or altered.
 
 use bytes::Bytes;
 use futures_util::{StreamExt, TryStreamExt, stream};
+use senn_core::Digest;
 use senn_core::owner::{FileKind, Part, Saved};
-use senn_core::{Digest, WorkspaceId};
 
-pub use self::flaw::Flaw;
-use crate::backup::{BackupEntry, FoundFile};
+use super::flaw::Flaw;
+use super::section::{BackupEntry, StoredFile};
 use crate::{Result, Store};
 
 const READS_AT_ONCE: usize = 8;
-/// The sections of a backup that come after this one have no objects.
-const FIRST_WITHOUT_OBJECTS: &str = "history";
-const INDEX: &str = "index";
 
 /// Whether bytes are a whole object of their kind. Only the crates above know their formats.
 pub type IsSound = fn(Part, Bytes) -> bool;
 
-/// A page of a check.
-pub struct Inspection {
-    /// How many objects were read.
-    pub files: usize,
-    /// What is wrong with them.
-    pub flaws: Vec<Flaw>,
-    /// Where the next page starts.
-    pub next_cursor: Option<String>,
-}
-
 impl Store {
-    /// The page of a check at `cursor`, unless no page gave that out.
-    pub async fn inspect(
-        &self,
-        workspace: WorkspaceId,
-        cursor: Option<&str>,
-        is_sound: IsSound,
-    ) -> Result<Option<Inspection>> {
-        if let Some(after) = cursor.and_then(|cursor| cursor.strip_prefix(INDEX)) {
-            return self.inspect_segment(workspace, after, is_sound).await.map(Some);
-        }
-        let Some(page) = self.found_page(workspace, cursor, Some(is_sound)).await? else {
-            return Ok(None);
-        };
-        let next_cursor = page.next_cursor.map(|next| match &*next {
-            FIRST_WITHOUT_OBJECTS => INDEX.into(),
-            _ => next,
-        });
-        Ok(Some(Inspection { files: page.files, flaws: page.flaws, next_cursor }))
-    }
-
-    /// Takes the first segment whose key comes after `after`, as one can be large.
-    async fn inspect_segment(
-        &self,
-        workspace: WorkspaceId,
-        after: &str,
-        is_sound: IsSound,
-    ) -> Result<Inspection> {
-        let head = self.head(workspace).await?;
-        let keys = head.segments.iter().map(|segment| head.key_of(segment));
-        let Some(key) = keys.filter(|key| *key.id.to_string() > *after).min_by_key(|key| key.id)
-        else {
-            return Ok(Inspection { files: 0, flaws: Vec::new(), next_cursor: None });
-        };
-        let is_whole =
-            self.read_object_if_any(key).await?.is_some_and(|it| is_sound(Part::Index, it));
-        // A reindex replaces all segments, so the others need no look.
-        let next_cursor = is_whole.then(|| format!("{INDEX}{}", key.id));
-        Ok(Inspection {
-            files: 1,
-            flaws: Vec::from_iter((!is_whole).then_some(Flaw::Index)),
-            next_cursor,
-        })
-    }
-
     /// Leaves each item with those of its files that are whole, and notes the others as its flaws.
-    pub(crate) async fn drop_damaged_files(
+    pub(super) async fn drop_damaged_files(
         &self,
         all: Vec<BackupEntry>,
         is_sound: IsSound,
     ) -> Result<Vec<BackupEntry>> {
-        let check = |found: BackupEntry| async move {
+        let check = |entry: BackupEntry| async move {
             let mut whole = Vec::new();
-            for file in &found.files {
+            for file in &entry.files {
                 whole.push(self.is_whole(file, is_sound).await?);
             }
-            found.keeping(&whole)
+            entry.keeping(&whole)
         };
         stream::iter(all).map(check).buffered(READS_AT_ONCE).try_collect().await
     }
 
-    async fn is_whole(&self, file: &FoundFile, is_sound: IsSound) -> Result<bool> {
+    async fn is_whole(&self, file: &StoredFile, is_sound: IsSound) -> Result<bool> {
         let Some(bytes) = self.read_object_if_any(file.key).await? else { return Ok(false) };
         let has_size = bytes.len() as u64 == file.bytes;
         Ok(match file.kind {
