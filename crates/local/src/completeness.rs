@@ -23,7 +23,7 @@ fn missing_files(data: &Path) -> Result<Vec<PathBuf>, LocalError> {
     let mut missing = Vec::new();
     for path in [TABLES, S3_CATALOGUE, QUEUES].map(|name| data.join(name)) {
         match needs_its_log(&path) {
-            // The mark itself went through the log, so that is never empty.
+            // Marking a database as in use writes to its log, so an empty log is a lost one.
             Ok(true) if !fs::metadata(log_of(&path)).is_ok_and(|log| log.len() > 0) => {
                 missing.push(log_of(&path))
             }
@@ -57,7 +57,8 @@ pub(crate) fn folder_aside(data: &Path) -> Result<PathBuf, LocalError> {
     create_private(&folder).map(|()| folder)
 }
 
-/// Keeps all that is left as it is now, since an outdated table may have objects erased.
+/// Copies all that is left. An outdated table may list objects as litter that were kept since, and the
+/// sweeper would erase them.
 pub(crate) fn set_all_aside(data: &Path) -> Result<PathBuf, LocalError> {
     // Once the table has been opened, nothing else shows that it has lost its last writes.
     if missing_files(data)?.contains(&log_of(&data.join(TABLES))) {

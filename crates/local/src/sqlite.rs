@@ -24,7 +24,8 @@ const APPLICATION_ID_AT: usize = 68;
 
 /// `Engine` holds the one connection that writes.
 pub(crate) struct Database<Engine> {
-    /// Not an async lock, which a future could be granted while nobody polls it, as in a buffered stream.
+    /// A blocking lock on purpose. An async one can be handed to a future that nobody is polling, as in
+    /// a buffered stream, and everything else then waits for ever.
     open: Arc<Mutex<Open<Engine>>>,
     log: Arc<Syncer>,
 }

@@ -6,7 +6,8 @@ use rusqlite::Connection;
 use s3s::dto::{ExpirationStatus, LifecycleRule};
 use s3s::s3_error;
 
-use super::storage::{Bucket, Storage, StorageError};
+use super::error::StorageError;
+use super::storage::{Bucket, Storage};
 use crate::LocalError;
 
 pub(super) const SCHEMA: &str = "

@@ -1,5 +1,6 @@
 //! Path-style S3. `s3s` speaks the protocol and checks signatures; the storage is our own.
 
+mod error;
 mod files;
 mod lifecycle;
 mod list;

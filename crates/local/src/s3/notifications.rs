@@ -8,7 +8,8 @@ use s3s::dto::{NotificationConfiguration, QueueConfiguration};
 use s3s::s3_error;
 use serde_json::{Value, json};
 
-use super::storage::{Bucket, Storage, StorageError};
+use super::error::StorageError;
+use super::storage::{Bucket, Storage};
 use super::upload::Upload;
 use crate::LocalError;
 use crate::sqs::Sqs;

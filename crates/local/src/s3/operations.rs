@@ -10,7 +10,8 @@ use s3s::dto::{self, ETag, ETagCondition, Timestamp};
 use s3s::{Body, S3Error, S3Request, S3Response, S3Result, s3_error};
 use serde::{Deserialize, Serialize};
 
-use super::storage::{Bucket, Storage, StorageError, StoredObject, lost};
+use super::error::StorageError;
+use super::storage::{Bucket, Storage, StoredObject, lost};
 use super::upload::{self, on_blocking_thread};
 use crate::reserve::Reserve;
 

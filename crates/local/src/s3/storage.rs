@@ -14,6 +14,7 @@ use s3s::dto::ETagCondition;
 use s3s::{S3Error, s3_error};
 use tokio::sync::Mutex;
 
+use super::error::StorageError;
 use super::files::{Files, name_of};
 use super::upload::Upload;
 use super::{lifecycle, notifications, reconciling};
@@ -65,27 +66,6 @@ pub(super) struct StoredObject {
     pub(super) modified_at: u64,
     /// What is handed back with the content, as JSON.
     pub(super) headers: String,
-}
-
-#[derive(Debug, thiserror::Error)]
-pub(super) enum StorageError {
-    #[error(transparent)]
-    Refused(#[from] S3Error),
-    #[error(transparent)]
-    File(#[from] io::Error),
-    #[error(transparent)]
-    Catalogue(#[from] rusqlite::Error),
-    #[error(transparent)]
-    Interrupted(#[from] tokio::task::JoinError),
-}
-
-impl From<StorageError> for S3Error {
-    fn from(error: StorageError) -> S3Error {
-        match error {
-            StorageError::Refused(refusal) => refusal,
-            failure => s3_error!(InternalError, "{failure}"),
-        }
-    }
 }
 
 impl Storage {

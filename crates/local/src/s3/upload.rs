@@ -13,8 +13,8 @@ use s3s::{S3ErrorCode, S3Result, s3_error};
 use tempfile::NamedTempFile;
 use tokio::task::spawn_blocking;
 
+use super::error::StorageError;
 use super::files::Files;
-use super::storage::StorageError;
 use crate::reserve::Reserve;
 
 const LARGEST_OBJECT: i64 = 5 * 1024 * 1024 * 1024;

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use uuid::Uuid;
 
-use super::Context;
+use super::context::Context;
 use super::error::{SqsError, within};
 use super::queue::{Queue, VISIBILITY_SECONDS, is_valid_name};
 

@@ -1,6 +1,7 @@
 //! Standard SQS queues over SQLite, in the JSON protocol.
 
 mod acknowledge;
+mod context;
 mod error;
 mod queue;
 mod queue_actions;
@@ -17,6 +18,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::sync::Notify;
 
+use self::context::Context;
 use self::error::SqsError;
 use self::queue_actions::Endpoint;
 use crate::directory::QUEUES;
@@ -52,13 +54,6 @@ pub(crate) struct Sqs {
     database: Database<Connection>,
     /// Wakes the long polls of all queues when a message may have become due sooner.
     arrivals: Arc<Notify>,
-}
-
-/// What an action works with: one transaction, at one instant.
-struct Context<'a> {
-    connection: &'a Connection,
-    now: i64,
-    arrivals: &'a Notify,
 }
 
 impl Sqs {

@@ -7,7 +7,7 @@ use rusqlite::OptionalExtension;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::Context;
+use super::context::Context;
 use super::error::SqsError;
 
 pub(super) const DELAY_SECONDS: RangeInclusive<i64> = 0..=900;

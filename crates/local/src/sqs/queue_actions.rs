@@ -8,7 +8,7 @@ use http::uri::Authority;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::Context;
+use super::context::Context;
 use super::error::SqsError;
 use super::queue::{Queue, Settings, is_valid_name};
 use crate::wire::header;

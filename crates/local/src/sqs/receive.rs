@@ -9,11 +9,12 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::time::{Instant, timeout_at};
 
+use super::Sqs;
 use super::acknowledge::receipt_handle;
+use super::context::Context;
 use super::error::{SqsError, within};
 use super::queue::{Queue, RedrivePolicy, VISIBILITY_SECONDS, WAIT_SECONDS};
 use super::send::body_digest;
-use super::{Context, Sqs};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]

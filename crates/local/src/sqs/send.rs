@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use uuid::Uuid;
 
-use super::Context;
+use super::context::Context;
 use super::error::{SqsError, within};
 use super::queue::{DELAY_SECONDS, Queue};
 

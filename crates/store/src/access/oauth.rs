@@ -6,9 +6,9 @@
 use std::time::Duration;
 
 use senn_core::owner::Token;
-use senn_core::{Digest, Secret, SecretKind, Time, TokenId, WorkspaceId, limits};
-use serde::{Deserialize, Serialize};
+use senn_core::{Digest, Secret, SecretKind, TokenId, WorkspaceId, limits};
 
+use super::app::{App, Consent, Refresh};
 use super::tokens::TokenRecord;
 use crate::aws::Stored;
 use crate::backoff::until_fresh;
@@ -16,17 +16,6 @@ use crate::{Result, Store, StoreError};
 
 /// More than an app has calls under way when its access token expires.
 const MOST_REPEATS: usize = 100;
-
-/// What an owner has agreed to, as the app must repeat it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Consent {
-    /// The hash of the client's id.
-    pub client: Digest,
-    /// The hash of where the code was sent. OAuth 2.1 lets an app leave this out.
-    pub redirect_uri: Option<Digest>,
-    /// The PKCE challenge.
-    pub challenge: String,
-}
 
 /// What an app gets for a code or a refresh token.
 pub struct Issued {
@@ -41,7 +30,8 @@ pub struct Issued {
 }
 
 impl Issued {
-    /// The secrets follow from what was `redeemed`, so a repeat can get them though none is stored.
+    /// The secrets are derived from what was `redeemed`, so that a repeated request gets the same
+    /// ones although only their hashes are stored.
     fn derive(record: &TokenRecord, redeemed: &Secret, family: &str, salt: Digest) -> Self {
         let refresh = redeemed.derive(SecretKind::RefreshToken, salt).labelled(record.workspace);
         Self {
@@ -53,29 +43,8 @@ impl Issued {
     }
 }
 
-#[derive(Clone, Serialize, Deserialize)]
-pub(super) struct App {
-    consent: Consent,
-    code: Digest,
-    /// None until the code is redeemed.
-    refresh: Option<Refresh>,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-struct Refresh {
-    /// A secret label that all of the app's refresh tokens share. It tells a used one from a guess,
-    /// which must not end the token, without keeping them all.
-    family: Digest,
-    current: Digest,
-    /// Those that repeats of the last refresh got. The first to be used ends all others.
-    #[serde(default)]
-    siblings: Vec<Digest>,
-    /// What the current secrets were derived with, and when.
-    salt: Digest,
-    issued_at: Time,
-}
-
-/// It follows from the owner's session, which can so get it again though it is not stored.
+/// The code is derived from the owner's session, so that a repeated consent gets the same code
+/// although only its hash is stored.
 fn code_of(workspace: WorkspaceId, token: TokenId, session: &Secret) -> Secret {
     let code = session.derive(SecretKind::AuthorizationCode, Digest::of(token.to_string()));
     code.labelled(workspace).labelled(token)

@@ -9,15 +9,16 @@ use senn_core::owner::{Token, TokenWithSecret};
 use senn_core::{Credits, Digest, Secret, SecretKind, Time, TokenId, WorkspaceId};
 use serde::{Deserialize, Serialize};
 
+use super::app::App;
 use super::credentials::{Credential, Principal};
-use super::oauth::App;
 use crate::aws::{Item, Stored};
 use crate::backoff::until_fresh;
 use crate::billing::Balance;
 use crate::key::{Key, Kind};
 use crate::{Payer, Result, Store};
 
-/// A switch that runs at the same time and has the minute's count gets this long to come first.
+/// When two requests give a token a new secret at once, only one can take over the old secret's count
+/// of requests. The other waits this long, so that the one with the count wins.
 const RIVALS_LEAD: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -151,7 +152,7 @@ impl Store {
         expires_at: Option<Time>,
     ) -> Result<()> {
         let mut credential = Credential { expires_at, ..self.agent_credential(secret, &record) };
-        // If an earlier try took the count with it, the minute is taken to be used up.
+        // If the old credential is gone, its count is unknown, so this minute counts as used up.
         (credential.rate_minute, credential.rate_left) =
             match self.take::<Credential>(&Key::credential(read.secret), None).await? {
                 Some(before) => (before.rate_minute, before.rate_left),

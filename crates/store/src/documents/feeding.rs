@@ -11,7 +11,7 @@ use senn_core::{DocumentId, FileName, WorkspaceId, limits, withdrawal};
 use serde::{Deserialize, Serialize};
 
 use super::record::Refeed;
-use super::{DocumentRecord, Head};
+use super::{DocumentRecord, Gate, Head};
 use crate::aws::Stored;
 use crate::backoff::{until_fresh, while_leased};
 use crate::jobs::Job;
@@ -39,15 +39,6 @@ pub struct Fed {
     pub report: Feeding,
     /// Whether a journal among them has rows that could not be read.
     pub has_unread_treatments: bool,
-}
-
-/// The sheets of a searchable document that feed a collection.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Gate {
-    /// The document.
-    pub document: DocumentId,
-    /// Its sheets.
-    pub sheets: Vec<FedSheet>,
 }
 
 impl Intent {

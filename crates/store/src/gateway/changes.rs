@@ -3,11 +3,16 @@
 use senn_core::{Code, Guid, JobId, ObjectId, Problem, WorkspaceId, limits};
 
 use super::registry::Slot;
-use super::{Authorized, Entry, NewObject, Registry};
+use super::{Authorized, Entry, Registry};
 use crate::aws::{Folder, Item};
 use crate::backoff::while_leased;
 use crate::jobs::{Job, Reservation};
 use crate::{Lease, Result, Store, Task, Ticket, Transaction};
+
+/// An object that the sweeper will erase, unless a change keeps it.
+pub struct NewObject {
+    pub(super) reservation: Reservation,
+}
 
 /// What is to be written together.
 #[derive(Default)]

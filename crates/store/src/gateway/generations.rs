@@ -4,15 +4,9 @@ use bytes::Bytes;
 use senn_core::gateway::{Refresh, RefreshStatus};
 use senn_core::{Guid, JobId, ObjectId, Problem, WorkspaceId};
 
-use super::{Changes, Registry, ServerEntry};
+use super::{Changes, NewObject, Registry, ServerEntry};
 use crate::aws::Folder;
-use crate::jobs::Reservation;
 use crate::{Lease, ObjectKey, Result, Store, StoreError, Transaction};
-
-/// An object that the sweeper will erase, unless a change keeps it.
-pub struct NewObject {
-    pub(super) reservation: Reservation,
-}
 
 impl ObjectKey {
     /// Where a generation of tools or an OpenAPI document is.
@@ -70,7 +64,7 @@ impl Store {
             let failed = Refresh::new(RefreshStatus::Failed, Some(job), self.now());
             imported.refresh = Some(Refresh { error: Some(reason.into()), ..failed });
         }
-        // Only the reason's bytes are new, and an item has room for those beyond the limit.
+        // A server at its size limit must still get its failure. DynamoDB's own limit leaves room for that.
         let mut changes = Changes::default();
         changes.put_unchecked(&server).map_err(|error| StoreError::Broken(error.to_string()))?;
         registry.apply(transaction, changes)

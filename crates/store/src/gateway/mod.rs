@@ -12,10 +12,9 @@ pub use self::authorizations::{Authorization, Authorized};
 pub use self::backup::SavedEntry;
 pub(crate) use self::backup::without_lost_files;
 pub use self::calls::{CallRecord, Run};
-pub use self::changes::Changes;
+pub use self::changes::{Changes, NewObject};
 pub use self::entries::{
     AssetEntry, Authority, Binding, Bundle, Entry, Generation, Hidden, Imported, Member, OAuth,
     ResourceEntry, Sealed, ServerEntry, Source, Spec, Target, Tools,
 };
-pub use self::generations::NewObject;
 pub use self::registry::Registry;

@@ -30,7 +30,8 @@ impl Store {
         let workspace = rebuilt.read.workspace();
         let lost: Vec<_> = rebuilt.objects.iter().map(|(collection, _)| *collection).collect();
         self.doubt_records(workspace, &lost).await?;
-        // Stored first, as a repair that is repeated after the switch finds nothing lost.
+        // The jobs are stored before the records are switched. After the switch nothing looks lost,
+        // so a repair that broke off there would never store them.
         let mut tickets = Vec::new();
         for gate in self.head(workspace).await?.gates {
             if gate.sheets.iter().any(|sheet| lost.contains(&sheet.feeds)) {
