@@ -6,12 +6,13 @@ use std::sync::{Arc, OnceLock};
 use futures_util::try_join;
 use jiff::civil::Date;
 use senn_core::agent::{Origin, Passage};
-use senn_core::{Collection, DocumentId, Problem, Scope, WorkspaceId};
+use senn_core::{Code, Collection, DocumentId, Problem, Scope, WorkspaceId};
 use senn_records::Farm;
 use senn_search::Segment;
 use senn_store::Heads;
 
 use crate::gates::{MayRead, fed_sheets, hide, scopes_of};
+use crate::held::{HeldSegment, fetch_text};
 use crate::library::Library;
 use crate::question::{Question, in_standard_german};
 use crate::shelf::{Segments, Shelf};
@@ -31,10 +32,12 @@ struct Files<'a> {
     heads: Heads,
     /// All of them, whoever asks: a doubt about a release does not depend on scopes.
     segments: Segments,
+    held: Vec<Arc<HeldSegment>>,
 }
 
 impl<'a> Desk<'a> {
-    /// With those of the collections that are needed. The knowledge base is fetched when it is.
+    /// With those of the collections that are needed. The knowledge base is fetched when it is, and
+    /// the text of the farm's files by [`fetching`](Self::fetching) or [`fetch_all`](Self::fetch_all).
     pub async fn open(
         library: &'a Library,
         workspace: WorkspaceId,
@@ -42,13 +45,14 @@ impl<'a> Desk<'a> {
         is_needed: impl Fn(Collection) -> bool + Sync,
     ) -> Result<Self, Problem> {
         let heads = library.store.heads(workspace).await?;
-        let (farm, segments) = try_join!(
+        let (farm, held) = try_join!(
             library.farms.open(&heads.records, |it| may_read(it.scope()) && is_needed(it)),
             library.own_segments(&heads.index)
         )?;
+        let segments = held.iter().map(|it| it.segment.clone()).collect();
         Ok(Self {
             scopes: Scope::READING.into_iter().filter(|it| may_read(*it)).collect(),
-            files: Some(Files { library, heads, segments }),
+            files: Some(Files { library, heads, segments, held }),
             ..Self::of_records(farm, library.store.now().date_in_zurich())
         })
     }
@@ -57,6 +61,34 @@ impl<'a> Desk<'a> {
         let present = Collection::ALL.into_iter().filter(|it| farm.table(*it).is_some());
         let scopes = present.map(Collection::scope).chain([Scope::DocumentsRead]).collect();
         Self { farm, today, scopes, files: None, with_papers: OnceLock::new() }
+    }
+
+    /// Does `work`, which only reads. If that fails on text that is still in the store, it is done
+    /// again with that text.
+    pub async fn fetching<Value, Work: Future<Output = Result<Value, Problem>>>(
+        &self,
+        work: impl Fn() -> Work,
+    ) -> Result<Value, Problem> {
+        let Some(Files { library, segments, held, .. }) = &self.files else { return work().await };
+        // Another request may be the one that brings the text.
+        let supplied = || segments.iter().map(|it| it.supplied()).sum::<usize>();
+        loop {
+            let before = supplied();
+            let problem = match work().await {
+                Err(problem) if problem.code == Code::Internal => problem,
+                outcome => return outcome,
+            };
+            fetch_text(&library.store, held, true).await?;
+            if supplied() == before {
+                return Err(problem);
+            }
+        }
+    }
+
+    /// Fetches all the text, for work that cannot be done twice.
+    pub async fn fetch_all(&self) -> Result<(), Problem> {
+        let Some(Files { library, held, .. }) = &self.files else { return Ok(()) };
+        fetch_text(&library.store, held, false).await
     }
 
     /// A question in the words that this farm's files use.
@@ -88,7 +120,9 @@ impl<'a> Desk<'a> {
 
     /// The farm with what its files add to its journal, as any verdict needs it.
     pub fn for_releases(&self) -> Result<&Farm, Problem> {
-        let Some(Files { library, heads, segments }) = &self.files else { return Ok(&self.farm) };
+        let Some(Files { library, heads, segments, .. }) = &self.files else {
+            return Ok(&self.farm);
+        };
         if let Some(farm) = self.with_papers.get() {
             return Ok(farm);
         }

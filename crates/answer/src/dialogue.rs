@@ -53,12 +53,14 @@ impl Library {
         let Asked { workspace, history, message_id, deadline, instructions, .. } = asked;
         let desk = &Desk::open(self, workspace, may_read, |_| true).await?;
         let caller = if instructions.is_some() { Caller::Agent } else { Caller::Token };
+        let question = desk.read(asked.question)?;
         let InContext { routed, question, understood_as, stands_alone } =
-            follow_up::answer(desk, &desk.read(asked.question)?, &history, caller).await?;
+            desk.fetching(|| follow_up::answer(desk, &question, &history, caller)).await?;
         let is_final = routed.by == By::Rule
             || (routed.by == By::Table(Grade::Complete) && understood_as.is_none());
         let (mut model_tokens, mut outcome) = (ModelTokens::default(), None);
         if let Some(model) = asked.model.filter(|_| !is_final) {
+            desk.fetch_all().await?;
             let (clock, earlier) = (self.store.clock(), &history.exchanges);
             let consultation = Consultation {
                 model,

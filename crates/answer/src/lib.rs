@@ -13,6 +13,7 @@ mod follow_up;
 mod format;
 mod frames;
 mod gates;
+mod held;
 mod law;
 mod library;
 mod lookup;

@@ -24,7 +24,8 @@ impl Library {
             1..=limits::MOST_HITS,
         )?;
         let desk = Desk::open(self, workspace, may_read, |_| false).await?;
-        desk.shelf(asked.origin, asked.document).await?.search(words, limit as usize)
+        let shelf = || desk.shelf(asked.origin, asked.document);
+        desk.fetching(|| async { shelf().await?.search(words, limit as usize) }).await
     }
 
     /// All that the caller may query.
@@ -57,7 +58,7 @@ impl Library {
     ) -> Result<Releases, Problem> {
         let is_needed = |it| matches!(it, Collection::Animals | Collection::WorkItems);
         let desk = Desk::open(self, workspace, may_read, is_needed).await?;
-        release::list(desk.for_releases()?, asked, desk.today)
+        desk.fetching(|| async { release::list(desk.for_releases()?, asked, desk.today) }).await
     }
 
     /// What is due or overdue.
@@ -67,6 +68,7 @@ impl Library {
         asked: &ReadAgenda,
         may_read: MayRead<'_>,
     ) -> Result<Agenda, Problem> {
-        agenda::list(&Desk::open(self, workspace, may_read, |_| true).await?, asked)
+        let desk = Desk::open(self, workspace, may_read, |_| true).await?;
+        desk.fetching(|| async { agenda::list(&desk, asked) }).await
     }
 }

@@ -8,6 +8,7 @@
 //! 5. the knowledge base, which comes first if the question asks for the rule.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use jiff::ToSpan;
 use jiff::civil::Date;
@@ -16,6 +17,7 @@ use senn_core::{Problem, Scope};
 use senn_german::calendar::month_in_sentence;
 use senn_german::split_words;
 use senn_records::Farm;
+use senn_search::Segment;
 use senn_tables::values::days_in_text::days_in;
 
 use crate::agenda;
@@ -30,7 +32,7 @@ use crate::release::{self, ReleaseQuestion};
 use crate::reply::Reply;
 use crate::shelf::Shelf;
 
-/// With more files, only those that a search finds are tried as tables.
+/// With more files that have tables, only those that a search finds are tried as tables.
 const MOST_FILES: usize = 64;
 const MOST_NEAREST: usize = 3;
 /// Asked what must be, a law stands before a paper only if it is so much likelier, in log-odds.
@@ -221,7 +223,10 @@ impl<'a> Search<'a> {
     fn in_tables(&mut self) -> Result<Option<Routed>, Problem> {
         let Self { desk, question, .. } = *self;
         let files = desk.own_files()?;
-        let is_large = desk.documents().len() > MOST_FILES;
+        let has_tables = |(id, segment): &&(_, &Arc<Segment>)| {
+            segment.attachment(*id, senn_tables::ATTACHMENT).is_some()
+        };
+        let is_large = desk.documents().iter().filter(has_tables).count() > MOST_FILES;
         let found = if is_large {
             files.index.search(&question.text, MOST_FILES).map_err(Problem::internal)?
         } else {

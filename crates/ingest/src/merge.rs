@@ -4,8 +4,8 @@ use std::sync::Arc;
 use bytes::Bytes;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use senn_core::DocumentId;
-use senn_search::{Merged, Segment};
-use senn_store::{JobResult, Lease, MergeResult, Store, Ticket};
+use senn_search::{Merged, NewSegment, Segment};
+use senn_store::{JobResult, Lease, MergeResult, MergedSegment, Store, Ticket};
 
 use crate::compute;
 
@@ -21,9 +21,13 @@ pub async fn merge(store: &Store, lease: &Lease) -> JobResult<Option<Ticket>> {
 
     let merged = merge_objects(objects, retired).await?;
     tracing::info!(segments = sources.len(), dropped = merged.dropped.len(), "segments are merged");
-    let segment = merged.segment.map(|segment| segment.bytes.into());
+    let segment = merged.segment.map(to_store);
     let (dropped, cleared) = (merged.dropped, head.cleared_by(&sources));
     Ok(store.publish_merge(lease, MergeResult { sources, segment, dropped, cleared }).await?)
+}
+
+pub fn to_store(segment: NewSegment) -> MergedSegment {
+    MergedSegment { bytes: segment.bytes.into(), front: segment.front }
 }
 
 /// One segment of several, without the `retired` documents.

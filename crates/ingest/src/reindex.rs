@@ -9,7 +9,7 @@ use senn_core::limits;
 use senn_store::{DocumentRecord, JobResult, Lease, Rebuilt, Store, Ticket};
 
 use crate::contents::{Contents, index_full, is_intact};
-use crate::merge::merge_objects;
+use crate::merge::{merge_objects, to_store};
 use crate::{Parser, reading};
 
 /// No document is begun later than this into a step, so the slowest still has its time.
@@ -55,8 +55,8 @@ pub async fn reindex(store: &Store, parser: &Parser, lease: &Lease) -> JobResult
         segments.insert(0, store.read_object(unfilled).await?);
     }
     let merged = merge_objects(segments, HashSet::new()).await?;
-    let segment = merged.segment.map(|segment| Bytes::from(segment.bytes));
-    if step.bytes + segment.as_ref().map_or(0, Bytes::len) as u64 > limits::INDEX_BYTES {
+    let segment = merged.segment.map(to_store);
+    if step.bytes + segment.as_ref().map_or(0, |it| it.bytes.len()) as u64 > limits::INDEX_BYTES {
         return fail(&index_full()).await;
     }
     tracing::info!(documents = documents.len(), "a step of the reindex is done");

@@ -1,6 +1,6 @@
 //! What can go wrong with a segment. No document and no query is ever an error.
 
-/// A segment could not be written or read. Trying again does not help.
+/// A segment could not be written or read. Trying again helps only if it lacked text.
 #[derive(Debug, thiserror::Error)]
 pub enum SearchError {
     /// The bytes do not start as a segment does.
@@ -26,4 +26,12 @@ impl From<std::io::Error> for SearchError {
     fn from(error: std::io::Error) -> Self {
         Self::Tantivy(error.into())
     }
+}
+
+/// All the values, or the first error. It goes on past that, so that one fetch can bring all the
+/// text that reads have failed on.
+pub fn try_all<Value>(
+    reads: impl Iterator<Item = Result<Value, SearchError>>,
+) -> Result<Vec<Value>, SearchError> {
+    Vec::from_iter(reads).into_iter().collect()
 }

@@ -8,7 +8,7 @@ use senn_core::DocumentId;
 use crate::analysed::Analysed;
 use crate::query::{AskedWord, Corpus, Query};
 use crate::reading::{ReadPassage, coverage, read};
-use crate::{Hidden, SearchError, Segment};
+use crate::{Hidden, SearchError, Segment, try_all};
 
 /// How many of the best passages are read sentence by sentence, to put them in their final order.
 const PASSAGES_READ: usize = 14;
@@ -83,12 +83,12 @@ impl Index {
     ) -> Result<Vec<Hit>, SearchError> {
         let parts: Vec<_> = parts.flat_map(senn_german::terms).collect();
         let found = self.corpus.containing(&parts, wanted)?;
-        found.into_iter().map(|(segment, passage)| segment.load(passage)).collect()
+        try_all(found.into_iter().map(|(segment, passage)| segment.load(passage)))
     }
 
     /// All passages of a document, in their order.
     pub fn passages_of(&self, document: DocumentId) -> Result<Vec<Hit>, SearchError> {
-        self.corpus.passages_of(document).map(|(segment, passage)| segment.load(passage)).collect()
+        try_all(self.corpus.passages_of(document).map(|(segment, passage)| segment.load(passage)))
     }
 
     /// Whether any document has a term.
@@ -125,15 +125,16 @@ impl Index {
     pub fn find(&self, question: &str) -> Result<Found, SearchError> {
         let query = Query::new(&self.corpus, question)?;
         let mut passages = read_all(&query, &self.best(&query, PASSAGES_READ_TO_ANSWER)?);
-        let mut documents = HashMap::<DocumentId, Vec<f32>>::new();
+        let ids: HashSet<_> = passages.iter().map(|passage| passage.hit.document_id).collect();
+        let is_short = |id: &DocumentId| self.corpus.passages_of(*id).count() <= SHORT_DOCUMENT;
+        let cover = |id| {
+            let all = self.corpus.passages_of(id).map(|(segment, at)| Analysed::of(segment, at));
+            Ok((id, coverage(&query, &try_all(all)?)))
+        };
+        let short = try_all(ids.into_iter().filter(is_short).map(cover))?;
+        let mut documents: HashMap<DocumentId, Vec<f32>> = short.into_iter().collect();
         for passage in &passages {
             let id = passage.hit.document_id;
-            if !documents.contains_key(&id) && self.corpus.passages_of(id).count() <= SHORT_DOCUMENT
-            {
-                let all =
-                    self.corpus.passages_of(id).map(|(segment, at)| Analysed::of(segment, at));
-                documents.insert(id, coverage(&query, &all.collect::<Result<Vec<_>, _>>()?));
-            }
             let known = documents.entry(id).or_insert_with(|| passage.word_coverage.clone());
             known
                 .iter_mut()
@@ -158,9 +159,10 @@ impl Index {
         located.sort_unstable_by(|(score_a, a, ..), (score_b, b, ..)| {
             (score_b.total_cmp(score_a).then(b.0.cmp(&a.0))).then(a.1.cmp(&b.1))
         });
-        (located.into_iter().take(limit))
-            .map(|(score, _, segment, passage)| Ok((Analysed::of(segment, passage)?, score)))
-            .collect()
+        let best = located.into_iter().take(limit);
+        try_all(
+            best.map(|(score, _, segment, passage)| Ok((Analysed::of(segment, passage)?, score))),
+        )
     }
 }
 

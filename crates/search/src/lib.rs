@@ -15,7 +15,7 @@ mod reading;
 mod sections;
 mod segment;
 
-pub use error::SearchError;
+pub use error::{SearchError, try_all};
 pub use index::{Found, Hit, Index};
 pub use memo::Memo;
 pub use query::AskedWord;

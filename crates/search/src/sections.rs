@@ -9,7 +9,7 @@ use senn_core::text::is_same_title;
 
 use crate::memo::Memo;
 use crate::segment::DocumentPassages;
-use crate::{SearchError, Segment};
+use crate::{SearchError, Segment, try_all};
 
 /// For some documents, the top headings whose sections are hidden. `None` hides all of it.
 pub type Hidden = HashMap<DocumentId, Vec<Option<String>>>;
@@ -44,8 +44,8 @@ pub(crate) fn hidden_passages(
 
 fn sections(segment: &Segment, document: &DocumentPassages) -> Result<Sections, SearchError> {
     let mut sections = Sections::new();
-    for passage in document.passages.clone() {
-        let hit = segment.load(passage)?;
+    let hits = try_all(document.passages.clone().map(|passage| segment.load(passage)))?;
+    for (passage, hit) in document.passages.clone().zip(hits) {
         match sections.last_mut() {
             Some((title, passages)) if title == hit.top_heading() => passages.end = passage + 1,
             _ => sections.push((hit.top_heading().into(), passage..passage + 1)),

@@ -48,11 +48,22 @@ impl<Group: Hash + Eq, Opened> ObjectCache<Group, Opened> {
         objects: Vec<(ObjectKey, u64)>,
         open: fn(Bytes) -> Result<Opened, Problem>,
     ) -> Result<Vec<Arc<Opened>>, Problem> {
-        let mut fetches = Vec::new();
+        let store = &self.store;
+        self.get_with(group, objects, |key| async move { open(store.read_object(key).await?) })
+            .await
+    }
+
+    /// The same, for a caller that fetches them itself.
+    pub async fn get_with<Fetch: Future<Output = Result<Opened, Problem>>>(
+        &self,
+        group: Group,
+        objects: Vec<(ObjectKey, u64)>,
+        fetch: impl Fn(ObjectKey) -> Fetch,
+    ) -> Result<Vec<Arc<Opened>>, Problem> {
+        let (mut fetches, fetch) = (Vec::new(), &fetch);
         for slot in self.follow(group, objects) {
-            let store = self.store.clone();
             fetches.push(async move {
-                let fetch = || async { open(store.read_object(slot.key).await?).map(Arc::new) };
+                let fetch = || async { fetch(slot.key).await.map(Arc::new) };
                 slot.opened.get_or_try_init(fetch).await.cloned()
             });
         }

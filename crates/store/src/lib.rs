@@ -38,8 +38,8 @@ pub use crate::backup::{Restoring, Uploaded};
 pub use crate::billing::{Charge, Claim, Claimed, Entry, EntryKind, Payer, ReplayKey, Settlement};
 pub use crate::cache::ObjectCache;
 pub use crate::documents::{
-    Acceptance, DocumentRecord, Fed, Gate, Head, Intent, MergeResult, Original, Publication,
-    Readable, Rebuilt, ReindexStep, SegmentRef,
+    Acceptance, DocumentRecord, Fed, Gate, Head, Intent, MergeResult, MergedSegment, Original,
+    Publication, Readable, Rebuilt, ReindexStep, SegmentRef,
 };
 pub use crate::error::{Result, StoreError};
 pub use crate::heads::Heads;

@@ -6,7 +6,7 @@ use jiff::civil::Date;
 use senn_core::agent::{AgendaEntry, AgendaKind, Passage, Source};
 use senn_core::{DocumentId, Problem};
 use senn_german::sentences;
-use senn_search::{Memo, SearchError, Segment};
+use senn_search::{Memo, SearchError, Segment, try_all};
 use senn_tables::values::days_in_text::days_in;
 
 use super::entry;
@@ -24,17 +24,14 @@ const MOST_PASSAGES: usize = 40;
 static DATES: LazyLock<Memo<DocumentId, Vec<AgendaEntry>>> = LazyLock::new(Memo::default);
 
 pub fn dates(desk: &Desk) -> Result<Vec<AgendaEntry>, Problem> {
-    let (papers, mut entries) = (desk.papers()?, Vec::new());
-    for (document, segment) in desk.documents().into_iter().take(MOST_PAPERS) {
-        // What is remembered is the same for every caller, so it may not hold a sheet that needs a scope.
-        if !desk.has_fed_sheets(document) {
-            let found = DATES
-                .get(segment, document, || read(&papers, segment, document))
-                .map_err(Problem::internal)?;
-            entries.extend(found.iter().filter(|it| it.day >= desk.today).cloned());
-        }
-    }
-    Ok(entries)
+    let papers = desk.papers()?;
+    let newest = desk.documents().into_iter().take(MOST_PAPERS);
+    // What is remembered is the same for every caller, so it may not hold a sheet that needs a scope.
+    let dated = newest.filter(|(document, _)| !desk.has_fed_sheets(*document)).map(
+        |(document, segment)| DATES.get(segment, document, || read(&papers, segment, document)),
+    );
+    let dated = try_all(dated).map_err(Problem::internal)?;
+    Ok(dated.iter().flat_map(|it| it.iter()).filter(|it| it.day >= desk.today).cloned().collect())
 }
 
 fn read(

@@ -42,6 +42,7 @@ impl Library {
     ) -> Result<(Findings, BTreeSet<Scope>), Problem> {
         let has_scope = |scope| may_read.contains(&scope);
         let desk = Desk::open(self, workspace, &has_scope, |_| true).await?;
+        desk.fetch_all().await?;
         let (mut leads, mut drew_on) = (Vec::new(), BTreeSet::new());
         for part in parts {
             let found = leads_of(&desk, part, &mut drew_on).await?;

@@ -8,14 +8,18 @@ use tantivy::Directory;
 use tantivy::directory::error::{DeleteError, OpenReadError, OpenWriteError};
 use tantivy::directory::{FileHandle, OwnedBytes, WatchCallback, WatchHandle, WritePtr};
 
-use super::container::Files;
+use super::container::{Files, STORE};
+use super::text::Text;
 
 #[derive(Clone, Debug)]
-pub(super) struct PackedDirectory(pub Files);
+pub(super) struct PackedDirectory {
+    pub files: Files,
+    pub text: Arc<Text>,
+}
 
 impl PackedDirectory {
     fn file(&self, path: &Path) -> Result<OwnedBytes, OpenReadError> {
-        (self.0.get(&path.to_string_lossy()))
+        (self.files.get(&path.to_string_lossy()))
             .map_err(|_| OpenReadError::FileDoesNotExist(path.to_owned()))
     }
 }
@@ -26,6 +30,9 @@ fn read_only() -> io::Error {
 
 impl Directory for PackedDirectory {
     fn get_file_handle(&self, path: &Path) -> Result<Arc<dyn FileHandle>, OpenReadError> {
+        if path.to_string_lossy().ends_with(STORE) {
+            return Ok(self.text.clone());
+        }
         Ok(Arc::new(self.file(path)?))
     }
 

@@ -3,6 +3,7 @@
 mod container;
 mod directory;
 mod schema;
+mod text;
 mod vocabulary;
 mod write;
 
@@ -21,11 +22,15 @@ use tantivy::{InvertedIndexReader, SegmentReader, TantivyDocument};
 use crate::{Hit, SearchError};
 use container::Files;
 use directory::PackedDirectory;
+use text::Text;
 pub(crate) use vocabulary::Vocabulary;
 pub use write::{Merged, NewSegment, index_document, index_with, merge};
 
 /// The name of the attachment that has a document's [`About`](senn_core::agent::About), as JSON.
 pub const ABOUT_ATTACHMENT: &str = "about";
+
+/// Has the file's name, so that tables can be listed without any text.
+const NAME_ATTACHMENT: &str = "name";
 
 static OPENED: AtomicU64 = AtomicU64::new(0);
 
@@ -33,7 +38,8 @@ static OPENED: AtomicU64 = AtomicU64::new(0);
 pub struct Segment {
     serial: u64,
     tantivy: tantivy::Segment,
-    text: Arc<InvertedIndexReader>,
+    text: Arc<Text>,
+    words: Arc<InvertedIndexReader>,
     headings: Arc<InvertedIndexReader>,
     lengths: FieldNormReader,
     store: StoreReader,
@@ -63,7 +69,36 @@ pub(crate) enum Place {
 impl Segment {
     /// Checks and opens the bytes of a [`NewSegment`]. Copies nothing unless `bytes` is shared.
     pub fn open(bytes: bytes::Bytes) -> Result<Segment, SearchError> {
-        let files = Files::unpack(OwnedBytes::new(Vec::from(bytes)))?;
+        let bytes = OwnedBytes::new(Vec::from(bytes));
+        let (segment, front) = Self::unpack(&bytes)?;
+        let text = segment.lacking(false).pop().unwrap_or(front as u64..front as u64);
+        segment.text.supply(text, &bytes.slice(front..bytes.len()))?;
+        Ok(segment)
+    }
+
+    /// The same of its front alone. It can then rank passages, but reading one fails until what is
+    /// [lacking](Self::lacking) has been [supplied](Self::supply).
+    pub fn open_front(bytes: bytes::Bytes) -> Result<Segment, SearchError> {
+        Ok(Self::unpack(&OwnedBytes::new(Vec::from(bytes)))?.0)
+    }
+
+    /// The ranges of its bytes that it lacks: all, or those that reads have failed on.
+    pub fn lacking(&self, only_wanted: bool) -> Vec<Range<u64>> {
+        self.text.lacking(only_wanted)
+    }
+
+    /// Checks and takes the bytes of one of those ranges.
+    pub fn supply(&self, range: Range<u64>, bytes: bytes::Bytes) -> Result<(), SearchError> {
+        self.text.supply(range, &OwnedBytes::new(Vec::from(bytes)))
+    }
+
+    /// A number that grows whenever it takes text that it lacked.
+    pub fn supplied(&self) -> usize {
+        self.text.supplied()
+    }
+
+    fn unpack(bytes: &OwnedBytes) -> Result<(Segment, usize), SearchError> {
+        let (files, front) = Files::unpack(bytes)?;
         let mut documents = container::decode_documents(&files.get(container::DOCUMENTS)?)?;
         let places: HashMap<_, _> = documents.iter().map(|it| it.id).zip(0_usize..).collect();
         for (id, name, content) in files.attachments() {
@@ -74,11 +109,15 @@ impl Segment {
             lines: files.get(container::VOCABULARY)?,
             rows: files.get(container::VOCABULARY_ROWS)?,
         };
-        let tantivy = only_segment(&tantivy::Index::open(PackedDirectory(files))?)?;
+        let store = files.find(|name| name.ends_with(container::STORE.as_bytes()))?;
+        let text = Arc::new(Text::new(front, files.get(container::PAGES).ok().as_deref(), store)?);
+        let directory = PackedDirectory { files, text: text.clone() };
+        let tantivy = only_segment(&tantivy::Index::open(directory)?)?;
         let reader = SegmentReader::open(&tantivy)?;
-        Ok(Segment {
+        let segment = Segment {
             serial: OPENED.fetch_add(1, Ordering::Relaxed),
-            text: reader.inverted_index(schema::TEXT_TERMS)?,
+            text,
+            words: reader.inverted_index(schema::TEXT_TERMS)?,
             headings: reader.inverted_index(schema::HEADING_TERMS)?,
             lengths: reader.get_fieldnorms_reader(schema::TEXT_TERMS)?,
             store: reader.get_store_reader(0)?,
@@ -86,7 +125,8 @@ impl Segment {
             documents,
             places,
             vocabulary,
-        })
+        };
+        Ok((segment, front))
     }
 
     /// Whether it has passages of `document`.
@@ -102,9 +142,12 @@ impl Segment {
 
     /// The name of the file that `document` is a version of.
     pub fn file_name(&self, document: DocumentId) -> Result<String, SearchError> {
-        let place =
-            self.places.get(&document).ok_or(SearchError::Damaged("a document is missing"))?;
-        Ok(self.load(self.documents[*place].passages.start)?.file_name)
+        if let Some(name) = self.attachment(document, NAME_ATTACHMENT) {
+            return Ok(String::from_utf8_lossy(name).into_owned());
+        }
+        // Format 1 has it only with each passage.
+        let held = self.document(document).ok_or(SearchError::Damaged("a document is missing"))?;
+        Ok(self.load(held.passages.start)?.file_name)
     }
 
     /// Its documents, retired or not.
@@ -139,7 +182,7 @@ impl Segment {
     }
 
     pub(crate) fn has_term(&self, term: &str) -> Result<bool, SearchError> {
-        Ok(self.text.terms().term_ord(term)?.is_some()
+        Ok(self.words.terms().term_ord(term)?.is_some()
             || self.headings.terms().term_ord(term)?.is_some())
     }
 
@@ -148,7 +191,7 @@ impl Segment {
         term: &str,
         mut visit: impl FnMut(u32, Place),
     ) -> Result<(), SearchError> {
-        for_each_posting(&self.text, term, |passage, count| {
+        for_each_posting(&self.words, term, |passage, count| {
             visit(passage, Place::Text(count));
         })?;
         for_each_posting(&self.headings, term, |passage, count| match count {

@@ -11,7 +11,7 @@ use tantivy::indexer::merge_filtered_segments;
 use tantivy::{Directory, SegmentReader, TantivyError};
 use tantivy_common::BitSet;
 
-use super::{Segment, Vocabulary, container, only_segment, schema};
+use super::{NAME_ATTACHMENT, Segment, Vocabulary, container, only_segment, schema};
 use crate::SearchError;
 use crate::passages::split_passages;
 
@@ -23,6 +23,8 @@ const TANTIVY_META: &str = "meta.json";
 pub struct NewSegment {
     /// The whole segment, for [`Segment::open`].
     pub bytes: Vec<u8>,
+    /// How many of its bytes [`Segment::open_front`] needs.
+    pub front: u64,
     /// How many passages it holds.
     pub passages: u64,
 }
@@ -66,6 +68,7 @@ pub fn index_with(
     }
     let attached = attachments
         .into_iter()
+        .chain([(NAME_ATTACHMENT, file_name.into())])
         .map(|(name, content)| (container::attachment_file(id, name), OwnedBytes::new(content)));
     pack(&writer.finalize()?, &directory, &[(id, passage_count)], attached.collect()).map(Some)
 }
@@ -124,10 +127,17 @@ fn pack(
     ];
     let mut paths = index.directory().list_managed_files();
     paths.insert(Path::new(TANTIVY_META).to_owned());
+    let mut text = OwnedBytes::empty();
     for path in paths {
-        let file = directory.open_read(&path).map_err(TantivyError::from)?;
-        files.push((path.to_string_lossy().into_owned(), file.read_bytes()?));
+        let name = path.to_string_lossy().into_owned();
+        let mut file = directory.open_read(&path).map_err(TantivyError::from)?.read_bytes()?;
+        if name.ends_with(container::STORE) {
+            let blocks = reader.space_usage()?.store().data_usage();
+            (text, file) = file.split(blocks.get_bytes() as usize);
+        }
+        files.push((name, file));
     }
     files.extend(attached);
-    Ok(NewSegment { bytes: container::pack(&files), passages: reader.num_docs().into() })
+    let (bytes, front) = container::pack(files, &text);
+    Ok(NewSegment { bytes, front: front as u64, passages: reader.num_docs().into() })
 }

@@ -99,11 +99,8 @@ impl Store {
         }
     }
 
-    pub(crate) async fn read_range(
-        &self,
-        key: ObjectKey,
-        range: Option<Range<u64>>,
-    ) -> Result<Bytes> {
+    /// Some of an object's bytes, or else all.
+    pub async fn read_range(&self, key: ObjectKey, range: Option<Range<u64>>) -> Result<Bytes> {
         let request = self.clients.s3().get_object().bucket(self.bucket()).key(key.to_string());
         let range = range.map(|range| format!("bytes={}-{}", range.start, range.end - 1));
         let body = match request.set_range(range).send().await {

@@ -22,6 +22,9 @@ pub struct SegmentRef {
     pub(super) object: ObjectId,
     /// Its size.
     pub bytes: u64,
+    /// How many of its bytes come before its text, if it was merged since format 2.
+    #[serde(default)]
+    pub front: Option<u64>,
     pub(super) documents: usize,
     /// Its documents' ids lie between these two. Listing them would make the head grow.
     pub(super) first: DocumentId,
@@ -189,8 +192,14 @@ mod tests {
         let (mut added, mut rewritten) = (0, 0);
         for _ in 0..3000 {
             let (id, bytes) = (ids.next(now), random.u64(1_000..100_000));
-            let segment =
-                SegmentRef { object: ids.next(now), bytes, documents: 1, first: id, last: id };
+            let segment = SegmentRef {
+                object: ids.next(now),
+                bytes,
+                front: None,
+                documents: 1,
+                first: id,
+                last: id,
+            };
             head.segments.push(segment);
             added += bytes;
             let plan = head.merge_plan();

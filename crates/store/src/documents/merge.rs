@@ -13,13 +13,21 @@ use crate::{Lease, Result, Store, Task, Ticket, Transaction};
 /// The pause after a merge was given up.
 const FRESH_START: Duration = Duration::from_secs(60 * 60);
 
+/// A segment that was made of others.
+pub struct MergedSegment {
+    /// All of it.
+    pub bytes: Bytes,
+    /// How many of those come before its text.
+    pub front: u64,
+}
+
 /// What a merge made of some segments.
 #[derive(Default)]
 pub struct MergeResult {
     /// The segments that it read.
     pub sources: Vec<SegmentRef>,
     /// The segment that takes their place, unless nothing was left.
-    pub segment: Option<Bytes>,
+    pub segment: Option<MergedSegment>,
     /// The retired documents that it left out.
     pub dropped: Vec<DocumentId>,
     /// What [`Head::cleared_by`](super::Head::cleared_by) said when it read the sources.
@@ -84,19 +92,19 @@ impl Store {
         let sources = result.sources.iter();
         let first = sources.clone().map(|source| source.first).min();
         let last = sources.clone().map(|source| source.last).max();
-        let (Some(bytes), Some(first), Some(last)) = (&result.segment, first, last) else {
+        let (Some(segment), Some(first), Some(last)) = (&result.segment, first, last) else {
             return Ok(None);
         };
         let documents =
             sources.map(|source| source.documents).sum::<usize>() - result.dropped.len();
-        self.stage_segment(workspace, bytes, documents, first..=last).await.map(Some)
+        self.stage_segment(workspace, segment, documents, first..=last).await.map(Some)
     }
 
     /// Stores a segment of so many `documents`, which nothing refers to yet.
     pub(super) async fn stage_segment(
         &self,
         workspace: WorkspaceId,
-        bytes: &Bytes,
+        MergedSegment { bytes, front }: &MergedSegment,
         documents: usize,
         ids: RangeInclusive<DocumentId>,
     ) -> Result<(SegmentRef, Reservation)> {
@@ -104,8 +112,8 @@ impl Store {
         let key = Folder::Segments.key(workspace, self.new_id());
         let reservation = self.reserve(key).await?;
         self.put_object(key, bytes.clone()).await?;
-        let segment =
-            SegmentRef { object: key.id, bytes: bytes.len() as u64, documents, first, last };
+        let (bytes, front) = (bytes.len() as u64, Some(*front));
+        let segment = SegmentRef { object: key.id, bytes, front, documents, first, last };
         Ok((segment, reservation))
     }
 }

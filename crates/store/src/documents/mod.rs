@@ -17,7 +17,7 @@ mod uploads;
 pub use self::acceptance::{Acceptance, Original};
 pub use self::feeding::{Fed, Gate, Intent};
 pub use self::head::{Head, SegmentRef};
-pub use self::merge::MergeResult;
+pub use self::merge::{MergeResult, MergedSegment};
 pub use self::record::DocumentRecord;
 pub use self::reindex::{Rebuilt, ReindexStep};
 pub(crate) use self::repair::note_lost_original;

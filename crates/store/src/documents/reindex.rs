@@ -3,7 +3,6 @@
 //! A reindex holds the head's merge slot from its start to its end. So no segment leaves the head
 //! meanwhile, each new document has a segment of its own, and each retirement leaves a tombstone.
 
-use bytes::Bytes;
 use futures_util::{StreamExt, TryStreamExt, try_join};
 use senn_core::agent::JobStatus;
 use senn_core::owner::Reindex;
@@ -86,7 +85,7 @@ pub struct Rebuilt {
     /// Those that it indexed, in order.
     pub documents: Vec<DocumentId>,
     /// Their segment, if there were any.
-    pub segment: Option<Bytes>,
+    pub segment: Option<super::MergedSegment>,
 }
 
 impl Store {

@@ -106,6 +106,7 @@ impl Store {
             text: Text { object: text_key.id, bytes: text.len() as u64 },
             segment: SegmentRef {
                 object: segment_key.id,
+                front: None,
                 bytes,
                 documents: 1,
                 first: id,
