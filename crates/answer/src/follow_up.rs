@@ -1,5 +1,5 @@
-//! A question that leans on the one before. It keeps all of that one which it does not say anew, and
-//! the reply says how it was understood, so no other question is ever answered silently.
+//! Follow-up questions such as "Und Flora?". One keeps whatever it does not replace of the question
+//! before. The reply says how it was understood, so that a misreading shows.
 
 use senn_core::Problem;
 use senn_core::agent::{Answer, Origin, Source};
@@ -17,7 +17,7 @@ use crate::router::{By, Routed, quotation, route};
 
 const EXCHANGES_KEPT: usize = 3;
 const ANSWER_CHARS_KEPT: usize = 1_000;
-/// A question of no more subjects may lean back without a word that shows it.
+/// A question with at most so many subjects may be a follow-up even without "und" or a pronoun.
 const FEW_SUBJECTS: usize = 2;
 
 /// A reply, with the whole question that it answers.
@@ -84,7 +84,8 @@ fn is_vague(alone: &Routed, question: &Question) -> bool {
         By::Table(grade) => {
             grade < Grade::Likely
                 || alone.understood.as_ref().is_some_and(|it| {
-                    // "Mit welchem Muni zuletzt?" picks one row of all cows.
+                    // "Mit welchem Muni zuletzt?" is vague too: alone, it gives the last row of any
+                    // cow.
                     let is_of_one = question.has(&[Cue::Last, Cue::First])
                         && question.subjects().count() == 1
                         && !it.has_noun;
@@ -135,7 +136,8 @@ async fn complete(
                     && (adds_to(question, &routed.reply, &before.reply)
                         || question.subjects().next().is_some())
             }
-            // An unknown name must not get the verdict on the last one.
+            // Follow-ups to a release were handled above. Merging here could give an unknown name
+            // the verdict on the last animal.
             By::Rule => before.by != By::Rule,
             _ => true,
         };
@@ -159,7 +161,7 @@ async fn complete(
     }))
 }
 
-/// After a quote, its paper is the likeliest to answer the next question too, or one of its series.
+/// After a quote, tries the quoted paper first, and then all papers of the same origin.
 async fn in_same_papers(
     desk: &Desk<'_>,
     question: &Question,
@@ -216,7 +218,8 @@ fn readings(
     }
     let kept =
         understood.map_or_else(|| earlier.clone(), |it| earlier.of_words(it.words.iter().cloned()));
-    // "Und im Juli?" is about all that the last question was.
+    // With a pronoun and a subject of its own, it keeps only the last question's main words. One
+    // that gives only a time, such as "Und im Juli?", keeps all its conditions.
     let asks_of_them = question.has(&[Cue::Pronoun]) && question.subjects().next().is_some();
     let kept = if asks_of_them && !asks_anew {
         kept.of_words(kept.words.iter().filter(|it| it.need == Need::Full).cloned())
@@ -266,7 +269,8 @@ fn readings(
     readings
 }
 
-/// The same quote may also say when or who, but "Warum?" asks for more than was said.
+/// Whether `reply` is worth giving after `before`. The same quote may answer "Wann?" or "Wer?", but
+/// not "Warum?".
 fn adds_to(question: &Question, reply: &Reply, before: &Reply) -> bool {
     reply.text != before.text || (question.has(&ASKING) && !question.has(&[Cue::Why]))
 }

@@ -42,7 +42,8 @@ pub enum Tenor {
 }
 
 impl Tenor {
-    /// A sentence before the question may tell the facts of a case that a rule decides.
+    /// If the whole question reads as a `Fact` and has several sentences, the last decides: the
+    /// earlier ones may only describe the case.
     pub fn of(question: &Question) -> Self {
         let whole = Self::of_all(question);
         match senn_german::sentences(&question.text).skip(1).last() {
@@ -55,7 +56,7 @@ impl Tenor {
         let is_rule = question.has(&[Cue::Modal, Cue::Habit]);
         let is_dated = question.period().is_some_and(|it| !it.lacks_year)
             || question.has(&[Cue::Now, Cue::Last, Cue::Next]);
-        // "Der Betrieb" may be any.
+        // "Der Betrieb" is listed with "mein", but may mean any farm, so it does not count here.
         let is_ours = is_dated
             || question.words.iter().any(|it| it.has(&[Cue::Mine]) && it.hints().next().is_none());
         match () {

@@ -19,9 +19,9 @@ const DUE: &str = "fall fallig nach nachst frist ablauf";
 /// Terms in the heading of a column that says that a row is done.
 const DONE: &str = "erledigt bezahlt status ok gemacht ausgefuhrt";
 const BIRTHS: &str = "kalb geburt lamm ferkel";
-/// A day so long after an insemination is that of the birth, whatever its heading.
+/// A date at least so many days after an insemination is the expected birth, whatever its heading.
 const SHORTEST_GESTATION_DAYS: i32 = 110;
-/// A list that nobody has kept up for longer says nothing of what is overdue.
+/// An older date is not listed as overdue: its list has probably been abandoned.
 const LONGEST_OVERDUE_DAYS: i32 = 365;
 
 pub fn dates(desk: &Desk) -> Result<Vec<AgendaEntry>, Problem> {
@@ -30,7 +30,8 @@ pub fn dates(desk: &Desk) -> Result<Vec<AgendaEntry>, Problem> {
         desk.catalog(&|_, _| true)?.views()?.iter().filter(|(_, feeds)| feeds.is_none())
     {
         let is_own = |column: &Column| {
-            // Only the journal says when a block ends.
+            // Skip columns of release dates. Those come from the release rule, which also knows of
+            // later treatments.
             let as_sentence = Question::new(&format!("{} 1.1.2000", column.heading), desk.today);
             column.field.is_empty()
                 && !states_verdict(&as_sentence, true)
@@ -98,7 +99,7 @@ fn of_cell(view: &View, at: usize, row: usize, today: Date) -> Option<AgendaEntr
     } else {
         AgendaKind::Table
     };
-    // "Datum" says nothing of what happens.
+    // A table's main date is often headed only "Datum", so add the table's name.
     let what = if view.frame.date == Some(at) && !table.is_empty() {
         format!("{table}, {}", column.heading)
     } else {

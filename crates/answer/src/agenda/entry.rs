@@ -10,7 +10,7 @@ use crate::format::short;
 
 const ID_CHARS: usize = 24;
 
-/// `identity` is what stays of it when its day changes.
+/// The id is a hash of `identity`, which must not change when the entry's day does.
 pub fn new(
     kind: AgendaKind,
     identity: &str,
@@ -32,7 +32,7 @@ pub fn new(
     }
 }
 
-/// Rows that are alike but for their day are numbered.
+/// Appends "-2", "-3" and so on to ids that repeat, as those of rows that differ only in their day.
 pub fn make_ids_distinct(entries: &mut [AgendaEntry]) {
     let mut counts = HashMap::<String, usize>::new();
     for entry in entries {

@@ -45,7 +45,7 @@ pub fn view(entries: &[AgendaEntry], scopes: Vec<Scope>, farm: &Farm) -> View {
     view
 }
 
-/// As `data/records.txt` calls it, and its direction.
+/// The word for a kind in `data/records.txt`, and an invoice's direction.
 fn kind(kind: AgendaKind) -> (&'static str, Option<&'static str>) {
     match kind {
         AgendaKind::Task => ("Arbeit", None),

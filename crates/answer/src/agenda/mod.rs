@@ -21,7 +21,8 @@ pub fn entries(desk: &Desk) -> Result<Vec<AgendaEntry>, Problem> {
     let mut entries = records::open_items(&desk.farm, desk.today);
     entries.extend(records::releases(desk.for_releases()?, desk.today));
     let own = columns::dates(desk)?;
-    // A farm that reckons its calvings knows better which cows are in calf.
+    // Work births out from inseminations only if the farm lists no due dates itself. Its own list
+    // knows which cows are in calf.
     if !own.iter().any(|it| it.kind == senn_core::agent::AgendaKind::Calving) {
         entries.extend(records::calvings(&desk.farm, desk.today));
     }

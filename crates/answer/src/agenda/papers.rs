@@ -18,7 +18,7 @@ use crate::shelf::Shelf;
 
 /// Only the newest papers are read.
 const MOST_PAPERS: usize = 300;
-/// A longer document is a manual or a law, whose dates are nobody's appointments.
+/// A longer document is skipped, as it is probably a manual or a law.
 const MOST_PASSAGES: usize = 40;
 
 static DATES: LazyLock<Memo<DocumentId, Vec<AgendaEntry>>> = LazyLock::new(Memo::default);
@@ -26,7 +26,7 @@ static DATES: LazyLock<Memo<DocumentId, Vec<AgendaEntry>>> = LazyLock::new(Memo:
 pub fn dates(desk: &Desk) -> Result<Vec<AgendaEntry>, Problem> {
     let (papers, mut entries) = (desk.papers()?, Vec::new());
     for (document, segment) in desk.documents().into_iter().take(MOST_PAPERS) {
-        // What is remembered is the same for every caller, so it may not hold a sheet that needs a scope.
+        // Skip documents with a sheet that needs a collection's scope: all callers share the cache.
         if !desk.has_fed_sheets(document) {
             let found = DATES
                 .get(segment, document, || read(&papers, segment, document))
@@ -48,7 +48,7 @@ fn read(
         let passage = papers.passage(hit.clone());
         let written = passage.about.date.unwrap_or(passage.added_at.date_in_zurich());
         for sentence in sentences(&hit.text) {
-            // A table's rows are read as such.
+            // A table's rows are left to `columns`.
             let is_row = has_tables && sentence.starts_with("- ") && sentence.contains(": ");
             let days: Vec<Date> = days_in(sentence)
                 .into_iter()
@@ -56,7 +56,7 @@ fn read(
                     day.date().or_else(|| meant(day, written, passage.about.date.is_some()))
                 })
                 .collect();
-            // Only the journal says when a block ends.
+            // Skip sentences on the end of a block too: only the release rule may date that.
             if days.is_empty()
                 || is_row
                 || is_cited(&hit.text, sentence)
@@ -83,7 +83,8 @@ fn read(
     Ok((entries, bytes))
 }
 
-/// A day without a year is the nearest to its paper. An undated one may be a diary of last spring.
+/// Gives a day without a year the year that is nearest to `written`. In an undated paper, one that
+/// is 90 days ahead or more is dropped, as it may be a diary's entry from last year.
 fn meant(
     day: senn_tables::values::days_in_text::Day,
     written: Date,
@@ -92,7 +93,8 @@ fn meant(
     day.nearest(written).filter(|day| is_dated || (*day - written).get_days() < 90)
 }
 
-/// Whether a sentence stands in a line that a mail cites from the one before, which it may overrule.
+/// Whether a sentence is in a line that a mail quotes with ">". The reply may have changed its
+/// date.
 fn is_cited(text: &str, sentence: &str) -> bool {
     let before = text.split_once(sentence).map_or("", |it| it.0);
     sentence.starts_with('>')

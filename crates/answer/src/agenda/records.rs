@@ -24,7 +24,8 @@ pub fn open_items(farm: &Farm, today: Date) -> Vec<AgendaEntry> {
     let entry = |record: &Record| {
         let (due, status) =
             (record.date("due_date").or_else(|| record.date("deadline"))?, record.text("status"));
-        // Without a status, nobody knows that a past one is still open.
+        // Without a status, an item counts as open only until it is due. After that it may well be
+        // done.
         let is_open = status.map_or(due >= today && record.date("done_date").is_none(), |it| {
             matches!(it, "open" | "in_progress" | "draft")
         });

@@ -57,7 +57,7 @@ pub fn frame(table: &Table) -> Frame {
     Frame { date, ..Frame::new(Origin::Collection(collection), records.len(), columns) }
 }
 
-/// Beside a column on calvings, a bare "Termin" is that of the next.
+/// If the animals have a column on calvings, a column headed only "Termin" holds the next calving.
 fn name_calving_terms(columns: &mut [Column]) {
     let has_calvings = columns.iter().any(|it| {
         (it.field == "last_calving_date" || it.is_headed("kalb")) && !it.entries.is_empty()
@@ -70,7 +70,8 @@ fn name_calving_terms(columns: &mut [Column]) {
 }
 
 fn of_field(table: &Table, at: usize, field: &'static Field) -> Column {
-    // Only the release function tells these: a row's own date may be overruled by another row.
+    // Release dates are hidden, since another row may block for longer: only the release rule gives
+    // them.
     let is_withheld = field.name.ends_with("_release_date") || field.name == "geometry";
     let cells = table
         .records()

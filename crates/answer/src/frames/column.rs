@@ -16,7 +16,7 @@ pub struct Column {
     pub field: &'static str,
     pub kind: Kind,
     pub role: Role,
-    /// The terms of a farm's own heading, each with whether capitals or a dot show it to be shortened.
+    /// The terms of a farm's own heading, each with whether it is an abbreviation, as "ZZ" is.
     pub heading_terms: Vec<(String, bool)>,
     /// The month or year that its heading names.
     pub period: Option<Period>,
@@ -93,7 +93,7 @@ impl Column {
         column
     }
 
-    /// Lets it be asked for by the words of its heading.
+    /// Fills `heading_terms`, by which a question's words find the column.
     pub fn asked_by_heading(mut self) -> Self {
         for word in words(&self.heading) {
             let folded = fold(word);

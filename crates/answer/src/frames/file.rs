@@ -24,7 +24,8 @@ pub fn frame(table: &FileTable, siblings: &[FileTable], passage: Passage) -> Fra
         .collect();
     let written = passage.about.date.unwrap_or(passage.added_at.date_in_zurich());
     let period = names.iter().find_map(|name| own::period_in(name, written));
-    // A list of months that is kept in January is last year's.
+    // Without a year in its names, dates are read as near three months before it was written: a
+    // list of months that is saved in January is about last year.
     let near = period
         .filter(|it| !it.lacks_year)
         .map_or(written.saturating_sub(jiff::Span::new().months(3)), |it| it.first);
@@ -49,7 +50,8 @@ pub fn frame(table: &FileTable, siblings: &[FileTable], passage: Passage) -> Fra
         column.role = Role::Name;
     }
 
-    // A file may be named after each of its sheets.
+    // Leave out the words of the file's name that are another sheet's: in "Kasse und Keller.xlsx",
+    // the sheet "Kasse" is not about "Keller".
     let of_others: Vec<_> = siblings
         .iter()
         .filter(|it| it.sheet != table.sheet)
@@ -83,7 +85,7 @@ fn has_units(table: &FileTable, at: usize) -> bool {
     })
 }
 
-/// The farm's own totals show which columns add up.
+/// If the table's own totals cover several columns, the columns that they skip are not summed.
 fn follow_totals(table: &FileTable, columns: &mut [Column]) {
     let totals: Vec<_> = table.asides.iter().filter(|it| it.kind == AsideKind::Total).collect();
     let is_totalled = |at: usize| totals.iter().any(|total| total.row.cell(at).is_some());

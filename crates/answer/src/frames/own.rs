@@ -7,7 +7,7 @@ use senn_tables::{Cell, Typed};
 
 use super::column::{Column, Kind, Role, Value};
 
-/// Terms in the heading of figures that do not add up, but for a total that says that they do.
+/// Terms in the heading of figures that must not be summed, such as prices and cell counts.
 const LEVELS: &str = "nr numm cod jg plz ph preis ansatz tarif gehalt zellzahl keimzahl zz lakt alt schnitt mittel durchschnitt zahlerstand temperatur not klass pro je";
 const REMARKS: &str = "bem bemerk notiz kommentar hinweis anmerk";
 const PARENTS: &str = "mutt vat";
@@ -15,7 +15,8 @@ const YEARS: std::ops::RangeInclusive<i16> = 1950..=2060;
 /// Terms in the heading of a column of years. Other figures may be near 2000 by chance.
 const OF_YEARS: &str = "jahr jg jahrg anschaff letzt seit geb";
 
-/// `near` is a day of the year that its table is about. A row's unit is beside its cell.
+/// `near` is a day in the year that its table is about. `cells` has each row's cell, and the one
+/// with its unit if there is such a column.
 pub fn column<'a>(
     own: &senn_tables::Column,
     cells: impl Iterator<Item = (Option<&'a Cell>, Option<&'a Cell>)> + Clone,
@@ -53,7 +54,7 @@ pub fn column<'a>(
         })
     };
     let mut column = Column::new(&own.name(), cells.map(&mut read)).asked_by_heading();
-    // "Gewicht 12.12." is that of December.
+    // A heading with a day, such as "Gewicht 12.12.", makes the column that month's.
     let of_day = || {
         let day = days_in(&own.heading).pop()?.nearest(near)?;
         Some(Period { lacks_year: true, ..Period::month_of(day) })
@@ -118,7 +119,8 @@ fn following(month: Period, last: &mut Option<Period>) -> Period {
     *last.insert(Period { lacks_year: false, ..month.shifted(years) })
 }
 
-/// "Fr./kg" is one, and "Fr./Jahr" adds up over the rows.
+/// Whether a column holds rates, which must not be summed: "%" or "Fr./kg". An amount for a time,
+/// such as "Fr./Jahr", may be.
 fn is_a_rate(heading: &str, unit: Option<&str>) -> bool {
     let is_per_unit = |(_, per): (&str, &str)| {
         let per = words(per).first().map(|word| fold(word)).unwrap_or_default();

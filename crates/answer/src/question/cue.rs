@@ -43,7 +43,7 @@ pub enum Cue {
     Exists,
     Per,
     Not,
-    /// It leaves something out, and denies nothing of the rest.
+    /// "Ausser": it excludes what follows, and does not negate the question.
     Except,
     Or,
     /// A month or a year to group by.
@@ -57,7 +57,7 @@ pub enum Cue {
     Short,
     Most,
     Least,
-    /// The most is of all of someone's rows together, and not of one row.
+    /// The ranking is by the sum of each one's rows, and not by single rows.
     Summed,
     Last,
     First,
@@ -86,7 +86,7 @@ pub enum Cue {
     Edit,
     Milk,
     Meat,
-    /// What is done with produce that is free.
+    /// What may be done with produce once it is free, such as delivering or slaughtering.
     Deed,
     Free,
     Blocked,
@@ -142,7 +142,7 @@ impl Listed {
     }
 }
 
-/// Folding would make "zahlen" of "zählen".
+/// Folds a word, except the forms of "zählen" (to count), which would become "zahlen" (to pay).
 pub fn key_of_word(word: &str) -> String {
     let lower = word.to_lowercase();
     if matches!(&*lower, "zähle" | "zählen" | "zählt") { lower } else { fold(word) }

@@ -19,7 +19,8 @@ pub fn in_standard_german(text: &str, farm: &Index) -> Result<String, SearchErro
     let (typed, mut is_dialect) = (words(text), false);
     for (at, word) in typed.iter().enumerate() {
         let is_sure = listed(word).is_some_and(|(_, is_sure)| is_sure);
-        // A capital may show a name, and dialect has "ch" where others have "k".
+        // Is it dialect? A capitalised word may be a name, so it counts only at the start. An
+        // unknown word with "ch" for "k", such as "chue", counts too.
         is_dialect |= match word.starts_with(char::is_uppercase) {
             true => is_sure && at == 0 && !is_known(word, farm)?,
             false => is_sure || (word.starts_with("ch") && !is_known(word, farm)?),
@@ -31,7 +32,7 @@ pub fn in_standard_german(text: &str, farm: &Index) -> Result<String, SearchErro
         let is_wrongly_when = at > 1 && word.eq_ignore_ascii_case("wenn");
         let replacement = match listed(word).filter(|_| is_dialect && !is_wrongly_when) {
             Some((standard, _)) => Some(standard.to_owned()),
-            // Degrees follow a figure.
+            // "grad" means "gerade", unless it follows a figure and so means degrees.
             None if *word == "grad" && at > 0 && !is_figure(typed[at - 1]) => Some("gerade".into()),
             None if is_known(word, farm)? => None,
             None => match respelt(word, farm)? {
@@ -55,7 +56,7 @@ fn is_small_word(folded: &str) -> bool {
         || senn_german::calendar::month(folded).is_some()
 }
 
-/// Numbers and codes are as they stand.
+/// Whether a word is in a word list or in the farm's files. Numbers and codes count as known.
 fn is_known(word: &str, farm: &Index) -> Result<bool, SearchError> {
     let term = terms(word).pop().filter(|it| it.bytes().all(|byte| byte.is_ascii_lowercase()));
     let Some(term) = term else { return Ok(true) };
@@ -67,7 +68,8 @@ fn is_known(word: &str, farm: &Index) -> Result<bool, SearchError> {
         || farm.has_term(&term)?)
 }
 
-/// A short word, as names are, is only ever taken for a small one.
+/// A known word that `word` is another spelling of. A short word may be a name, so it is only ever
+/// changed to a question word, and never if it has a capital.
 fn respelt(word: &str, farm: &Index) -> Result<Option<String>, SearchError> {
     let is_long = word.chars().count() >= SHORTEST_RESPELT;
     if !is_long && word.starts_with(char::is_uppercase) {

@@ -73,7 +73,7 @@ impl Question {
             && second.is_some_and(|it| it.has(&[Cue::Have]) || it.folded == "wurde")
             && self.words.last().is_some_and(Word::is_participle);
         match first.has(&[Cue::Order]) {
-            // "Trage ich das ein?"
+            // "Trage ich das ein?" starts like an order, but is a question.
             true => second.is_some_and(|it| !matches!(&*it.folded, "ich" | "man")),
             false => !asks && (is_news || self.has(&[Cue::Edit])),
         }
@@ -103,7 +103,7 @@ impl Question {
             is_bare_article
                 || (word.has(&[Cue::Pronoun]) && !(self.text.contains(',') && subject < Some(at)))
         });
-        // "Mit welchem Stier?" has no verb.
+        // A fragment such as "Mit welchem Stier?" needs the question before it too.
         let is_fragment = self.words.len() <= 3
             && self.words.get(1).is_some_and(|it| it.has(&[Cue::Which]))
             && self.words[0].need == Need::Nothing;
@@ -145,7 +145,8 @@ impl Question {
         self.of_words(kept.map(|old| Word { is_inherited: true, ..old.clone() }).chain(own))
     }
 
-    /// What "im Jahr davor" is after this question, if `word` says so.
+    /// If `word` is "im Jahr davor" or the like, the year or month that it means after this
+    /// question.
     fn period_before(&self, word: &Word) -> Option<Word> {
         let period = self.period().filter(|_| word.has(&[Cue::Before]))?;
         let period = *period.readings(false, self.today).first()?;
@@ -163,7 +164,8 @@ impl Question {
         Self::new(&text, self.today).words.pop()
     }
 
-    /// Whether it asks what is and also what the law wants, which no one passage tells.
+    /// Whether a question of fact goes on with one on the law: "Wie gross ist die Box, und was sagt
+    /// das Gesetz?". No single passage answers both.
     pub fn adds_a_legal_question(&self) -> bool {
         let asks_again = |it: &[Word]| it[0].folded == "und" && it[1].has(&ASKING);
         self.words.windows(2).rposition(asks_again).is_some_and(|at| {
@@ -182,7 +184,7 @@ impl Question {
     }
 }
 
-/// Reads the lists, which a function that has just started can do while it waits for its store.
+/// Parses the word lists ahead of the first question, as while a new function waits for its store.
 pub fn prepare() {
     Question::new("wie viele", Date::MIN);
 }

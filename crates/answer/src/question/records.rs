@@ -1,4 +1,4 @@
-//! What words mean in the collections and the agenda: as declarations and `data/records.txt` have it.
+//! What words mean in the collections and the agenda, from declarations and `data/records.txt`.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
@@ -141,7 +141,8 @@ fn of(collection: Collection) -> Vec<Declared> {
     all
 }
 
-/// An offer's label is "Biete".
+/// The singular noun for a choice. A listing's label, such as "Biete", is a verb, so its noun comes
+/// from the plural.
 fn singular(collection: Collection, label: &'static str, plural: &'static str) -> &'static str {
     match collection {
         Collection::Listings => plural.trim_end_matches('e'),

@@ -33,7 +33,7 @@ pub struct Word {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Need {
     Nothing,
-    /// It may be in a heading.
+    /// It need not be accounted for, but may match a heading.
     Little,
     /// It is from the question before, where it selected nothing.
     Some,
@@ -71,7 +71,7 @@ impl Word {
         self.listed.has(cues)
     }
 
-    /// What a heading may have in its place.
+    /// Terms that a heading may have in place of this word.
     pub fn hints(&self) -> impl Iterator<Item = String> {
         terms(self.listed.hints)
             .into_iter()
@@ -95,7 +95,7 @@ impl Word {
                 || (is_prefixed && word.ends_with('t') && word.len() > 5))
     }
 
-    /// "kalbt": a noun that ends so is known as it stands.
+    /// Whether it is a form such as "kalbt": a known stem with "t", and no known word itself.
     pub fn is_finite_verb(&self) -> bool {
         let stem =
             self.folded.strip_suffix('t').filter(|_| !self.typed.starts_with(char::is_uppercase));
@@ -147,13 +147,13 @@ pub fn read(text: &str, today: Date) -> Vec<Word> {
         at += length;
     }
     join_particle(&mut read);
-    // That a "Frist" runs out adds nothing to it.
+    // In "Wann läuft die Frist ab?", the verb adds nothing to "Frist", and need not be matched.
     if read.iter().any(|word| word.folded.ends_with("frist")) {
         read.iter_mut()
             .filter(|it| it.has(&[Cue::Lapse]) && it.folded.starts_with("abl"))
             .for_each(|it| it.need = Need::Little);
     }
-    // "Ab Jahrgang 2020"
+    // A preposition bounds a period across a noun too: "ab Jahrgang 2020".
     for at in 2..read.len() {
         let keys: Vec<_> =
             [read[at - 2].folded.as_str()].into_iter().chain(read[at].folded.split('_')).collect();
@@ -169,7 +169,7 @@ pub fn read(text: &str, today: Date) -> Vec<Word> {
     read
 }
 
-/// "Was steht morgen an?" asks what "ansteht".
+/// Joins a separable verb's last part to its stem: "Was steht morgen an?" gets "ansteht".
 fn join_particle(words: &mut Vec<Word>) {
     let Some((particle, others)) =
         words.split_last_mut().filter(|(it, _)| PARTICLES.contains(&&*it.folded))
@@ -199,7 +199,7 @@ fn period(keys: &[&str], today: Date) -> Option<(usize, Period)> {
         let day = today.checked_add(ahead.days()).ok()?;
         Some((1, Period::new(day, day)))
     };
-    // "12.5" is a number, unless a preposition makes it a day.
+    // Before a unit, as in "12.5 kg", a number with one point is a decimal and no date.
     let is_decimal = keys[0].matches('.').count() == 1
         && keys.get(1).is_some_and(|next| senn_german::units::unit(next).is_some());
     Period::read(keys, today).filter(|_| !is_decimal).or_else(weekday)

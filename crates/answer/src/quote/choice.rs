@@ -13,7 +13,7 @@ use crate::law::is_law;
 const MOST_QUOTES: usize = 5;
 /// Only the first quote may take an answer beyond this many characters.
 const LONGEST_ANSWER: usize = 700;
-/// A further quote must be this likely to be the answer, beside the first.
+/// A further quote needs at least this fraction of the first one's chance to be the answer.
 const WORTH_A_LINE: f32 = 0.03;
 
 /// The best candidate, and those that could well be the answer too.
@@ -33,7 +33,7 @@ pub(super) fn choose<'a>(found: &'a Found, candidates: &[Candidate]) -> Vec<Exce
     for (_, other) in close.into_iter().filter(|(_, other)| can_stand_beside(found, other, best)) {
         add_if_room(&mut chosen, excerpt_of(other));
     }
-    // One of several numbered findings would pass for all of them.
+    // Quote the other items of a numbered list too, or one finding would pass for the whole list.
     let passage = &found.passages[best.passage];
     let is_item = |at: &usize| {
         let text = passage.text_of(*at);
@@ -60,7 +60,8 @@ fn worth_beside(found: &Found, other: &Candidate, best: &Candidate) -> f32 {
     other.chance * signs.iter().map(|(weight, value)| weight * value).sum::<f32>().exp()
 }
 
-/// Sentences of running text follow from one another, but the lines of a note do not.
+/// Whether no line break separates two sentences. Those of one line belong together, whereas a
+/// note's lines are often unrelated.
 fn is_one_line(text: &str, one: &ReadSentence, other: &ReadSentence) -> bool {
     let [one, other] = [one, other].map(|it| it.sentence.range.start);
     !text[one.min(other)..one.max(other)].contains('\n')
@@ -72,11 +73,11 @@ fn can_stand_beside(found: &Found, other: &Candidate, best: &Candidate) -> bool 
         || other.read(found).sentence.refers_back(&found.passages[other.passage].hit.text)
         || best.read(found).own_coverage == 0.0;
     let goes_on = (other.passage, other.sentence) == (best.passage, best.sentence + 1);
-    // It would bring the items that were left out.
+    // Quoting the best item's lead-in would bring in the list's other items too.
     let leads_in =
         other.passage == best.passage && best.read(found).sentence.lead_in == Some(other.sentence);
     let [own, of_best] = [other, best].map(|it| &found.passages[it.passage].hit);
-    // A letter or a note is about one matter, which it does not name in each sentence.
+    // A letter or a note is about one matter, so its other sentences need not name the subject.
     let is_of_same_paper = own.document_id == of_best.document_id && !is_law(own);
     let is_on_the_point = (has_words_of_its_own || goes_on)
         && !subject::misses_the_point(found, other)

@@ -34,7 +34,8 @@ pub(super) fn signs(
     }
     let rivals = found.passages.iter().filter(|it| it.hit.document_id != passage.hit.document_id);
     let in_document = breadth(found, &passage.document_coverage);
-    // A chatty question is no harder to answer than its subjects alone.
+    // The share of the question in framing words that the passage lacks. It is discounted, so that
+    // a wordy question does not count as badly matched.
     let chatter: f32 = found
         .words
         .iter()
@@ -145,7 +146,7 @@ fn for_nouns_lacked(found: &Found, best: &Candidate) -> [Seen; 3] {
 fn beside_the_others(found: &Found, best: &Candidate, candidates: &[Candidate]) -> [Seen; 3] {
     let hit = &found.passages[best.passage].hit;
     let quoted = candidates.iter().take(USUAL_QUOTES).map(|other| other.chance);
-    // A broad question has many good answers, and none leads.
+    // A broad question has many good answers, so a low chance for each is no bad sign.
     let is_broad = best.gives.is_none()
         && subjects(found, &best.read(found).word_coverage)
             .all(|(_, it)| it >= AS_GOOD_AS_A_SYNONYM);

@@ -15,7 +15,7 @@ const CLEAR_BY_ITSELF: f32 = 0.4;
 /// A lead-in with one of these lists conditions, which may hold only together.
 const CONDITIONS: [&str; 6] =
     ["wenn", "sofern", "falls", "soweit", "voraussetzungen", "bedingungen"];
-/// In a new paragraph, those words count only this near its start.
+/// In a new paragraph, the words of a restriction count only among its first so many words.
 const WORDS_NEAR_START: usize = 6;
 /// A sentence with a word of each of these limits the one before: "Das gilt nicht für …".
 const RESTRICTIONS: [&str; 2] = ["nicht", "nur"];

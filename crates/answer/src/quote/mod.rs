@@ -36,7 +36,7 @@ const LOWEST_CONFIDENCE: f32 = -0.4;
 /// The same for a question in lower case, whose nouns are less certain, and for a law.
 const LOWEST_IN_HASTE: f32 = 0.25;
 const LOWEST_FOR_LAW: f32 = -0.2;
-/// The least at which a report is worth its price. It has room for the second and third guess.
+/// The least at which a report is written. It is lower, since a report also quotes the runners-up.
 const LOWEST_FOR_REPORT: f32 = -1.2;
 /// A passage that has this much of a question's subjects may help, though it is no answer.
 const NEAR: f32 = 0.4;
@@ -64,7 +64,8 @@ pub fn quote(index: &Index, question: &str) -> Result<Quoted, SearchError> {
     quote_among(index, question, false)
 }
 
-/// The same. Among a workspace's documents, its own papers may come before a law that it keeps.
+/// Like `quote`. With `prefers_papers`, an answer from the other documents wins over one from a
+/// law.
 pub(crate) fn quote_among(
     index: &Index,
     question: &str,
@@ -82,7 +83,8 @@ pub(crate) fn quote_among(
     Ok(own.filter(|it| !it.refused).unwrap_or(quoted))
 }
 
-/// A statement for November says nothing of December.
+/// Searches, and drops passages whose title names another month than the question: November's
+/// statement does not answer for December.
 fn find(index: &Index, question: &str) -> Result<Found, SearchError> {
     let months = |text: &str| {
         let month = |word: &str| {

@@ -131,7 +131,8 @@ pub(super) fn breadth(found: &Found, coverage: &[f32]) -> f32 {
     subjects.clone().map(|(_, coverage)| coverage).sum::<f32>() / subjects.count().max(1) as f32
 }
 
-/// The rarity of the words that a sentence has, as far as more says more: common ones meet by chance.
+/// The summed rarity of the subjects that a sentence has, up to a cap. Common words count little,
+/// as they match by chance.
 fn evidence(found: &Found, read: &ReadSentence) -> f32 {
     const MOST: f32 = 25.0;
     let subjects = subjects(found, &read.word_coverage);
@@ -144,7 +145,8 @@ pub(super) fn added(found: &Found, other: &ReadSentence, read: &ReadSentence) ->
     words.map(|(word, (other, own))| word.share * (other - own).max(0.0)).sum()
 }
 
-/// Whether a line that opens its passage only says what follows. Among terse notes, none does.
+/// Whether a passage's first line is only a title. It is not if the other lines lack full stops
+/// too, as in a terse note.
 pub(super) fn is_a_title(passage: &ReadPassage, at: usize) -> bool {
     let is_bare = |at| !passage.text_of(at).ends_with(['.', '!', '?']);
     at == 0
@@ -161,7 +163,8 @@ fn tells_something(line: &Wording) -> bool {
         || line.has_duration()
 }
 
-/// A long list is better answered by the item asked about.
+/// Whether a list is short enough to quote whole. Of a long one, the matching item is the better
+/// answer.
 fn is_short_list(passage: &ReadPassage, lead_in: usize) -> bool {
     items_of(passage, lead_in).map(|item| passage.text_of(item).len()).sum::<usize>()
         <= SHORT_LIST_BYTES

@@ -19,7 +19,7 @@ const NAMED: f32 = 0.5;
 pub(super) const BROADLY_COVERED: f32 = 0.7;
 /// A noun with this share may be what tells one section from the next.
 const TELLING_SHARE: f32 = 0.3;
-/// The same for one document and the next.
+/// A noun with this share may be what tells one document from the next.
 const NAMING_SHARE: f32 = 0.25;
 /// Coverages that differ by less than this are alike.
 const ALIKE: f32 = 0.1;
@@ -54,7 +54,8 @@ pub(super) fn subjects<'a>(
     found.words.iter().zip(coverage.iter().copied()).filter(|(word, _)| !word.is_light)
 }
 
-/// Whether a sentence lacks a noun of the question, and shows that this is not just its wording.
+/// Whether a sentence is about another thing than a noun of the question, such as another field,
+/// drug or row, and does not merely word it differently.
 pub(super) fn is_another(found: &Found, candidate: &Candidate) -> bool {
     let (passage, at) = (&found.passages[candidate.passage], candidate.sentence);
     let mut nouns =
@@ -64,7 +65,8 @@ pub(super) fn is_another(found: &Found, candidate: &Candidate) -> bool {
     nouns.any(|(index, word)| {
         let in_passage = passage.word_coverage[index];
         if passage.sentences[at].word_coverage[index] >= NAMED {
-            // A period for cattle holds for cows, but that of "the drug" not for a wormer.
+            // For a period or a dose, a broader word will do only for the animal: one for cattle
+            // holds for cows, but one for "Medikament" need not hold for a wormer.
             return differs_by_drug
                 && in_passage <= BROADLY_COVERED
                 && !is_per_drug(&fold(&word.typed))
@@ -83,8 +85,8 @@ pub(super) fn is_misnamed(found: &Found, candidate: &Candidate) -> bool {
     naming_another_document(found, &found.passages[candidate.passage]) >= NAMING_SHARE
 }
 
-/// Whether a sentence lacks the verb that the question turns on, or its document one of only two
-/// subjects. No other likeness makes up for that.
+/// Whether a sentence lacks the verb that the question turns on, or its document lacks one of only
+/// two subjects. Such a sentence is never quoted, however well the rest fits.
 pub(super) fn lacks_the_essential(found: &Found, candidate: &Candidate) -> bool {
     let is_of_two = found.words.iter().filter(|word| !word.is_light).count() <= 2;
     let verbs = missing_words(found, &candidate.read(found).word_coverage)
@@ -101,8 +103,8 @@ pub(super) fn drops_a_noun(found: &Found, other: &Candidate, best: &Candidate) -
     lacked_nouns(found, other).any(|word| best.read(found).word_coverage[word] >= NAMED)
 }
 
-/// Whether the best sentence lacks a noun, and another passage has all that it has. The oil of the
-/// tractor and that of the loader say nothing of the mower's.
+/// Whether the best sentence's document lacks a noun of the question, and another passage fits as
+/// well. Sections on the oil of the tractor and of the loader say nothing of the mower's.
 pub(super) fn is_one_of_a_series(found: &Found, candidates: &[Candidate]) -> bool {
     let Some((best, others)) = candidates.split_first() else {
         return false;
@@ -127,8 +129,8 @@ pub(super) fn lacked_by_document<'a>(
     })
 }
 
-/// The share of those that another document is named after: the manual of one machine says nothing
-/// of the next.
+/// The share of the question in nouns that this document lacks, and that another has in its name or
+/// outline. One machine's manual does not answer for another machine.
 pub(super) fn naming_another_document(found: &Found, passage: &ReadPassage) -> f32 {
     let is_a_name = |at: usize| found.passages.iter().any(|it| it.outline_coverage[at] >= 1.0);
     lacked_by_document(found, passage)

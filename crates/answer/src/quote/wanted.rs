@@ -49,7 +49,7 @@ impl Wanted {
         });
         let asks_amount =
             wanted == Some(Wanted::Quantity) || (wanted.is_none() && texts.contains(&"was"));
-        // A bare "Kündigungsfrist Pacht" asks by its noun.
+        // Without a question word, the noun tells what is wanted: "Kündigungsfrist Pacht".
         let by_noun = || {
             let mut nouns = texts
                 .iter()

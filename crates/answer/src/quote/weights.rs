@@ -17,17 +17,18 @@ pub enum Sign {
     Score,
     /// How far its passage is about each subject.
     PassageBreadth,
-    /// The same of its document: an act on leases does not repeat the word in every article.
+    /// How much of the question its document has: an act on leases does not say "Pacht" in every
+    /// article.
     DocumentCoverage,
     /// Another document is named after a noun that its own lacks.
     NamesAnother,
-    /// The general rule stands under headings that add no special case.
+    /// How little its heading says besides the question. Further words often mark a special case.
     HeadingDensity,
     OutlineDensity,
-    /// Among many sentences, one fits by chance.
+    /// Its passage's length: among many sentences, one is likelier to fit by chance.
     ManySentences,
     Relevance,
-    /// One rare word is often chance.
+    /// How far it is about each subject, so that one rare word is not enough.
     Breadth,
     Rarity,
     /// It says little else.
@@ -50,7 +51,7 @@ pub enum Sign {
     Duty,
     Negation,
     Definition,
-    /// The answer is then often in another article, or another act.
+    /// It refers to another provision, where the answer then often is.
     Reference,
     Government,
     /// A time is wanted, and it names a day.
@@ -60,17 +61,17 @@ pub enum Sign {
     /// It is a line of an address or a letterhead.
     Fragment,
     Row,
-    /// Its own words that its document's title lacks: a letter names its matter once.
+    /// How much of the question it has that its document's name and outline lack.
     BeyondTitle,
     /// How far the file's name has the subjects.
     Named,
-    /// In a note or a letter, what is asked for is mostly a figure.
+    /// It has a digit and is no law: in a note or a letter, what is asked for is mostly a figure.
     Figure,
-    /// A sum of money is wanted, and it closes a statement.
+    /// A price or an amount is wanted, and it has a word such as "Total" and a number.
     Total,
     /// It is a line of a mail's head, or cited from the mail before.
     MailHead,
-    /// How far its document has the subject that it has least.
+    /// Its document's coverage of the subject that is covered least.
     DocumentWeakest,
     /// It has a word that its passage's other sentences lack.
     Distinct,
@@ -81,12 +82,12 @@ pub enum Sign {
     BestRelevance,
     BestBreadth,
     BestDensity,
-    /// Few words meet by chance.
+    /// How many subjects the question has: a few match by chance more easily.
     Subjects,
-    /// Any sentence on the matter answers yes or no.
+    /// The question has a question word. One without is answered by any sentence on the matter.
     OpenQuestion,
     BestIsTitle,
-    /// The figure may be that of something else.
+    /// It has the wanted figure but lacks a noun, so the figure may be that of something else.
     FigureOfAnother,
     PassageLacksNoun,
     DocumentLacksNoun,
@@ -95,7 +96,7 @@ pub enum Sign {
     /// How far its document is ahead of the next.
     Lead,
     Defines,
-    /// A question that is typed in haste has more slips, and does not show its nouns.
+    /// The question is all in lower case, so it has more typos and does not show its nouns.
     Lowercase,
     /// Another sentence fits better, but lacks the kind of answer.
     StandIn,
@@ -110,19 +111,19 @@ pub enum Sign {
     QuotedBreadth,
     BestGives,
     BestIsRow,
-    /// Among a few notes, whatever matches at all has no rival.
+    /// The best sentence fits poorly. Among a few notes, it may lead only for lack of rivals.
     Faint,
     /// Another document or section is named after a noun that it lacks.
     Misnamed,
     /// It lacks the kind of answer that is wanted.
     BestLacks,
     BestIsTotal,
-    /// How far its document, and the quotes, have the noun that they have least.
+    /// The coverage of the least covered noun, in its document and in the quotes.
     NounInDocument,
     NounInQuotes,
     /// The share of the nouns that no document has.
     UnknownNoun,
-    /// The quotes have little but the question's own words.
+    /// The quotes are very short, and give no wanted figure or time.
     SaysNothingNew,
     /// It asks for a yes or a no, or for no particular kind of answer.
     WantsNothing,
@@ -140,7 +141,7 @@ pub type Seen = (Sign, f32);
 pub struct Weights(Vec<f32>);
 
 impl Weights {
-    /// Those of `data/weights`. A law is written otherwise than a note or a letter, and has its own.
+    /// Those of `data/weights`. Laws have their own, as they are worded unlike notes and letters.
     pub fn fitted(is_for_law: bool) -> &'static Self {
         &FITTED[usize::from(is_for_law)]
     }

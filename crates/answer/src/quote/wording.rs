@@ -14,7 +14,7 @@ pub(super) enum Cue {
     Ordinal,
     /// What makes a number of `ein`: `höchstens ein`.
     BeforeOne,
-    /// What a number that is no amount follows.
+    /// A word after which a number is a label and no amount: `Art. 5`, `Parzelle 12`.
     Label,
     Month,
     Moment,
@@ -30,12 +30,12 @@ pub(super) enum Cue {
     Temperature,
     /// A smallest or largest amount, or a time limit.
     Bound,
-    /// What a last day stands with.
+    /// A word that marks a deadline: `bis`, `zahlbar`.
     Until,
     Permission,
     Duty,
     Negation,
-    /// Who is left to make the rule.
+    /// An authority, such as `Bundesrat`, to which an act often leaves the actual rule.
     Government,
     Law,
     Past,

@@ -19,13 +19,13 @@ use crate::shelf::{Segments, Shelf};
 use crate::tables::tables_of;
 
 const WORKSPACES_KEPT: NonZeroUsize = NonZeroUsize::new(256).unwrap();
-/// One is reason enough.
+/// The most files that are named for each kind of doubt about the whole farm.
 const FILES_NAMED: usize = 2;
 
 /// What was last found in each workspace.
 pub struct PaperCache(Mutex<LruCache<WorkspaceId, (Basis, Arc<Findings>)>>);
 
-/// All that the findings follow from.
+/// Everything that the findings depend on. They are read again when any of it changes.
 #[derive(PartialEq)]
 struct Basis {
     day: Date,
@@ -48,7 +48,8 @@ impl Default for PaperCache {
 }
 
 impl PaperCache {
-    /// `farm`, which was opened from `heads`, with its papers. Without a journal to read, it needs none.
+    /// Adds its papers to `farm`, which was opened from `heads`. If the caller may not read the
+    /// journal, `farm` is returned as it is.
     pub fn add_to(
         &self,
         farm: Farm,

@@ -1,4 +1,4 @@
-//! Tells a question on when milk or meat is released.
+//! Recognises a question on when milk or meat is released.
 //!
 //! The verdict is the same however it is asked for, so a question that names an animal needs no
 //! parsing, and may be in any language. One that names none must be plainly about this farm.
@@ -16,26 +16,27 @@ use crate::question::{Cue, Need, Question, Word, declared};
 
 /// A shorter word is an article or a particle in some language.
 const SHORTEST_NOUN: usize = 5;
-/// "Sau 755 Fleisch ok?" has so many.
+/// A question of up to so many words needs no word for a release: "Sau 755 Fleisch ok?".
 const TERSE_WORDS: usize = 4;
 const OF_RELEASE: [Cue; 4] = [Cue::Free, Cue::Blocked, Cue::Lapse, Cue::Deed];
 
 /// What is asked about a release.
 #[derive(Clone, Debug)]
 pub struct ReleaseQuestion {
-    /// Whom it names. None is the whole farm.
+    /// Whom it names. Empty for the whole farm.
     pub subjects: Vec<Subject>,
-    /// None is all that they give.
+    /// What it asks about. Empty for all that they give.
     pub produce: Vec<Produce>,
     pub on: Date,
     /// Whether it wants to know who is not free.
     pub is_list: bool,
-    /// The names beside those of its subjects that no animal has.
+    /// Unknown names that it lists beside known ones, as Xena in "Bella oder Xena".
     pub strangers: Vec<String>,
 }
 
 impl ReleaseQuestion {
-    /// Without the scopes for a journal no name is known, so any unknown word may be one.
+    /// None unless `question` is about a release. For a caller who may not read the journal no
+    /// names are known, so any unknown word may be an animal's.
     pub fn of(farm: &Farm, question: &Question) -> Option<Self> {
         let words = &question.words;
         let is_said = words.iter().any(says_release);
@@ -83,8 +84,9 @@ impl ReleaseQuestion {
             .then_some(asked)
     }
 
-    /// The verdict that takes the place of `said`, if that is a paper's or a table's word on when milk or
-    /// meat is free: the journal may know of a later treatment. Without a subject, it is on another animal.
+    /// The question to answer in place of `said`, if that is a paper's or a table's statement on
+    /// when milk or meat is free: the journal may have a later treatment. Its subjects are empty if
+    /// the user's question names no animal.
     pub fn instead_of(farm: &Farm, question: &Question, said: &str) -> Option<Self> {
         let (asked, journal) = Self::read(farm, question);
         let journal = journal.filter(Journal::can_tell)?;
@@ -154,7 +156,7 @@ impl ReleaseQuestion {
         let journal = farm.journal(on, question.today).ok();
         let asks_which =
             |pair: &[Word]| pair[0].has(&[Cue::Which, Cue::Count]) && is_animals(&pair[1]);
-        // "Alle ausser Bella" are the others, and a list says who of all is blocked.
+        // "Alle ausser Bella" does not ask about Bella. It gets the list of all who are blocked.
         let leaves_out =
             words.windows(2).any(|pair| pair[0].has(&[Cue::Except]) && is_name_like(&pair[1]));
         let subjects = journal
@@ -165,7 +167,7 @@ impl ReleaseQuestion {
             || words.windows(2).any(asks_which)
             || question.has(&[Cue::Who, Cue::Exists])
             || words.first().is_some_and(|it| it.has(&[Cue::Which]));
-        // Pigs are "delivered" too.
+        // "Liefern" implies milk only for animals that are milked: pigs are delivered too.
         let is_milked = |subject: &Subject| {
             journal.iter().any(|it| {
                 it.telling(subject.clone(), &[])
@@ -196,7 +198,8 @@ impl ReleaseQuestion {
         word.folded.starts_with(char::is_numeric) || self.subjects.iter().any(is_in)
     }
 
-    /// A law speaks of cows and of their milk too, but not of today or of mine.
+    /// Whether a question that names no animal is about this farm, and not about the law. That
+    /// takes a sign such as "heute", "meine" or "welche".
     fn is_about_the_herd(&self, question: &Question, is_said: bool) -> bool {
         let words = &question.words;
         let is_timely = question.has(&[Cue::Now, Cue::Still]) || question.period().is_some();
@@ -220,7 +223,7 @@ impl ReleaseQuestion {
             || is_bare
             || (self.is_list && (is_said || is_mine))
             || (are_ours && !asks_for_days && (is_said || is_mine || is_yes_or_no));
-        // Parcels are delivered too.
+        // "Liefern" alone may be about goods, so an animal or its produce must be named.
         let names_animals = !self.subjects.is_empty()
             || (!self.produce.is_empty()
                 && (is_said
@@ -247,7 +250,7 @@ pub fn states_verdict(sentence: &Question, names_animal: bool) -> bool {
         words.iter().any(|it| produce_of(it).is_some() || it.has(&[Cue::Milk, Cue::Meat]));
     let has_period = words.iter().any(|it| names_period(&it.folded));
     let is_said = words.iter().any(|it| says_release(it) && !names_period(&it.folded));
-    // An invoice of a dairy has a "Frist" too.
+    // A deadline that runs out may be an invoice's, so it needs an animal or a produce beside it.
     let lapses = sentence.has(&[Cue::Lapse])
         && (names_animal || words.iter().any(|it| produce_of(it).is_some()));
     let is_permitted = has_produce
@@ -262,7 +265,7 @@ pub fn states_verdict(sentence: &Question, names_animal: bool) -> bool {
 
 fn is_general(question: &Question) -> bool {
     let words = &question.words;
-    // "Eine laufende Absetzfrist" is one that runs here.
+    // "Eine Kuh" makes a question general, but "eine laufende Absetzfrist" does not.
     let is_any = |at: usize| {
         let mut next = words[at..].iter().take_while(|it| !is_animals(it)).take(3);
         words[at].has(&[Cue::Indefinite]) && !next.any(says_release)
@@ -295,7 +298,7 @@ fn says_release(word: &Word) -> bool {
 
 fn produce_in(question: &Question) -> Vec<Produce> {
     let mut produce: Vec<_> = question.words.iter().filter_map(produce_of).collect();
-    // Meat and eggs are delivered too.
+    // A word such as "liefern" implies milk only if no other produce is named.
     let is_delivered = question.has(&[Cue::Milk]) && produce.is_empty();
     produce.extend(is_delivered.then_some(Produce::Milk));
     produce.extend(question.words.iter().any(is_slaughter).then_some(Produce::Meat));

@@ -38,7 +38,8 @@ impl Reply {
         self.scopes.extend([Collection::Animals, Collection::WorkItems].map(Collection::scope));
         let groups = Subject::groups(&asked.subjects);
         let is_list = asked.subjects.len() == groups.len() && (asked.is_list || groups.is_empty());
-        // Today's verdict tells the day of the release, and no one can misread it as "frei seit".
+        // For a named animal, a future day gets today's verdict. That gives the day of release,
+        // whereas the future day's could say "frei seit" while she is still blocked.
         let on = if is_list { asked.on } else { asked.on.min(today) };
         let journal = farm.journal(on, today)?;
         let mut withheld = match is_list || !groups.is_empty() {
@@ -54,7 +55,7 @@ impl Reply {
         withheld.iter_mut().for_each(|it| leave_out_organs(&journal, it, &asked.produce));
         withheld.retain(|standing| !standing.verdicts.is_empty());
 
-        // A doubt may name a file.
+        // A doubt that names a file makes the reply depend on the scope for documents.
         self.scopes.extend(
             journal.file_doubts().any(|doubt| doubt.contains('«')).then_some(Scope::DocumentsRead),
         );
@@ -71,7 +72,7 @@ impl Reply {
         if on < today && !is_list {
             self.say(format!("Stand am {}:", day(on)));
         }
-        // Whoever is blocked comes before a group that is otherwise free.
+        // If the group that was asked about is free, its blocked members are told first.
         let are_free = named.iter().flat_map(|it| &it.verdicts).all(|it| !it.is_withheld());
         if !are_free {
             named.iter().for_each(|standing| self.verdicts("", &journal, standing));
@@ -170,7 +171,7 @@ impl Reply {
     }
 }
 
-/// Whoever slaughters an animal has its organs too.
+/// Adds organs where meat is asked for, since slaughter yields both.
 fn with_organs(asked: &[Produce]) -> Vec<Produce> {
     asked.iter().copied().chain(asked.contains(&Produce::Meat).then_some(Produce::Organs)).collect()
 }

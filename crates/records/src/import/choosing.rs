@@ -18,8 +18,8 @@ pub struct ImportFile {
 }
 
 impl ImportFile {
-    /// Reads the visible sheets, or only the one named `sheet`, or gives a reason for its sender. It
-    /// is one pure function whose result can be serialised, as it runs in a process of its own.
+    /// Reads the visible sheets, or only the one named `sheet`, or gives a reason for its sender.
+    /// It is one pure function whose result can be serialised, as it runs in a process of its own.
     pub fn read(bytes: &[u8], file_name: &str, sheet: Option<&str>) -> Result<Self, String> {
         let mut sheets = read_sheets(bytes, KNOWN)?;
         if sheet.is_some() && sheets.iter().all(|it| it.name.is_none()) {

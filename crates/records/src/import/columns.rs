@@ -14,7 +14,7 @@ use crate::release::terms::Heading;
 const HEADING_CHARS: usize = 200;
 
 pub struct Column<'a> {
-    /// How its cells are written.
+    /// The column in the file, which knows how its dates and numbers are written.
     pub source: &'a senn_tables::Column,
     pub heading: String,
     /// The heading's [`letters`]; empty if it is marked as no field's.
@@ -22,7 +22,7 @@ pub struct Column<'a> {
     pub role: Role,
     /// What its cells are called in `extra`.
     pub extra_key: String,
-    /// Ares in one of the unit that it gives areas in.
+    /// Ares for each unit that its heading names: 100 for "Fläche (ha)".
     pub area_unit: Option<Decimal>,
     /// How its cells are read, if it is about withdrawal.
     pub withdrawal: Option<Heading>,

@@ -1,5 +1,5 @@
-//! An uploaded file's tables to the collections. It never fails for a row: what does not fit is kept
-//! or reported, and the rest goes on.
+//! An uploaded file's tables to the collections. It never fails for a row: what does not fit is
+//! kept or reported, and the rest goes on.
 
 use std::sync::Arc;
 
@@ -28,7 +28,8 @@ pub struct Feed {
     pub tables: Vec<FileTable>,
     /// For each, how it feeds a collection, or why it does not.
     pub mappings: Vec<Result<Mapping, &'static str>>,
-    /// Whether its rows stand where those of the last feed did, as only the mapping is new.
+    /// Whether the file is the same and only its mapping is new, so that rows can be matched by
+    /// their numbers.
     pub is_remapped: bool,
     /// Whether it is to supply nothing any more.
     pub withdraws: bool,
@@ -53,7 +54,8 @@ impl Feed {
         earlier: &[FedTable],
     ) -> Self {
         let map = |table: &FileTable| {
-            // Empty columns can hide what a list is that was clear the last time.
+            // If it is not recognised now, as when some columns are empty, use the collection that
+            // the same sheet with the same headings fed last time.
             let before = || {
                 earlier
                     .iter()
@@ -114,7 +116,7 @@ impl Feed {
         })
     }
 
-    /// What each table is, where the records stay as they are.
+    /// The report on its tables, without feeding any collection.
     pub fn describe(&self) -> Feeding {
         self.report(self.tables.iter().map(|_| Findings::default()).collect())
     }
@@ -154,7 +156,7 @@ impl Feed {
             .filter_map(|(table, it)| Some((table, it.as_ref().ok()?)))
     }
 
-    /// Links lead to the collections that come earlier.
+    /// Goes through the collections in order, so that a link's target is fed before the link.
     fn apply(&self, edit: &mut Edit, is_cautious: bool) -> Vec<Findings> {
         let mut findings: Vec<_> = self.tables.iter().map(|_| Findings::default()).collect();
         for collection in Collection::ALL {
@@ -200,7 +202,7 @@ impl Feed {
                 let (counts, mut report) = (findings.counts(), findings.into_report());
                 let skipped = report.errors.iter().map(messages::left_out);
                 let missing = report.missing.iter().map(|it| messages::missing_and_kept(&it.title));
-                // Totals and subheadings are no news.
+                // An upload's report leaves out the warnings about skipped totals and subheadings.
                 report.warnings.retain(|it| {
                     !it.message.contains("skipped") && !it.message.contains("subheading")
                 });

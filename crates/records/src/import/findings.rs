@@ -24,7 +24,8 @@ impl Findings {
         self.report.errors.push(finding(Some(row), column, message));
     }
 
-    /// Warns that `subject`, such as a quoted cell, `predicate`.
+    /// Warns with a sentence of `subject`, such as a quoted cell, and `predicate`. Past the first
+    /// few of a kind, it only counts them.
     pub fn warn(&mut self, row: u32, column: Option<&str>, subject: &str, predicate: &'static str) {
         let count = self.warned.entry((column.map(Into::into), predicate)).or_default();
         *count += 1;

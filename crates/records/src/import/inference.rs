@@ -40,7 +40,7 @@ pub fn infer(record: &mut Record, arrivals: Arrivals, patch: &Patch) {
                 },
                 |species| species == "cattle",
             );
-            // She has come back, as from the alp.
+            // An arrival after her departure means that she is back, as from the alp.
             let dates = record.date("arrival_date").zip(record.date("departure_date"));
             let is_back = dates.is_some_and(|(came, left)| came > left) && is_silent("status");
             if is_back {
@@ -73,7 +73,7 @@ pub fn infer(record: &mut Record, arrivals: Arrivals, patch: &Patch) {
     }
 }
 
-/// A bit for each field whose value is only what holds when nothing is said.
+/// A bit for each field that may hold only its default: the status `present` without a departure.
 pub fn defaults(record: &Record) -> u32 {
     let is_default =
         record.text("status") == Some("present") && record.get("departure_date").is_none();

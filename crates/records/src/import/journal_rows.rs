@@ -1,5 +1,6 @@
-//! What is particular to a journal's rows: their doses, their periods, and rows that go on with the
-//! one above. What cannot be read keeps its text, by which the release rule sees it.
+//! What is particular to a journal's rows: their doses, their periods, and rows that continue the
+//! one above. A cell that cannot be read keeps its text in `extra`, where the release rule finds
+//! it.
 
 use jiff::ToSpan;
 use jiff::civil::Date;
@@ -74,7 +75,8 @@ pub fn take_doses(patch: &mut Patch, source: &Source) -> Result<bool, String> {
                 .flat_map(|anchor| written.iter().filter_map(|day| day.nearest(*anchor)))
                 .collect();
             if days.is_empty() {
-                // Such as "läuft noch" for the last dose.
+                // Text such as "läuft noch" in place of the last dose means that the treatment is
+                // open.
                 known[1].inspect(|_| patch.fill("status", Value::Choice("in_progress")));
                 return Err(error);
             }
@@ -82,7 +84,8 @@ pub fn take_doses(patch: &mut Patch, source: &Source) -> Result<bool, String> {
         }
     };
     let all = || days.iter().copied().chain(known.into_iter().flatten());
-    // A last dose before the first is a slip, which the release rule must get to see.
+    // Keep a last dose that is before the first as it is. It is a typo, for which the release rule
+    // must raise a doubt.
     let (first, last) = match (known[1], &days[..]) {
         (Some(first), [last]) if *last < first && is_last(&source.column.word) => {
             (Some(first), Some(*last))
@@ -106,7 +109,8 @@ pub fn complete(patch: &mut Patch, cells: &[Filled], above: Option<&Patch>) {
     if let Some(above) =
         above.filter(|_| patch.get("animal").is_none() && patch.get("product").is_some())
     {
-        // A second drug on a line of its own.
+        // A row with a drug and no animal is a second drug for the case above, unless it has a
+        // different date.
         let has_own_case =
             !is_silent(Role::Dose) && patch.get("done_date") != above.get("done_date");
         let inherited = ["animal", "title", "first_dose_date", "done_date"]
@@ -144,7 +148,7 @@ pub fn is_unfinished(reader: &RowReader, patch: &Patch, cells: &[Filled]) -> boo
     is_new
         && doses.any(|(at, column)| {
             let rows = reader.table.rows.len();
-            // The official form leaves "letzte Anwendung" empty for a single dose.
+            // Not under "letzte Anwendung", which the official form leaves empty for a single dose.
             is_last(&column.word)
                 && !column.word.contains("letzt")
                 && cells.iter().all(|cell| !std::ptr::eq(cell.column, column))

@@ -1,4 +1,5 @@
-//! Which record each row is about. Rows are matched by their content, from the surest sign down.
+//! Which record each row is about. Rows are matched by their content, in passes from the surest
+//! match to the loosest.
 
 use std::collections::{HashMap, HashSet};
 
@@ -9,10 +10,10 @@ use senn_core::text::{digits, plain};
 use crate::links::unordered;
 use crate::{Farm, Record, comparable};
 
-/// A done date that moves by more days than this is another occasion.
+/// A date that differs by more days than this is no correction, but another event.
 const LONGEST_SLIP: i32 = 45;
 
-/// Rows, each as a record of its own, on their way to the records that they are about.
+/// The state of matching rows, each read as a record of its own, to stored records.
 pub struct Matching<'a> {
     pub farm: &'a Farm,
     pub rows: &'a [Record],
@@ -32,7 +33,7 @@ impl<'a> Matching<'a> {
         self.taken.insert(place);
     }
 
-    /// Matches rows to those `among` the records that are the same thing, however its links are written.
+    /// Matches rows to the same records `among` those stored, however their links are written.
     pub fn same(&mut self, among: &[usize]) {
         let Some(collection) = self.rows.first().map(|row| row.collection) else { return };
         let content = |record: &Record| Some(format!("{:?}{:?}", record.values, record.extra));
@@ -72,8 +73,9 @@ impl<'a> Matching<'a> {
         }
     }
 
-    /// A journal words its reason in its own way. So a treatment that was written is also known by
-    /// its animal, its drug's name, and the day of its first or last dose.
+    /// Matches treatments that an agent or the owner wrote directly. The journal's file may word
+    /// the reason differently, so they are matched by animal, drug, and day of the first or last
+    /// dose.
     fn written_treatments(&mut self, among: &[usize]) {
         let (farm, records) = (self.farm, self.records);
         let is_written = |place: &usize| records[*place].writers().next().is_some();
@@ -114,8 +116,9 @@ impl<'a> Matching<'a> {
         );
     }
 
-    /// Matches rows that differ from a record in one part of the key, as a corrected cell makes them.
-    /// Only in a file that is otherwise the last one, `is_continued`, may that be the day.
+    /// Matches rows that differ from a record in one part of the key, as after a cell was
+    /// corrected. The date may be that part only if the file's other rows mostly match too:
+    /// `is_continued`.
     pub fn corrected(&mut self, among: &[usize], is_continued: bool) {
         let (farm, count) = (self.farm, self.rows.first().map_or(0, |row| parts(row, None).len()));
         for blanked in 0..count {
@@ -142,8 +145,8 @@ impl<'a> Matching<'a> {
         }
     }
 
-    /// Pairs rows and records that have one `key`, in their order. `only_unique` leaves those alone
-    /// that have rivals.
+    /// Pairs unmatched rows and records that have the same `key`, in their order. With
+    /// `only_unique`, a key must have exactly one row, and one record that `accepts` allows.
     fn pass(
         &mut self,
         among: &[usize],
@@ -181,7 +184,8 @@ fn has_equal_keys(rows: &[Record]) -> bool {
     !rows.iter().all(|row| keys.insert(row.key()))
 }
 
-/// The parts of a record's key. A link is what it leads to in `farm`, or without one, its words.
+/// The parts of a record's key. With `farm`, a link stands for its target's id; without, for its
+/// words without digits.
 fn parts(record: &Record, farm: Option<&Farm>) -> Vec<String> {
     let part = |name: &&str| {
         // A course of treatment keeps its first day while its last moves on.
@@ -202,7 +206,8 @@ fn parts(record: &Record, farm: Option<&Farm>) -> Vec<String> {
     key.map(|fields| fields.iter().find_map(part).unwrap_or_default()).collect()
 }
 
-/// All its values outside the key, if they are enough to know it by.
+/// Its values outside the key, without choices and flags, which too many records share. None if it
+/// has no others.
 fn others(record: &Record) -> Option<String> {
     let key = record.collection.declaration().key;
     let is_key = |name| key.iter().any(|part| part[0] == name);

@@ -28,7 +28,7 @@ pub fn merge(
     let by_id =
         |row: &ReadRow| row.id.and_then(|id| records.binary_search_by_key(&id, |it| it.id).ok());
     for row in &mut rows {
-        // Another workspace's id means nothing here.
+        // An id that is not stored, as from another workspace's export, is ignored.
         if row.id.is_some() && by_id(row).is_none() {
             row.id = None;
             row.patch
@@ -78,7 +78,8 @@ pub fn merge(
     placed
 }
 
-/// Reports the present animals of the file's species that it lacks; `complete` sends them off.
+/// Reports the present animals of the file's species that it lacks. With `complete`, they become
+/// `departed`.
 pub fn find_missing(edit: &mut Edit, placed: &[(u32, usize)], complete: bool) -> Vec<Touched> {
     let (now, listed) = (edit.now, placed.iter().map(|(_, place)| *place).collect::<HashSet<_>>());
     let animals = edit.records(Collection::Animals);
@@ -133,7 +134,7 @@ fn drop_repeats(
     rows.retain(|_| is_first.next().unwrap_or(true));
 }
 
-/// A row with an id can give its record another's key.
+/// Reports an error where a row that was matched by its id has given its record another's key.
 fn check_keys(records: &[Record], renamed: &[(u32, senn_core::RecordId)], findings: &mut Findings) {
     let mut by_key: HashMap<String, Vec<_>> = HashMap::new();
     records

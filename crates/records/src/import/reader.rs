@@ -34,7 +34,7 @@ pub struct RowReader<'a> {
     pub table: &'a FileTable,
     pub mapping: &'a Mapping,
     pub columns: Vec<Column<'a>>,
-    /// Whether a cell that does not fit its field is an error. If not, it keeps its text in `extra`.
+    /// Whether a cell that does not fit its field is an error. If not, it goes to `extra`.
     pub is_strict: bool,
     pub clear_empty: bool,
     pub today: Date,
@@ -128,7 +128,8 @@ impl<'a> RowReader<'a> {
                     true
                 }
             };
-            // A cell that now fills its field may have gone to `extra` with the last import.
+            // An import also clears the cell's key in `extra`, where an earlier one may have put
+            // it.
             if is_extra || self.is_strict {
                 read.patch.extra.insert(column.extra_key.clone(), is_extra.then(|| text.clone()));
             }
@@ -183,7 +184,7 @@ impl<'a> RowReader<'a> {
         {
             return Ok(true);
         }
-        // An upload reports only what needs mending.
+        // Only an import warns of a cell that could be read. An upload's report is kept short.
         if let Some(warning) = reading.warning.filter(|_| self.is_strict) {
             findings.warn(read.number, Some(&source.column.heading), &quote(source.text), warning);
         }

@@ -18,7 +18,7 @@ use crate::source::Patch;
 use crate::{Value, ear_tag};
 use senn_german::words;
 
-/// Parts of the headings that only a treatment has a cell under, besides those of its periods.
+/// A filled cell under a heading with one of these parts makes its row a treatment.
 const TREATMENT_HEADINGS: &str = "behandlungsgrund diagnose medikament arzneimittel";
 const DEPARTURES: [(&str, &str); 4] = [
     ("sold", "verkauf verkaeuf"),
@@ -29,7 +29,7 @@ const DEPARTURES: [(&str, &str); 4] = [
 /// A younger animal is no cow, whatever list it is in.
 const YOUNGEST_COW_DAYS: i32 = 540;
 
-/// Puts a row's cells in the order in which they are to be read, and joins those that fill one field.
+/// Puts a row's cells in the order of reading, and joins those that fill one field.
 pub fn arrange(mapping: &Mapping, cells: &mut Vec<Filled>) {
     let find = |cells: &[Filled], role| cells.iter().position(|cell| cell.column.role == role);
     if let (Some(first), Some(last)) = (find(cells, Role::FirstName), find(cells, Role::LastName)) {
@@ -55,7 +55,8 @@ pub fn arrange(mapping: &Mapping, cells: &mut Vec<Filled>) {
     });
 }
 
-/// "Paula" beside "25", or "4" under "Bucht", name one animal or group.
+/// Joins the cells that name a row's animal: "Paula" and "25" become "Paula 25", and "4" under the
+/// heading "Bucht" becomes "Bucht 4".
 fn join_animal(cells: &mut Vec<Filled>, is_animal: impl Fn(&Filled) -> bool) {
     let text = |cell: &Filled| match words(&cell.column.heading)
         .into_iter()
@@ -102,7 +103,8 @@ pub fn field_for(collection: Collection, patch: &Patch, source: &Source) -> Opti
     }
 }
 
-/// Reads what means something only under its own heading.
+/// Reads a status that is none of the choices by its heading: a mark or a date under "Erledigt"
+/// means done, and any reason under "Abgangsgrund" a departure.
 pub fn rescue(field: &Field, source: &Source) -> Option<Reading> {
     let choice = |name| Reading::of(Value::Choice(name));
     match field.name {
@@ -222,7 +224,8 @@ fn complete_animal(reader: &RowReader, patch: &mut Patch, cells: &[Filled], sect
     if mapping.shape == Shape::Departures
         && let Some(Some(Value::Text(name))) = patch.values.remove("name")
     {
-        // A list of sales has "Kuh Zita" and "Tränker m" where a herd's has names.
+        // A list of sales has "Kuh Zita" or "Tränker m" as the name. Keep only the real name, if
+        // any.
         let own: Vec<_> = words(&name)
             .into_iter()
             .filter(|it| it.len() > 1 && ClassWord::all_in(it).is_empty())
@@ -246,7 +249,7 @@ fn complete_animal(reader: &RowReader, patch: &mut Patch, cells: &[Filled], sect
         let mut all = words.iter().filter_map(|it| it.class.species);
         all.next().map(|first| all.all(|it| it == first).then_some(first))
     });
-    // The tag knows better than the name of a file.
+    // An ear tag shows whether an animal is cattle, and overrules a species from a title or a cell.
     let is_possible = |species: &&str| {
         !ear_tag::is_well_formed(&tag) || ear_tag::is_cattle(&tag) == (*species == "cattle")
     };

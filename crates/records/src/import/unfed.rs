@@ -1,4 +1,5 @@
-//! Journals that feed nothing. While one has a treatment that the records lack, nothing is free.
+//! Journals that feed no collection. While one has a treatment that the records lack, no animal
+//! counts as free.
 
 use jiff::civil::Date;
 use senn_core::withdrawal::Produce;
@@ -14,7 +15,7 @@ use crate::{Farm, Record};
 
 /// The name under which the index marks a document that has a table like a journal.
 pub const JOURNAL_ATTACHMENT: &str = "journal";
-/// No withdrawal period is longer, as a rule.
+/// Older rows are ignored, since withdrawal periods are as a rule shorter than this.
 const HORIZON_DAYS: i32 = 365;
 
 /// Whether `table`, which looks like a journal, may tell of a recent treatment that `farm` lacks.

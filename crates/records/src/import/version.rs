@@ -26,16 +26,17 @@ pub struct Version<'a> {
     pub collection: Collection,
     pub is_remapped: bool,
     pub withdraws: bool,
-    /// Whether it must remove and depart nothing.
+    /// Whether it must remove no record and mark no animal as departed, as the owner has not
+    /// confirmed a change of that size.
     pub is_cautious: bool,
 }
 
-/// What the tables have made of the file's earlier rows.
+/// How this version's rows match those of the file's last version.
 #[derive(Default)]
 struct Succession {
     /// The records that a row of this version is about.
     claimed: HashSet<usize>,
-    /// The earlier tables that one of this version goes on with.
+    /// The last version's tables that supplied at least half the rows of one in this version.
     continued: Vec<Arc<Origin>>,
     rows: usize,
     shared: usize,
@@ -105,7 +106,7 @@ impl Version<'_> {
         record.sources.iter().filter(|source| source.origin.is_of(self.file_name))
     }
 
-    /// Whether a row that this version lacks goes on counting, which it is then marked for.
+    /// Whether a row that this version lacks is kept. If so, `source` is marked as a former row.
     fn stays(
         &self,
         source: &mut Source,
@@ -115,7 +116,8 @@ impl Version<'_> {
     ) -> bool {
         let is_kept = record.collection == Collection::Animals || record.is_treatment();
         let is_continued = succession.continued.iter().any(|it| it.is_table(&source.origin));
-        // A sheet that is gone from a file that otherwise goes on was deleted.
+        // A missing sheet counts as deleted if at least half of this version's rows were in the
+        // last.
         let is_deleted = !tables.iter().any(|it| it.is_table(&source.origin))
             && succession.rows > 0
             && 2 * succession.shared >= succession.rows;
@@ -267,7 +269,8 @@ impl Version<'_> {
             (Vec::<ReadRow>::new(), HashMap::new(), HashSet::<Patch>::new());
         for row in rows {
             let record = alone(self.collection, &row.patch, now);
-            // Namesakes without a tag, and two plots of one name, are not one.
+            // Only an ear tag or a contact's key merges rows. Two untagged animals, or two plots,
+            // may share a name.
             let is_known =
                 record.get("ear_tag").is_some() || self.collection == Collection::Contacts;
             let place = if is_known {
@@ -290,8 +293,8 @@ impl Version<'_> {
     }
 }
 
-/// The places of those of `own` that have been written to, by the key that their row in `table` has.
-/// A write may have given the record another.
+/// The index of each record of `own` that was changed by a write, by the key of its row in `table`.
+/// The write may have changed the record's own key.
 fn as_supplied(records: &[Record], own: &[usize], table: &Origin) -> HashMap<String, usize> {
     let key = |record: &Record| {
         record.writers().next()?;
@@ -301,7 +304,7 @@ fn as_supplied(records: &[Record], own: &[usize], table: &Origin) -> HashMap<Str
     own.iter().filter_map(|&place| Some((key(&records[place])?, place))).collect()
 }
 
-/// Namesakes in two villages are two people.
+/// Whether two rows of one name differ in address, phone or e-mail, and so are two people.
 fn lives_elsewhere(one: &ReadRow, other: &ReadRow) -> bool {
     let differs = |field| {
         one.patch.get(field).zip(other.patch.get(field)).is_some_and(|(own, theirs)| own != theirs)

@@ -25,7 +25,7 @@ pub enum Stage {
 /// A kind of animal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Class {
-    /// As the field has it.
+    /// A choice of the animals' field `species`.
     pub species: Option<&'static str>,
     /// None for all of the species.
     pub stage: Option<Stage>,
@@ -42,8 +42,8 @@ pub struct ClassWord {
     pub qualifier: String,
 }
 
-/// Singulars and plurals in their common spelling. A `-` marks those that end compounds: others
-/// end too many words by chance.
+/// Species, stage, singulars and plurals, in their common spelling. A form with `-` also matches at
+/// the end of a compound: "-kuh" in "Milchkuh". The others would match too many words by chance.
 const WORDS: [(&str, Option<Stage>, &str, &str); 21] = [
     (
         "cattle",

@@ -9,7 +9,8 @@ use crate::Record;
 /// Titles and legal forms, which people add or leave out.
 const ORNAMENTS: &str = "dr med vet herr frau fam familie ta ag gmbh sa sarl co kg und";
 
-/// An index of contacts or places. Each tier is asked only if those before it know nothing.
+/// An index of contacts or places in four tiers: the exact name, its words in any order, the firm,
+/// and the surname. A tier is tried only if those before it have no match.
 #[derive(Debug, Default)]
 pub struct Directory([HashMap<String, Vec<usize>>; 4]);
 

@@ -5,9 +5,10 @@ use jiff::civil::Date;
 use super::classes::{Class, Stage};
 use super::herd::Traits;
 
-/// An unknown tag that differs from an animal's in no more digits may be hers, mistyped.
+/// An unknown tag that differs from an animal's in at most so many digits may be hers, mistyped.
 const TAG_TYPOS: usize = 2;
-/// Days for which an animal is surely a calf or a lamb, and for which people may call it one.
+/// Ages in days: up to the first an animal is surely a calf or a lamb, and up to the second it may
+/// still be called one.
 const SUCKLING_DAYS: [i32; 2] = [160, 365];
 /// The ages in days at which cattle may first calve.
 const FIRST_CALVING_DAYS: [i32; 2] = [540, 1100];
@@ -34,7 +35,7 @@ pub struct Group {
     pub(crate) stranger: Option<String>,
     /// Whether that is a whole ear tag, or is otherwise sure to be no listed animal's.
     pub(crate) is_apart: bool,
-    /// The row of the mother, whose young one it is.
+    /// The mother's row, for a young one that is named after her: "Kalb v. Nora".
     pub(crate) mother: Option<usize>,
 }
 
@@ -64,7 +65,8 @@ impl Group {
         {
             return Fit::No;
         }
-        // "Rinder" in one place are heifers, as no one says where all the cattle are.
+        // "Rinder" can mean heifers or all cattle. With a place, as in "Rinder Weide", it means
+        // heifers.
         let is_placed = self.label.is_some() || self.pen.is_some();
         let stage = self.class.stage.map(|stage| {
             if stage == Stage::MaidenOrAny && is_placed { Stage::Maiden } else { stage }
@@ -73,7 +75,7 @@ impl Group {
         let pen = match (&self.pen, &animal.pen) {
             (None, _) => Fit::Yes,
             (Some(wanted), Some(own)) => sure(wanted == own),
-            // Cows are not kept in numbered pens.
+            // A "Bucht" or "Box" holds young stock or pigs, so a cow with no pen is not in it.
             (Some(pen), None)
                 if pen.starts_with('b')
                     && Stage::Mother.fit(animal, calved, day) == Fit::Yes
@@ -108,7 +110,8 @@ impl Group {
             return if may_be_one(own, theirs) { Fit::Maybe } else { Fit::No };
         }
         let pen = compare(self.pen.as_deref(), other.pen.as_deref());
-        // One pen holds one kind of animal, whatever each text says of it.
+        // The same pen means the same animals, even if one text says "Ferkel" and the other
+        // "Jager".
         let is_same_pen = self.pen.is_some() && pen == Fit::Yes;
         let species = compare(self.class.species, other.class.species);
         let stage = match (self.class.stage, other.class.stage) {
@@ -131,7 +134,8 @@ impl Group {
     }
 }
 
-/// Without a list of the animals, a name can belong to any number, and a number to a longer one.
+/// Whether two texts may mean the same unlisted animal. Any name may go with any number, and a
+/// number may be part of a longer one.
 fn may_be_one(own: &str, theirs: &str) -> bool {
     let digits = |text: &str| text.matches(char::is_numeric).collect::<String>();
     match (digits(own), digits(theirs)) {
@@ -148,7 +152,8 @@ fn sure(holds: bool) -> Fit {
 }
 
 impl Stage {
-    /// A list gives today's category, and the dose may be older than her first calving.
+    /// Whether `animal` was at this stage on `day`. Her listed category is today's, so a cow may
+    /// still have been a heifer on a day before `calved`, her first known calving.
     pub(crate) fn fit(self, animal: &Traits, calved: Option<Date>, day: Date) -> Fit {
         use Stage::{Gelding, Maiden, MaidenOrAny, Mother, Sire, Suckling, Young};
         let (listed, age) = (animal.class.stage, animal.born.map(|born| (day - born).get_days()));

@@ -26,7 +26,7 @@ const SORTING: [&str; 9] = [
     "nutzung",
     "art",
 ];
-/// Fewer last digits are too often another number.
+/// An animal is found by the end of her tag only from so many digits on. Fewer match by chance.
 const FEWEST_LAST_DIGITS: usize = 3;
 
 /// An index of a collection of animals, by their rows.
@@ -36,12 +36,12 @@ pub struct Herd {
     by_name: HashMap<String, Vec<usize>>,
     /// By the four large digits of the tag, and by the farm's own number.
     by_number: HashMap<String, Vec<usize>>,
-    /// Each tag's digits from the end, sorted.
+    /// Each tag reversed, and sorted, to search by its last digits.
     backwards: Vec<(String, usize)>,
     labels: HashSet<String>,
     pens: HashMap<String, Option<&'static str>>,
     pub traits: Vec<Traits>,
-    /// Those that agents have written to, as the owner has them, but in the place where they now are.
+    /// The animals that agents have changed, by row, without those changes except for their place.
     pub as_owners: HashMap<usize, (Record, Traits)>,
     family: OnceLock<Family>,
 }
@@ -189,7 +189,7 @@ pub fn key_of(text: &str) -> String {
         .collect()
 }
 
-/// People leave the country out, and programs put its number in its place.
+/// A tag without its country, which people leave out and programs write as 756 in place of "CH".
 pub fn bare_tag(key: &str) -> &str {
     let coded = key.strip_prefix("756").filter(|_| key.len() == "756120123456789".len());
     key.strip_prefix("ch").or(coded).unwrap_or(key)

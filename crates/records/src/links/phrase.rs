@@ -1,5 +1,5 @@
-//! Reads which animals a text names. A cell names nothing else, so each of its words counts; in a
-//! sentence only what is surely an animal or a group does.
+//! Reads which animals a text names. In a table's cell for the animal, every word is taken to be
+//! about one. In a sentence, only what is surely an animal or a group counts.
 
 use jiff::civil::Date;
 use senn_core::text::is_one_of;
@@ -26,7 +26,7 @@ const PENS: &str = "bucht buchten box boxe boxen stall gruppe abteil iglu gruppe
     umtrieb durchgang posten serie halle mobil";
 /// The pens that "Bucht 1-4" may stand for.
 const MOST_PENS: u32 = 50;
-/// A young one is called after its mother for this many days.
+/// Up to this age in days, "Kalb v. Nora" can mean a calf of Nora's.
 const CALLED_AFTER_MOTHER: i32 = 365;
 
 /// The animals that a text names on a day.
@@ -34,7 +34,7 @@ const CALLED_AFTER_MOTHER: i32 = 365;
 pub struct Named {
     /// The rows of those that it surely means.
     pub sure: Vec<usize>,
-    /// The rows of those among which it means one, and it is never guessed which.
+    /// The rows of the candidates for an ambiguous name or number. None of them is preferred.
     pub maybe: Vec<usize>,
     /// Its groups, and the animals that are in no list.
     pub groups: Vec<Group>,
@@ -53,11 +53,11 @@ impl Named {
     }
 }
 
-/// A text as far as it can be read without a day.
+/// A text's mentions of animals, before a day decides which animals were there to be meant.
 #[derive(Clone, Debug, Default)]
 pub struct Phrase(Vec<Mention>);
 
-/// What stands between two commas.
+/// One animal or group in a text, usually what stands between two commas.
 #[derive(Clone, Debug, Default)]
 struct Mention {
     tagged: Option<usize>,
@@ -80,7 +80,8 @@ impl Phrase {
         Reader { herd, tokens: &tokens(text), is_cell: false }.read()
     }
 
-    /// For the links to mothers themselves.
+    /// Leaves "Kalb v. Nora" unresolved. Resolving it needs each animal's mother, so the links to
+    /// mothers are read with this.
     pub(super) fn without_young(mut self) -> Self {
         self.0.iter_mut().for_each(|mention| mention.mothers.clear());
         self
@@ -121,7 +122,8 @@ impl Mention {
                 rows.iter().copied().filter(|&row| holds(&animals[row])).collect()
             };
             let present = with(&|it| day.map_or(it.is_present(), |day| it.was_present_on(day)));
-            // One that was bought brings its past along.
+            // If none was there on that day, try those that came later: a bought animal may have
+            // treatments from before her arrival.
             let came_later = |it: &Record| {
                 it.is_present()
                     && it.date("birth_date").zip(day).is_none_or(|(born, day)| born <= day)
@@ -255,7 +257,7 @@ impl Reader<'_> {
             return;
         }
         mention.is_group |= mention.is_all && self.is_cell;
-        // "Kälber Palma + Dolly" are two calves, and the word beside a pen is only a remark.
+        // Beside a pen or "alle", an unknown word is a remark, and not an animal's name.
         if mention.group.pen.is_some() || mention.is_all {
             mention.called.take_if(|_| mention.named.is_empty() && !mention.group.is_apart);
         }
@@ -339,7 +341,8 @@ impl Reader<'_> {
             };
             mention.is_group |= word.is_plural;
             if !word.qualifier.is_empty() {
-                // "Galtkühe" are some cows, and only the farm's own words can tell which.
+                // "Galtkühe" are only some of the cows, unless the herd's list has that word as a
+                // label that tells which.
                 let is_some = label.is_none()
                     && word.is_milked().is_none()
                     && word.class.species == Some("cattle");
@@ -358,7 +361,7 @@ impl Reader<'_> {
             if (typed.starts_with(char::is_uppercase) || is_alone)
                 && !self.names_mother(at, mention)
             {
-                // "Mobilstall Nord" is not "Mobilstall Süd".
+                // Keep all words of a group's name: "Mobilstall Nord" is not "Mobilstall Süd".
                 match &mut mention.called {
                     Some(called) if mention.is_group && mention.named.is_empty() => {
                         *called = format!("{called} {key}")
@@ -401,7 +404,8 @@ impl Reader<'_> {
         lengths.map(|length| (length, tokens[..length].iter().map(|it| it.key.as_str()).collect()))
     }
 
-    /// "Kalb v. Nora", "Kiwi (v. Karin)" and "Vreni (Kalb Viola)".
+    /// Whether the token at `at` names a mother, as Nora in "Kalb v. Nora", Karin in "Kiwi (v.
+    /// Karin)" and Viola in "Vreni (Kalb Viola)".
     fn names_mother(&self, at: usize, mention: &Mention) -> bool {
         let is_young = mention.group.class.stage == Some(Stage::Suckling);
         let Some(before) = at.checked_sub(1) else { return false };

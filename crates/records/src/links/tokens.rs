@@ -22,7 +22,7 @@ pub struct Token<'a> {
     pub key: String,
 }
 
-/// Within brackets nothing parts two animals, and a date is no number.
+/// Splits `text`, and skips its dates. Inside brackets, a comma or "und" does not separate animals.
 pub fn tokens(text: &str) -> Vec<Token<'_>> {
     let (mut tokens, mut rest, mut depth) = (Vec::new(), text, 0);
     while let Some(first) = rest.chars().next() {

@@ -12,14 +12,15 @@ use super::values::Sample;
 use crate::links::classes::{ClassWord, Stage};
 use crate::release::terms::Heading;
 
-/// The least likeness of a heading whose values bear it out, and of one whose values cannot.
+/// The least likeness that a heading needs: if the column's values fit the field's type, and if
+/// they do not tell.
 const LEAST_LIKENESS: [f32; 2] = [0.4, 0.6];
-/// A word that people ask for a field with is a less sure heading than a declared one.
+/// The weight of a field's `asked` words, which are less sure as headings than its declared ones.
 const ASKED: f32 = 0.85;
 /// A heading with one of these is about another animal than its row's.
 const SIRES: [&str; 4] = ["vater", "stier", "bock", "eber"];
 const OTHER_RELATIVES: [&str; 2] = ["mutter", "kalb"];
-/// Fields that their values alone give away.
+/// Fields that a column's values can show without a matching heading, as addresses with "@" do.
 const TELLING: [&str; 8] =
     ["email", "phone", "sex", "direction", "tenure", "status", "category", "role"];
 
@@ -101,7 +102,8 @@ fn merit(sample: &Sample, field: &Field) -> Option<f32> {
     let fits = if sample.is_empty() { None } else { sample.fits(field) };
     let is_typed = fits == Some(true);
     let is_due = field.headings.iter().any(|declared| is_planned(declared));
-    // A farm's periods are read as such, and never as anything else.
+    // Withdrawal fields are never filled by a similar heading: `terms::Heading` reads those
+    // columns.
     let is_withdrawal = field.name.ends_with("_days") || field.name.ends_with("_release_date");
     let is_own = !is_relative(heading)
         || (matches!(field.name, "mother" | "animal" | "first_calving_date" | "last_calving_date")
@@ -119,7 +121,7 @@ fn merit(sample: &Sample, field: &Field) -> Option<f32> {
         .map(|it| (*it, 1.0))
         .chain(field.asked.split_whitespace().map(|it| (it, ASKED)));
     let declared: Vec<_> = declared.map(|(it, weight)| (Words::of(it), weight)).collect();
-    // "Mittel / Sorte" is either.
+    // Try each part of a heading such as "Mittel / Sorte" too.
     let readings = [heading.as_str()].into_iter().chain(heading.split('/')).map(Words::of);
     let likeness = readings.flat_map(|own| {
         declared.iter().map(move |(it, weight)| own.likeness(it, is_typed) * weight)
@@ -128,7 +130,7 @@ fn merit(sample: &Sample, field: &Field) -> Option<f32> {
     let holds_tags =
         matches!(field.name, "ear_tag" | "animal") && sample.has_tags() && !is_relative(heading);
     let is_telling = holds_tags || (is_typed && TELLING.contains(&field.name));
-    // Many columns hold years, and only the heading tells of what.
+    // Many columns hold years, so `crop_year` needs a closer match of its heading.
     let least =
         if field.name == "crop_year" { ASKED } else { LEAST_LIKENESS[usize::from(!is_typed)] };
     (likeness >= least || is_telling).then_some(likeness + if is_telling { 0.5 } else { 0.0 })

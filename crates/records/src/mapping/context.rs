@@ -8,11 +8,11 @@ use senn_tables::{ColumnKind, FileTable};
 use crate::links::classes::ClassWord;
 use senn_german::words;
 
-/// A table's names, the nearest first.
+/// The names that describe a table, nearest first: its titles, its sheet and its file.
 #[derive(Clone, Debug, Default)]
 pub struct Context {
     pub names: Vec<String>,
-    /// The latest day in the table that is no plan.
+    /// The latest date in the table, leaving out columns of planned ones.
     pub latest: Option<Date>,
 }
 
@@ -33,12 +33,12 @@ impl Context {
         &self.names[..self.names.len().saturating_sub(1)]
     }
 
-    /// What `read` makes of the nearest name that it makes anything of.
+    /// The first result that `read` gives for its names, nearest first.
     pub fn nearest<Found>(&self, read: impl Fn(&str) -> Option<Found>) -> Option<Found> {
         self.names.iter().find_map(|name| read(name))
     }
 
-    /// The one species that its nearest name with any has.
+    /// The species in the nearest name that has any, unless that name has several.
     pub fn species(&self) -> Option<&'static str> {
         let named = self.nearest(|name| {
             let all: Vec<_> =
@@ -53,7 +53,8 @@ impl Context {
         self.names.iter().flat_map(|name| days_in(name)).filter_map(|it| it.date()).max()
     }
 
-    /// The day that the table is as of: the one that its names give, or else its latest that is past.
+    /// The day that the table is as of, as in "Stand 2.1.2027": the one in its names, or else its
+    /// latest date. Days after `today` do not count.
     pub fn date(&self, table: &FileTable, today: Date) -> Option<Date> {
         let is_past = |day: &Date| *day <= today;
         let named = self.nearest(|name| {
@@ -72,7 +73,7 @@ fn days(table: &FileTable) -> impl Iterator<Item = Date> {
     dated.flat_map(|(at, column)| table.cells(at).filter_map(|cell| column.day(cell)))
 }
 
-/// The first of `topics` that `text` has a part of a word for.
+/// The first of `topics` that has one of its space-separated parts somewhere in `text`.
 pub fn topic<Topic: Copy>(text: &str, topics: &[(Topic, &str)]) -> Option<Topic> {
     let text = plain(text);
     topics.iter().find(|(_, parts)| parts.split(' ').any(|part| text.contains(part))).map(|it| it.0)

@@ -28,7 +28,7 @@ pub enum Role {
     LastName,
     /// A day on which a drug was given.
     Dose,
-    /// For how many days it was.
+    /// The length of a course of treatment, in days.
     Duration,
     /// A period or a release, of whatever produce its heading or its cells name.
     Withdrawal,
@@ -78,7 +78,7 @@ pub fn role_of(collection: Collection, heading: &str) -> Role {
             .filter(|_| area_unit_of(heading).is_some())
             .map(Role::Field)
     };
-    // Like "Absender/Empfänger".
+    // A heading such as "Absender/Empfänger" counts if both halves mean the same field.
     let either = || {
         let (one, other) = heading.split_once('/')?;
         known(one).filter(|role| Some(*role) == known(other))
@@ -95,7 +95,7 @@ pub fn is_known(heading: &str) -> bool {
             && Heading::of(heading).is_some_and(|it| it.is_explicit))
 }
 
-/// The ares in one of the unit that a heading names, as "Fläche in ha" does.
+/// Ares for each unit that a heading names: 100 for "Fläche in ha".
 pub fn area_unit_of(heading: &str) -> Option<Decimal> {
     // "Schlag ha" is an area, and "kg je ha" is not.
     if let [what, unit] = heading.split_whitespace().collect::<Vec<_>>()[..]
@@ -110,7 +110,7 @@ pub fn area_unit_of(heading: &str) -> Option<Decimal> {
     starts.into_iter().find_map(|start| area_unit(heading.strip_prefix(start)?))
 }
 
-/// The ares in one of `unit`.
+/// Ares for each `unit`: 100 for "ha".
 pub fn area_unit(unit: &str) -> Option<Decimal> {
     match letters(unit).as_str() {
         "a" | "are" | "aren" | "ares" => Some(Decimal::ONE),

@@ -12,7 +12,7 @@ const PLANS: [&str; 10] = [
     "termin", "plan", "soll", "naechst", "erwart", "voraus", "faellig", "berechn", "frist",
     "prognos",
 ];
-/// What each word costs that the declared heading does not explain.
+/// The penalty for each word of a heading that matches none of the declared heading's.
 const STRAY_WORD: f32 = 0.15;
 
 /// A heading's telling words, and the marker of its type.
@@ -41,7 +41,8 @@ impl Words {
         Self { words, marker }
     }
 
-    /// From 0 to 1. Where values bear it out, `is_typed`, a word may also start a compound.
+    /// At most 1, for the same words. With `is_typed`, the column's values fit the field, so a
+    /// looser match counts too, such as the start of a compound.
     pub fn likeness(&self, declared: &Self, is_typed: bool) -> f32 {
         let marks = match (self.marker, declared.marker) {
             (own, theirs) if own == theirs => 0.0,
@@ -63,7 +64,7 @@ impl Words {
         let is_explained =
             |word: &String| declared.words.iter().any(|it| alike(word, it, is_typed) > 0.0);
         let stray = self.words.iter().filter(|word| !is_explained(word)).count();
-        // Under "Arzneimittel", "Dosis" is a dose.
+        // The last word says what a column holds: "Arzneimittel Dosis" is the dose, not the drug.
         let ends_otherwise = self.words.last().is_some_and(|last| !is_explained(last));
         least - marks - STRAY_WORD * (stray as f32 + f32::from(ends_otherwise) / 2.0)
     }

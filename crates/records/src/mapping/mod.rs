@@ -41,7 +41,7 @@ pub struct Mapping {
 }
 
 impl Mapping {
-    /// The mapping of an uploaded table: as the owner has corrected it, or else as it appears to be.
+    /// An uploaded table's mapping: as the owner has corrected it, or else as it is recognised.
     pub fn propose(table: &FileTable, file_name: &str, corrections: &[Correction]) -> Option<Self> {
         let layout = layout(table);
         match corrections.iter().find(|correction| correction.layout == layout) {
@@ -61,7 +61,7 @@ impl Mapping {
         })
     }
 
-    /// The same, with the owner's word on some columns. `FIELD=VALUE` holds for every row.
+    /// Applies the owner's `HEADING=FIELD` corrections. `FIELD=VALUE` gives all rows that value.
     pub fn corrected(
         mut self,
         table: &FileTable,
@@ -143,7 +143,7 @@ impl Mapping {
         self.column(field).is_some()
     }
 
-    /// The columns that go to a field.
+    /// How many columns are recognised, and so do not go to `extra`.
     pub(crate) fn known(&self) -> usize {
         self.roles.iter().filter(|role| **role != Role::Extra).count()
     }
@@ -166,7 +166,7 @@ impl Mapping {
     }
 }
 
-/// The same for tables with the same headings, in any order and spelling.
+/// A digest of a table's headings, whatever their order and spelling. Corrections are kept by it.
 pub fn layout(table: &FileTable) -> Digest {
     let own = &table.columns[..table.columns.len() - usize::from(table.has_sections)];
     let mut headings: Vec<_> =

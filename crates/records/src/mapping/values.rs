@@ -124,7 +124,8 @@ impl<'a> Sample<'a> {
                     self.mostly(|text| digits(text).len() > 3)
                         && self.column.kind != ColumnKind::Date
                 }
-                // No list has every trade.
+                // Many trades are not among the roles, so three known ones are enough if they are
+                // over a quarter of the cells.
                 (Kind::Choice(_), "role") => {
                     let known = self.count(|text| choice::parse(field, text).is_some());
                     2 * known > self.cells.len() || (known > 2 && 4 * known > self.cells.len())

@@ -18,19 +18,20 @@ const DRY: [&str; 2] = ["trocken", "galt"];
 const SAYS_DRY: [&str; 6] =
     ["trocken", "galt", "galtkuh", "galtkuehe", "trockenstehend", "trockengestellt"];
 
-/// By the rows of the animals. Each list is sorted.
+/// Calvings and dryings-off, keyed by the animal's row. Each list is sorted by day.
 #[derive(Clone, Debug, Default)]
 pub struct Births {
     calved: HashMap<usize, Vec<Date>>,
     dried: HashMap<usize, Vec<Dried>>,
-    /// What each heading of the farm's own is about.
+    /// Caches, for each heading in `extra`, whether its column holds births or dryings-off.
     events: HashMap<String, Option<Event>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Dried {
     pub day: Date,
-    /// If not, `day` is only when a list said that she is dry.
+    /// Whether `day` is the day of drying off. If not, a list only calls her dry, and `day` is when
+    /// her record last changed.
     pub is_dated: bool,
 }
 
@@ -62,7 +63,7 @@ impl Births {
         births
     }
 
-    /// Takes what a work item tells of the animals in `rows`.
+    /// Notes the births and dryings-off that a work item gives for the animals in `rows`.
     pub fn note_work(&mut self, work: &Record, rows: &[usize]) {
         self.note_columns(work, rows);
         let event = match work.text("kind") {

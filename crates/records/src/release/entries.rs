@@ -22,7 +22,7 @@ const DRY_OFF: &str = "trockenst trockengest galtst trockenschutz tarissement as
     cepravin orbeninextra orbeseal benestermycin ubrostar";
 const DRY_OFF_MARKS: [&str; 5] = ["dc", "dry", "ts", "trocken", "galt"];
 
-/// A later day in a remark is no longer about that treatment.
+/// A date in a remark counts as a possible further dose only within so many days of the last one.
 const REMARKED_DAYS: i32 = 45;
 
 /// A farm's treatments, by the animals that they concern.
@@ -38,7 +38,8 @@ pub struct Entries {
     pub births: Births,
     /// Whether any entry has a period for milk.
     pub mentions_milk: bool,
-    /// Whether the owner has supplied any entry. What agents write makes no journal complete.
+    /// Whether the owner has supplied any treatment. Agents' treatments alone do not count as a
+    /// journal, since others may be missing.
     pub has_owners_row: bool,
 }
 
@@ -55,11 +56,11 @@ pub struct Entry {
     pub whom: Named,
     pub first_dose: Option<Date>,
     pub last_dose: Option<Date>,
-    /// The last dose, or else the day by which the row was there.
+    /// The day from which its periods count: the last dose, else the due date, else `latest_day`.
     pub day: Date,
-    /// For each produce.
+    /// Its periods and release dates, indexed by `Produce`.
     pub terms: [Vec<Term>; 4],
-    /// Those that do not say what they are for.
+    /// Periods that name no produce, as under a bare "Absetzfrist".
     pub unassigned: Vec<Term>,
     pub is_open: bool,
     pub is_dry_off: bool,
@@ -67,7 +68,7 @@ pub struct Entry {
     pub remarked: Option<Date>,
 }
 
-/// Reads withdrawal columns, and each heading only once.
+/// Caches what each heading in `extra` says about withdrawal.
 #[derive(Default)]
 struct Headings<'a>(HashMap<&'a str, Option<Heading>>);
 
@@ -76,7 +77,8 @@ impl Entries {
         Self::read(work, animals, animals.births().clone())
     }
 
-    /// The same without what the animals' own records tell, to learn only whom they name.
+    /// Like `of`, but without the calvings in the animals' records. For callers that need only the
+    /// animals that each entry names.
     pub fn without_herd(work: &Table, animals: &Table) -> Self {
         Self::read(work, animals, Births::default())
     }
@@ -130,8 +132,9 @@ impl Entries {
 }
 
 impl Entry {
-    /// A release date or a withdrawal period makes any row a treatment. Sprays have such a period
-    /// too, so then the row must name an animal. A cancelled one counts only if a dose was given.
+    /// None unless the record is a treatment. A release date or a withdrawal period makes any row
+    /// one. Sprays have waiting periods too, so a period in `extra` counts only if the row has the
+    /// kind `treatment` or names an animal. A cancelled treatment counts only if a dose was given.
     fn read<'a>(place: Place, record: &'a Record, headings: &mut Headings<'a>) -> Option<Self> {
         let mut terms = Produce::ALL.map(|produce| {
             let days =
@@ -193,8 +196,9 @@ impl Entry {
         }
     }
 
-    /// Whether `release` is still ahead on `day`, and after more than the day of the dose. An agent may
-    /// turn a doubt only into such a block: any other is a release.
+    /// Whether `release` is later than `day`, and later than the day after the dose. An agent may
+    /// replace a doubt only by such a block: a period that is over, or of 0 days, would free the
+    /// animal.
     pub fn withholds_until(&self, release: Date, day: Date) -> bool {
         release > day.max(self.day.saturating_add(1.day()))
     }
@@ -210,7 +214,8 @@ impl Entry {
     }
 }
 
-/// A dose whose date cannot be read was given by the day on which its row came, or one that it names.
+/// The latest day on which an undated dose can have been given: the day on which its record last
+/// changed, or a later one in its other cells.
 fn latest_day(record: &Record) -> Date {
     let noted = record.updated_at.date_in_zurich();
     let days =
@@ -254,7 +259,8 @@ impl Record {
 }
 
 impl Named {
-    /// A journal for pigs names no cow, even if one has that name.
+    /// Narrows it to the journal's `species`: in a journal for pigs, "Berta" is the sow if a cow
+    /// has that name too.
     fn of_species(mut self, species: Option<&'static str>, herd: &crate::links::Herd) -> Self {
         let Some(species) = species else {
             for group in &mut self.groups {
@@ -270,7 +276,8 @@ impl Named {
                 self.sure.append(&mut self.maybe);
             }
         }
-        // One of theirs may have a cow's number, and be in no list.
+        // Only animals of another species match, so it may mean an unlisted one with the same name
+        // or number.
         if !self.sure.iter().chain(&self.maybe).all(fits) {
             self.groups.push(Group { is_part: true, ..Group::default() });
         }

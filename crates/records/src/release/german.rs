@@ -1,4 +1,4 @@
-//! Verdicts in German. The verdict comes first, then its sum, then any doubt.
+//! Verdicts in German: the status first, then how its date was worked out, then any doubt.
 
 use jiff::civil::Date;
 use senn_core::agent::{Release, ReleaseStatus, Verdict as Told};
@@ -16,7 +16,7 @@ use crate::links::classes::Stage;
 use crate::{Record, ear_tag};
 use senn_german::calendar::day;
 
-/// The doubts that one sentence names.
+/// The most doubts that one sentence names.
 const DOUBTS_NAMED: usize = 3;
 const QUOTED_CHARS: usize = 120;
 
@@ -109,7 +109,7 @@ impl<'a> Verdict<'a> {
         })
     }
 
-    /// Whether it says nothing that `other` does not, as that on organs mostly adds nothing to meat.
+    /// Whether it adds nothing to `other`. The verdict on organs usually repeats that on meat.
     pub fn repeats(&self, other: &Self) -> bool {
         (self.status(), self.is_certain()) == (other.status(), other.is_certain())
             && (self.blocks.is_empty() || self.free_from() == other.free_from())
@@ -274,7 +274,7 @@ fn line(text: &str) -> String {
 }
 
 impl Group {
-    /// What to call it where its own text is not at hand.
+    /// A name such as "Bucht 4" or "Kälber", for when the journal's own wording is not at hand.
     pub(crate) fn name(&self) -> String {
         if let Some((initial, number)) = self.pen.as_ref().and_then(|pen| pen.split_at_checked(1)) {
             let word = ["Bucht", "Stall", "Gruppe", "Abteil", "Iglu", "Herde"]

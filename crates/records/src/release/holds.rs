@@ -1,4 +1,5 @@
-//! Only the owner makes a verdict milder. What a change would end is copied, and counts on.
+//! Only the owner's confirmation ends a block early. When a change to the records would end one,
+//! the treatment or calving behind it is copied into a hold, which goes on blocking.
 
 use std::collections::HashMap;
 
@@ -20,11 +21,11 @@ use senn_german::fold;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Hold {
     pub(crate) record: Record,
-    /// The animals that it stays with. Without any, it is about those that its text names.
+    /// The animals that it blocks. If there are none, it blocks those that its record's text names.
     pub(crate) animals: Vec<Pinned>,
 }
 
-/// An animal, whatever becomes of her record.
+/// An animal by id, tag and name, so that a hold finds her after her record is changed or deleted.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Pinned {
     id: RecordId,
@@ -42,8 +43,9 @@ impl Hold {
         Self { record, animals: vec![pin(animal)] }
     }
 
-    /// A treatment without periods that a document told of, about `animal` or else those `called` so.
-    /// It names no file and quotes nothing, as it is told to callers who may not read documents.
+    /// Stands in for a removed document's mention of a treatment: one without periods, of `animal`
+    /// or else of the group `called` so. It names no file and quotes nothing, as callers who may
+    /// not read documents see it too.
     pub(super) fn of_note(
         (called, animal): (&str, Option<&Record>),
         day: Date,
@@ -55,7 +57,7 @@ impl Hold {
         Self { record, animals: Vec::from_iter(animal.map(pin)) }
     }
 
-    /// What the owner confirms it by.
+    /// The name that `senn confirm` takes, such as "Bella: Mastitis 03.01.2027".
     pub fn name(&self) -> String {
         let record = &self.record;
         let date = record.day().map(|date| format!(" {}", day(date))).unwrap_or_default();
@@ -76,7 +78,7 @@ impl Hold {
             };
             let rows = [animals.row(*id), by_tag()];
             named.sure.extend(rows.into_iter().flatten());
-            // Her record may be gone, or bear another's name now.
+            // If neither her id nor her tag is found, the hold may concern any animal of her name.
             let called = name
                 .as_deref()
                 .map(fold)
@@ -141,7 +143,8 @@ struct Keeper<'a> {
     new: &'a Journal<'a>,
     successors: HashMap<RecordId, Treatment<'a>>,
     holds: Vec<Hold>,
-    /// Where each treatment's hold is, for its animals and for its text.
+    /// The index in `holds` for each treatment. The flag tells a hold that is pinned to animals
+    /// from one that goes by its text.
     places: HashMap<(Place, bool), usize>,
     now: Time,
     ids: &'a Ids,
@@ -162,7 +165,7 @@ impl Keeper<'_> {
             match (block.treatment, block.sum, animal) {
                 (Some(treatment), ..) => {
                     let hold = self.hold(treatment, animal);
-                    // A release that followed from a calving must not move with it.
+                    // Store the release as a date, so that changing the calving cannot move it.
                     if let Sum::Calving(..) = block.sum {
                         let release = block.release.max(hold.record.date(was.produce.date_field()));
                         hold.record.set(was.produce.date_field(), release.map(Value::Date));
@@ -171,11 +174,12 @@ impl Keeper<'_> {
                 (None, Sum::Colostrum(calved), Some(animal)) => {
                     self.holds.push(Hold::of_calving(animal, calved, self.now, self.ids))
                 }
-                // Dry without a drug is no withdrawal.
+                // A dry period without a drug is no withdrawal, and gets no hold.
                 _ => {}
             }
         }
-        // Filling in what a row lacked settles its doubt. Removing the row, or her from it, does not.
+        // Completing a row settles its doubt. Deleting the row, or giving it to another animal,
+        // does not, and makes a hold.
         for doubt in &was.doubts {
             let Doubt::Row(treatment, flaw) = doubt else { continue };
             let successor = self.successors.get(&treatment.record.id).filter(|_| {
@@ -199,12 +203,13 @@ impl Keeper<'_> {
         }
     }
 
-    /// A group may have no records, and so is compared by itself.
+    /// Compares the verdicts on the groups that a treatment names, whose animals may be in no list.
     fn compare_groups(&mut self, treatment: Treatment) {
         let successor = self.successors.get(&treatment.record.id).copied();
         for group in &treatment.entry.whom.groups {
             let subject = Subject::Group(group.clone(), String::new());
-            // An unknown animal that turns out to be a known one takes its block along.
+            // If a row about an unlisted animal now matches a listed one, the block moves to her
+            // and needs no hold.
             let is_identified = group.is_part
                 && successor.is_some_and(|it| {
                     !it.entry.whom.sure.is_empty() || !it.entry.whom.maybe.is_empty()
@@ -243,7 +248,7 @@ impl Keeper<'_> {
         let is_pinned = animal.is_some() || !earlier.is_empty();
         let at = *self.places.entry((treatment.entry.place, is_pinned)).or_insert_with(|| {
             let record = Record { sources: Vec::new(), ..treatment.record.clone() };
-            // Those whose records are gone are in no verdict that could bring them here.
+            // Carry over the animals whose records were deleted: `compare` sees only listed ones.
             let gone = earlier.iter().filter(|it| self.old.animals.row(it.id).is_none());
             self.holds.push(Hold { record, animals: gone.cloned().collect() });
             self.holds.len() - 1

@@ -1,4 +1,4 @@
-//! The one function that decides.
+//! Works out the verdict on an animal or a group for one day.
 
 use std::collections::HashSet;
 
@@ -22,11 +22,12 @@ use senn_german::stem;
 use senn_german::words;
 
 const NO_JOURNAL: &str = "Es ist kein Behandlungsjournal erfasst";
-/// More rows that may be hers add nothing to a doubt.
+/// The most doubts that a verdict takes from rows that only may be about the animal.
 const MOST_POSSIBLE: usize = 5;
 /// A list that calls a cow dry is out of date if she has calved within so many days before it.
 const STALE_DRY_DAYS: i32 = 70;
-/// No row matters for longer after its dose and its last release.
+/// So many days after its dose, a finished row whose release is past is left out of lists, and
+/// raises no doubt as one that may be hers.
 const HORIZON_DAYS: i32 = 365;
 
 /// Whom a verdict is about.
@@ -62,7 +63,7 @@ impl Subject {
     }
 }
 
-/// A farm's treatments, calvings and papers, held against one day.
+/// A farm's treatments, calvings and papers, from which verdicts for one day are worked out.
 pub struct Journal<'a> {
     pub(super) animals: &'a Table,
     pub(super) work: &'a Table,
@@ -91,7 +92,7 @@ impl Farm {
 }
 
 impl<'a> Journal<'a> {
-    /// The day that it is held against.
+    /// The day that its verdicts are for.
     pub fn on(&self) -> Date {
         self.on
     }
@@ -106,8 +107,8 @@ impl<'a> Journal<'a> {
         self.exists() || !self.entries.all.is_empty()
     }
 
-    /// Whether it can answer with `standings`. A block that was left standing outlasts its journal,
-    /// and what agents have written tells only of their own patients.
+    /// Whether `standings` may be given as an answer. Without a journal they may only if a hold is
+    /// left, or if they show a block or a doubt from a treatment that an agent wrote.
     pub fn can_tell_of<'s>(&self, standings: impl IntoIterator<Item = &'s Standing<'s>>) -> bool {
         let mut verdicts = standings.into_iter().flat_map(|standing| &standing.verdicts);
         self.exists()
@@ -141,7 +142,8 @@ impl<'a> Journal<'a> {
             |it| matches!(it, Subject::Group(group, _) if group.pen.is_none() && !group.is_part),
         ) {
             let words: Vec<_> = words(question).into_iter().map(fold).collect();
-            // A farm's own numbers are short, and count unless they are a day or an amount.
+            // A stall number such as "25" names an animal, unless a month, "Tage" or a kind of
+            // animal follows, as in "25 Kühe".
             let is_number = |at: &usize| {
                 words[*at].len() > 1
                     && words.get(at + 1).is_none_or(|next| {
@@ -292,13 +294,13 @@ impl<'a> Journal<'a> {
             _ if !animal.was_present_on(day) => Fit::No,
             fit => fit,
         };
-        // Where only the owner's word makes her one of them, she may be.
+        // If she belongs to the group only without an agent's changes, that counts as `Maybe`.
         let fits = self.views(row).map(fit).zip([Fit::Yes, Fit::Maybe]);
         fits.map(|(fit, most)| fit.min(most)).fold(Fit::No, Fit::max)
     }
 
-    /// An animal as she is stored, and then as the owner has her if agents have written to her. What
-    /// an agent says of her takes her out of no list, no group and no doubt.
+    /// An animal as she is stored, and then without agents' changes if there are any. Callers check
+    /// both, so that an agent's write cannot take her out of a list, a group or a doubt.
     pub(super) fn views(
         &self,
         row: usize,
@@ -308,8 +310,8 @@ impl<'a> Journal<'a> {
         [(&self.animals.records()[row], &herd.traits[row])].into_iter().chain(owners)
     }
 
-    /// Whether a treatment blocks her milk, be she milked or not. Only the owner's word that she is
-    /// male, young or of another species makes that moot.
+    /// Whether a treatment blocks her milk, even if she is not milked. False if the owner's records
+    /// have her as male, young or of a species without milk.
     pub(super) fn has_milk_block(&self, subject: &Subject) -> bool {
         let Subject::Animal(row) = *subject else { return false };
         let may_have_milk = self.animals.records()[row].is_only_by_agents()
@@ -387,7 +389,8 @@ impl<'a> Journal<'a> {
         }
     }
 
-    /// Namesakes are each answered. One that has left counts only if no other has that name.
+    /// The subjects that `phrase` names. A shared name gives each animal that has it; one that has
+    /// left counts only if no present one has that name.
     fn subjects(&self, phrase: &Phrase, text: &str) -> Vec<Subject> {
         let (herd, animals) = (self.animals.herd(), self.animals.records());
         let named = phrase.on(herd, animals, Some(self.on).filter(|on| *on < self.today));
@@ -420,7 +423,7 @@ impl<'a> Journal<'a> {
         found
     }
 
-    /// "Bucht 4" is a pen of pigs if the journal has it so.
+    /// Gives a pen such as "Bucht 4" the species that the journal last had in it.
     fn as_in_journal(&self, mut group: Group, text: &str) -> Subject {
         let known =
             self.entries.loose.iter().rev().flat_map(|&at| &self.entries.all[at].whom.groups);

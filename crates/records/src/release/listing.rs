@@ -27,8 +27,8 @@ impl<'a> Journal<'a> {
         Standing { subject, verdicts }
     }
 
-    /// The same as a person wants to hear it: without milk that is not milked, and with organs only
-    /// if they are asked for or wait longer than meat.
+    /// Like `standing`, but trimmed for an answer: no milk of an animal that is not milked, and
+    /// organs only if they are asked for or their verdict differs from that on meat.
     pub fn telling(&self, subject: Subject, asked: &[Produce]) -> Standing<'a> {
         let is_milked = self.patient(&subject).may_be_milked || self.has_milk_block(&subject);
         let mut standing = self.standing(subject, asked);
@@ -45,8 +45,8 @@ impl<'a> Journal<'a> {
         standing
     }
 
-    /// Those within any of `groups`, or else on the whole farm, that are blocked or uncertain for any
-    /// of `asked`, or else for anything that they give.
+    /// Those within any of `groups`, or else on the whole farm, that are blocked or uncertain for
+    /// any of `asked`, or else for anything that they give.
     pub fn withheld(&self, groups: &[Group], asked: &[Produce]) -> Vec<Standing<'a>> {
         let (running, mut subjects) = self.running();
         let mut seen = HashSet::new();
@@ -80,8 +80,8 @@ impl<'a> Journal<'a> {
         members.map(|(_, animal)| animal.id).collect()
     }
 
-    /// The entries about groups that block or raise a doubt, and those groups. Most such rows are
-    /// over, and each would else be held against each animal.
+    /// The entries about groups that block or raise a doubt, and those groups. Most such entries
+    /// are over, so finding the rest once saves checking each against every animal.
     pub(super) fn running(&self) -> (Vec<usize>, Vec<Subject>) {
         let (mut running, mut subjects) = (self.recent.clone(), Vec::new());
         running.retain(|&at| {
@@ -107,8 +107,8 @@ impl<'a> Journal<'a> {
         (running, subjects)
     }
 
-    /// The rows of all animals that the records may withhold anything of, while these entries about
-    /// groups are `running`.
+    /// The rows of the animals that may be blocked or in doubt: those with entries or births of
+    /// their own, or all of them if any entry about a group is `running`.
     pub(super) fn concerned(&self, running: &[usize]) -> BTreeSet<usize> {
         match running {
             [] => self
@@ -126,7 +126,7 @@ impl<'a> Journal<'a> {
     fn runs(&self, at: usize, subject: &Subject, produce: Produce) -> bool {
         let mut verdict = Verdict::new(produce, self.on);
         let treatment = self.treatment(&self.entries.all[at]);
-        // Its animals may be milked or not, whatever it is called.
+        // A group's name does not show whether its animals are milked, so try both.
         for may_be_milked in [true, false] {
             let patient = Patient { calvings: &[], may_be_milked };
             match subject {
@@ -139,7 +139,8 @@ impl<'a> Journal<'a> {
         verdict.is_withheld()
     }
 
-    /// One that has left without a date may only be missing from a list.
+    /// Whether she belongs in a list for this day. One that is `departed` without a date does: she
+    /// may only have been missing from an import.
     fn is_listed(&self, animal: &Record) -> bool {
         let may_be_there =
             animal.text("status") == Some("departed") && animal.date("departure_date").is_none();
@@ -181,7 +182,7 @@ impl<'a> Journal<'a> {
     ) -> Option<Standing<'a>> {
         let is_said_milked =
             matches!(subject, Subject::Animal(row) if self.is_milked(row) == Some(true));
-        // On a farm that shows no sign of milking, nobody wonders about milk unless they ask.
+        // Leave milk out on a farm that shows no sign of milking, unless it is asked for.
         let has_milk =
             asked.contains(&Produce::Milk) || self.entries.mentions_milk || is_said_milked;
         // A list may call a cow "not milked" only because her milk is blocked.

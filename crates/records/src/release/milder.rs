@@ -1,5 +1,5 @@
-//! Whether an agent's write makes a verdict milder. Holds let a change settle a doubt, or end a dry
-//! period without a drug; an agent may not.
+//! Whether an agent's write makes a verdict milder. This is stricter than `holds`, which lets the
+//! owner settle a doubt, or end a dry period without a drug. An agent may do neither.
 
 use jiff::civil::Date;
 use senn_core::Problem;
@@ -39,8 +39,9 @@ pub fn is_any_milder(
     }))
 }
 
-/// Of the `calvings` that the write adds, only one that is news ends a dry period. An older one would
-/// also take away the days that follow it.
+/// Whether `is` keeps every block and doubt of `was`. Of the `calvings` that the write adds, only
+/// one of the last `SLACK_DAYS` may end a dry period: backdating one would also skip the days for
+/// which milk is blocked after it.
 fn is_as_strict(
     was: &Verdict,
     is: &Verdict,

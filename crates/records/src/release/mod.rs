@@ -1,8 +1,9 @@
 //! When milk, meat, organs and eggs are released. Nothing else may work this out.
 //!
-//! The work items are read once into `entries`, each with its `terms` and its animals. A [`Journal`]
-//! holds those, the `births` and the farm's `papers` against one day, and gives a [`Verdict`] for an
-//! animal or a group. `holds` keep the blocks that a change to the records would have ended.
+//! The work items are read once into `entries`, each with its `terms` and its animals. A
+//! [`Journal`] holds those, the `births` and the farm's `papers` against one day, and gives a
+//! [`Verdict`] for an animal or a group. `holds` keep the blocks that a change to the records would
+//! have ended.
 
 mod births;
 mod entries;

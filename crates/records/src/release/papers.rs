@@ -31,7 +31,7 @@ const BLOCKS: [&str; 8] = [
     "kanne",
     "separat",
 ];
-/// What a block forbids, after a negation.
+/// Parts of the words that state a block when they follow a negation: "nicht in den Tank".
 const DELIVERY: [&str; 7] = ["tank", "liefer", "schlacht", "metzg", "frei", "kaeserei", "chaesi"];
 /// After a number, these are a dose, whatever the drug is called.
 const DOSES: [&str; 2] = ["ml", "inj"];
@@ -66,7 +66,7 @@ const DRUGS: [&str; 26] = [
 ];
 const NEGATIONS: &str = "kein keine keiner keinen nicht ohne nie ned nid noed";
 const SAYS_NO: &str = "nein keine 0 -";
-/// A word of a product's name that is shorter, or one of these, is no drug's name.
+/// Words in a product's name that are shorter, or among the `FORMS`, do not identify the drug.
 const SHORTEST_DRUG: usize = 5;
 const FORMS: &str =
     "extra forte salbe spray pulver paste tabletten bolus loesung injektor injektoren";
@@ -120,12 +120,12 @@ struct Assertion {
     drugs: Vec<String>,
     is_block: bool,
     days: Vec<Date>,
-    /// Whether it or its paper has a day. If not, it may be older than its upload.
+    /// Whether it or its paper has a date. If not, it may tell of any time before the upload.
     is_dated: bool,
 }
 
 impl<'a> Reading<'a> {
-    /// For so many days a note counts.
+    /// A note raises a doubt for so many days.
     pub const DAYS: i32 = 60;
 
     /// For `journal`, which is held against today.
@@ -156,7 +156,8 @@ impl<'a> Reading<'a> {
         let (herd, animals) = (self.journal.animals.herd(), self.journal.animals.records());
         let named = |text: &str| {
             let mut named = Phrase::of_sentence(herd, text).on(herd, animals, None);
-            // "Kühe behandeln" is advice, and "alle Kühe" or "Bucht 2" tells of this farm.
+            // A group counts only if it is a pen, or has "alle" and a day: "Kühe behandeln" is
+            // general advice, but "heute alle Kühe behandelt" reports a treatment.
             let has = |listed| words(&plain(text)).iter().any(|word| is_one_of(listed, word));
             let is_dated = !days_in(text).is_empty() || has("heute gestern vorgestern");
             named.groups.retain(|it| {
@@ -250,7 +251,7 @@ impl<'a> Reading<'a> {
                 {
                     (says, assertion.is_block) = (true, true);
                 }
-                // Hooves are treated too.
+                // The heading "Behandlung:" alone shows no drug, since hoof trimming has it too.
                 let is_heading = is_row && *word == "behandlung" && text.contains("behandlung: ");
                 if is_heading || words[at.saturating_sub(2)..at].iter().any(is_negation) {
                     continue;
@@ -266,7 +267,8 @@ impl<'a> Reading<'a> {
                     || self.drugs.contains(*word)
                     || DRUGS.iter().any(|part| word.contains(part));
             }
-            // A row's other dates are births and the like.
+            // In a row, take dates only from the cells on the drug and from the row's own date.
+            // Others are dates of birth and the like.
             if says
                 || !is_row
                 || text.split(':').next().is_some_and(|heading| {
@@ -294,7 +296,8 @@ impl<'a> Reading<'a> {
         let dated = [told]
             .into_iter()
             .chain(cells().filter(|it| it.contains("datum: ") && !it.starts_with("geb")));
-        // An earlier calving ends its eight days sooner, so it explains no day that a note names.
+        // If the note names the day, an earlier recorded calving does not account for it: its eight
+        // days would end too soon.
         let (day, earliest) = match dated.flat_map(days_in).next() {
             Some(day) => (day.nearest(written)?, 0),
             None => (told.contains("hat ").then_some(written)?, -SLACK_DAYS),
@@ -353,7 +356,8 @@ impl<'a> Reading<'a> {
             }
             Subject::Group(..) => &[],
         };
-        // That all were wormed does not explain why one has had some drug.
+        // A group's treatment, such as worming all cows, does not account for a note that only says
+        // that one animal was treated.
         let is_vague = matches!(subject, Subject::Animal(_))
             && assertion.drugs.is_empty()
             && !assertion.is_block
@@ -363,7 +367,8 @@ impl<'a> Reading<'a> {
             .chain(journal.recent.iter().filter(|_| !is_vague))
             .map(|&at| &journal.entries.all[at]);
         let is_then = |entry: &&Entry| {
-            // Someone who says that she is blocked may say so for as long as she is.
+            // A note on a block, or an undated one, may be from any day up to the release. Any
+            // other must be from the days of the doses.
             let end = if assertion.is_block || !assertion.is_dated {
                 entry.last_release().unwrap_or(entry.day)
             } else {
@@ -373,7 +378,8 @@ impl<'a> Reading<'a> {
                 ..=end.max(entry.day.saturating_add(slack)))
                 .contains(&day)
         };
-        // An agent may turn a note's doubt into a block, and not into a release.
+        // An agent's treatment accounts for a note only if all its periods were still running when
+        // it was written. Otherwise an agent could free an animal by recording one.
         let is_vouched_for = |entry: &&Entry| {
             let record = journal.treatment(entry).record;
             let terms = entry.terms.iter().flatten().chain(&entry.unassigned);
@@ -392,7 +398,8 @@ impl<'a> Reading<'a> {
                 .flat_map(drug_words)
                 .any(|it| it == *drug)
         };
-        // A note's day must be one of the journal's, or it could be a longer block on milk.
+        // The day on which a note ends a block must match one of the journal's releases, or lie
+        // before them all. One between those of milk and meat may be a longer block on milk.
         let is_release = |until: Date| {
             let terms = hers.iter().flat_map(|entry| {
                 Produce::ALL
@@ -408,7 +415,8 @@ impl<'a> Reading<'a> {
     }
 }
 
-/// A row without the figures that are no animal's number, lest 4651 eggs be taken for a cow.
+/// A row without its short figures, unless their heading names an animal. Otherwise "Eier: 4651"
+/// would name the cow with that number.
 fn without_figures(row: &str) -> String {
     let is_figure = |cell: &&str| {
         cell.rsplit_once(": ").is_some_and(|(heading, value)| {
@@ -432,7 +440,7 @@ fn drug_words(product: &str) -> Vec<String> {
             && word.chars().all(char::is_alphabetic)
             && !is_one_of(FORMS, word)
     };
-    // What follows a name tells its form or how it was given.
+    // Take only the first name of each product: later words give its form or how it was given.
     product
         .split(['+', ',', '/', '&'])
         .flat_map(|it| it.split(" und "))

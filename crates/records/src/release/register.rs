@@ -1,4 +1,4 @@
-//! The treatment journal as an inspector reads it, with the entries of SR 812.212.27, Art. 28 para. 1.
+//! The treatment journal for an inspector, with the entries of SR 812.212.27, Art. 28 para. 1.
 
 use jiff::civil::Date;
 use senn_core::withdrawal::Produce;

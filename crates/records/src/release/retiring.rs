@@ -1,5 +1,5 @@
-//! A document that is deleted or replaced takes no doubt with it. Each becomes a hold, before the
-//! document goes.
+//! Deleting or replacing a document must not end a doubt that it raised. So each such doubt becomes
+//! a hold before the document goes.
 
 use std::sync::Arc;
 
@@ -22,7 +22,7 @@ pub struct Note {
     pub id: DocumentId,
     /// Its Markdown.
     pub text: Bytes,
-    /// What it says of itself.
+    /// Its title, date and the like.
     pub about: About,
 }
 
@@ -109,7 +109,7 @@ impl Retiring {
             text,
             score,
         };
-        // A successor's sheets are taken to feed as they did.
+        // Assume that the new version's sheets feed the same collections as the old one's.
         let gate = Gate { document: note.id, ..self.gate.clone() };
         reading.hints_in(&Index::new(segments, &Default::default())?, &[gate], passage)
     }
@@ -131,7 +131,7 @@ impl Retiring {
 }
 
 impl Hint {
-    /// Drops those whom `later` leaves in the same doubt for at least as long.
+    /// Drops the animals and groups about which `later` raises the same doubt for at least as long.
     fn leave_to(&mut self, later: &Self) {
         if later.is_birth == self.is_birth && later.day >= self.day {
             let is_left =

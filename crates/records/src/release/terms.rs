@@ -5,14 +5,15 @@ use senn_core::text::{is_one_of, plain};
 use senn_core::withdrawal::{Produce, names_period};
 use senn_tables::values::{date, is_dash};
 
-/// Short for a period, beside a produce or in a journal.
+/// Words and abbreviations that mark a period in a heading, as in "WZ Milch" or "Fleisch Tage".
 const PERIOD_SIGNS: &str =
     "af wz wf absetz absetzen frist fristen karenz sperre warten tage tg delai attente attesa";
 const RELEASE_STARTS: [&str; 6] = ["frei", "gesperrt", "sperr", "liefer", "abliefer", "schlacht"];
-/// A column of these is about yield.
+/// A heading with one of these, such as "Milch kg", is about yield and not about withdrawal.
 const QUANTITIES: &str = "kg l liter menge stk stueck fr chf leistung";
 const NONE: &str = "keine kein null nein ohne";
-/// All else that a period may be written with. Any other word may change what its number means.
+/// Words that may stand beside a period without changing it. An unknown word, as in "4 doppelt",
+/// makes the period unreadable.
 const FILLERS: &str =
     "n nach dem der ca bis und u je fuer min mind letzter letzten gabe behandlung";
 /// No withdrawal lasts longer, and so a larger number is something else.
@@ -34,11 +35,12 @@ pub enum Term {
 pub struct Heading {
     /// In the order in which it names them.
     pub produce: Vec<Produce>,
-    /// Whether it says so itself, unlike "Milch", which does only in a journal.
+    /// Whether the heading itself speaks of withdrawal, as "Absetzfrist Milch" does. A bare "Milch"
+    /// means a period only in a journal.
     pub is_explicit: bool,
     /// Whether a date in it is the last blocked day, and not the first free one.
     is_until: bool,
-    /// The days in one of its numbers.
+    /// Days for each unit of its numbers: 1/24 for "WZ Milch (h)".
     unit: f64,
 }
 
@@ -122,7 +124,7 @@ impl Heading {
         }
     }
 
-    /// A dash among them is none.
+    /// The terms in a cell, in order. A dash for a missing one, as in "- / 10", gives `None`.
     fn terms(&self, cell: &str, words: &[&str]) -> Vec<Option<Term>> {
         if is_dash(cell) {
             return Vec::new();
@@ -187,7 +189,8 @@ impl Term {
     }
 }
 
-/// Words and numbers, and a dash where it stands for one.
+/// Splits a cell into words and numbers. A dash is kept only where it stands for a missing period,
+/// as in "- / 10".
 fn words(text: &str) -> Vec<&str> {
     let (mut words, mut rest) = (Vec::new(), text);
     while let Some(start) = rest.find(|it: char| it.is_alphanumeric() || it == '-') {
@@ -222,7 +225,7 @@ fn words(text: &str) -> Vec<&str> {
     words
 }
 
-/// A single letter counts only where a period is surely meant.
+/// The produce that `words` name. Initials such as "M" and "F" count only with `takes_initials`.
 fn produce_in(words: &[&str], takes_initials: bool) -> Vec<Produce> {
     let named = |word: &&str| match *word {
         "m" | "mi" if takes_initials => Some(Produce::Milk),
@@ -242,7 +245,8 @@ fn produce_in(words: &[&str], takes_initials: bool) -> Vec<Produce> {
     produce
 }
 
-/// "Schlachtfreigabe" is about the act, and "Schlachtgewicht" is not.
+/// Whether a word means slaughter itself, as "Schlachtfreigabe" does and "Schlachtgewicht" does
+/// not.
 fn is_slaughter(word: &str) -> bool {
     word.strip_prefix("schlacht").is_some_and(|rest| {
         rest.len() <= "ungen".len()

@@ -10,11 +10,12 @@ use super::papers::Hint;
 use super::terms::Term;
 use crate::Record;
 
-/// No milk is delivered in the first eight days after calving (SR 916.351.021.1, Art. 10 para. 1 g).
+/// No milk is delivered for eight days after calving (SR 916.351.021.1, Art. 10 para. 1 g).
 pub const COLOSTRUM_DAYS: i32 = 8;
-/// After so many days dry without a recorded calving, it is likelier that one went unrecorded.
+/// After so many days dry without a recorded calving, the calving has probably gone unrecorded. The
+/// dry period then no longer blocks; after a dry-off product it leaves a doubt.
 pub const LONGEST_DRY_DAYS: i32 = 150;
-/// And after so many, that is only mentioned.
+/// So many days after the dose, that doubt is only mentioned, and no longer changes the status.
 const FORGOTTEN_DRY_DAYS: i32 = 365;
 /// A treatment that is planned for later than this has no dose yet.
 const PLANNED_DAYS: i32 = 30;
@@ -27,7 +28,7 @@ pub struct Verdict<'a> {
     pub(super) on: Date,
     /// The blocks that run, the one that ends last first.
     pub(super) blocks: Vec<Block<'a>>,
-    /// The treatment that ended last, and the calving if that ended later.
+    /// Of the blocks that are over, the last from a treatment and the last from a calving.
     pub(super) ended: [Option<Block<'a>>; 2],
     pub(super) doubts: Vec<Doubt<'a>>,
     /// A doubt that is too old to count.
@@ -49,14 +50,14 @@ pub struct Block<'a> {
     pub sum: Sum,
 }
 
-/// How a release follows.
+/// How a block's release was worked out, which its sentence explains.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sum {
-    /// The last dose, so many days, and one.
+    /// The last dose, plus so many days, plus one.
     Dose(i32),
     /// The journal gives the date.
     Given,
-    /// The calving after drying off, so many days, and one.
+    /// The calving after drying off, plus so many days, plus one.
     Calving(Date, i32),
     /// She is dry since that day, with so many days to come after calving.
     Dry(Option<Date>, Option<i32>),
@@ -87,7 +88,7 @@ pub enum Flaw {
     UnclearAnimal(Option<Date>),
 }
 
-/// What bears on a treatment's meaning for one animal.
+/// What a treatment's effect depends on in the animal.
 #[derive(Clone, Copy)]
 pub struct Patient<'a> {
     pub calvings: &'a [Date],
@@ -147,7 +148,7 @@ impl<'a> Verdict<'a> {
 
     pub(super) fn add_block(&mut self, block: Block<'a>) {
         if block.release.is_none_or(|release| self.on < release) {
-            // Of two that end together, a treatment tells more.
+            // Of two that end on the same day, the treatment comes first: its sentence says more.
             let end = |it: &Block| (it.release.unwrap_or(Date::MAX), it.treatment.is_some());
             let at = self.blocks.partition_point(|known| end(known) >= end(&block));
             self.blocks.insert(at, block);
@@ -172,12 +173,12 @@ impl<'a> Verdict<'a> {
         }
     }
 
-    /// Adds one that may be hers, for as long as it would count if it were.
+    /// Adds a treatment that may be hers, as a doubt that lasts while its block or flaw would.
     pub(super) fn add_possible(&mut self, treatment: Treatment<'a>, patient: Patient) {
         let (block, flaw) = treatment.effect(self.produce, patient, self.on);
         let release = block.and_then(|block| block.release);
         let runs = block.is_some() && release.is_none_or(|release| self.on < release);
-        // A row that gives its other periods is over with them.
+        // A row that lacks this period but has others raises no doubt once those are over.
         let is_over = |flaw| {
             flaw == Flaw::NoPeriod
                 && treatment.entry.last_release().is_some_and(|last| last <= self.on)

@@ -13,9 +13,9 @@ use crate::layers::Layers;
 use crate::links::Named;
 use crate::{Record, Table};
 
-/// A reply stays small enough for a model.
+/// The most animals and groups in a write's reply, which must stay small enough for a model.
 const MOST_TOLD: usize = 20;
-/// What a journal's entry has besides its animal, its reason and its periods (SR 812.212.27, Art. 28).
+/// What a journal's entry needs besides animal, reason and periods (SR 812.212.27, Art. 28).
 const ASKED_FOR: [&str; 4] = ["done_date", "product", "quantity", "supplier"];
 
 impl Record {
@@ -27,8 +27,8 @@ impl Record {
 }
 
 impl Layers {
-    /// The rows of the base on which the verdicts rest that `touched` or a hold bears on. None if
-    /// that may be anyone's, as with a group.
+    /// The rows of the base that are needed to judge the animals that `touched` or a hold names.
+    /// None if all rows are, because a group or an unlisted animal is named.
     pub(crate) fn rows_bearing_on(
         &self,
         touched: Vec<Record>,

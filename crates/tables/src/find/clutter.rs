@@ -26,7 +26,8 @@ const TOTALS: [&str; 9] = [
 ];
 const FOOTERS: [&str; 6] = ["exportiert", "gedruckt", "erstellt", "stand", "seite", "anzahl"];
 const WORDS_IN_A_SUBHEADING: usize = 5;
-/// Fewer figures add up to the next one by chance, and more are not added for each row.
+/// The fewest figures that an unlabelled total must sum: two add up to a third by chance too often.
+/// Past the most rows, the check would be too slow to make for each row.
 const SMALLEST_SUM: usize = 3;
 const LONGEST_SUM: usize = 1_000;
 
@@ -61,7 +62,8 @@ impl Place<'_> {
         self.rows[self.at + 1..].iter().all(|row| row.cells.len() < 2)
     }
 
-    /// Whether so many entries stand above it: since the last row that is none, or in all.
+    /// Whether exactly `count` entries stand above it, in its section or in the whole table. Then a
+    /// line such as "12 Kühe" is a total.
     fn follows(&self, count: usize) -> bool {
         let above = self.rows[..self.at].iter().rev().map(|row| row.cells.len() > 1);
         [
@@ -71,7 +73,7 @@ impl Place<'_> {
         .contains(&count)
     }
 
-    /// A row with one cell may also be an entry of which little is known, such as a name.
+    /// What a row with one cell is. None if it is an entry, such as an animal with only a name.
     fn lone(&self, place: usize, cell: &Cell) -> Option<AsideKind> {
         let (row, text) = (&self.rows[self.at], cell.text());
         let (word, has_figure) = first_word(&text);
@@ -145,7 +147,7 @@ pub fn is_total(row: &Row, above: &[Row]) -> bool {
         let is_label = !label.contains(' ') || has_figure || !others.is_empty();
         return is_label && (row.is_bold || others.iter().all(is_sum));
     }
-    // Its label may be any word, such as "bisher".
+    // Without such a word, as with "bisher", it is a total if its figures are the columns' sums.
     let figures = if is_value(first) { &row.cells[..] } else { others };
     let stands_out = above.iter().take(SAMPLE).any(|it| row.cells.len() < it.cells.len())
         || (row.is_bold && above.last().is_some_and(|it| !it.is_bold));

@@ -8,11 +8,11 @@ use crate::table::{written_date, written_number};
 use crate::values::days_in_text::{only_day, years_in};
 use crate::{Cell, EXTRA_PREFIX, Row};
 
-/// How many rows of nothing but words are compared, of which one has the headings.
+/// So many rows are compared as headings, from the first that could be them.
 const RIVALS: usize = 6;
 /// The rows below one that show how wide its table is, and what it holds.
 const SAMPLE: usize = 5;
-/// The columns under a heading that is not merged across them.
+/// A heading in the upper of two rows that is not merged covers at most so many columns.
 const WIDEST_GROUP: usize = 4;
 const LONGEST_HEADING: usize = 80;
 const UNITS: [&str; 14] =
@@ -83,7 +83,7 @@ impl Header {
 
 fn texts(row: &Row) -> impl Iterator<Item = (usize, String)> {
     let one_line = |cell: &Cell| match cell.text() {
-        // An export's heading is a key as it is stored.
+        // An export's "extra." heading must stay exactly the key that is stored.
         key if key.starts_with(EXTRA_PREFIX) => key,
         text => text.replace("-\n", "-").replace('\n', " "),
     };
@@ -118,7 +118,7 @@ pub fn may_be_headings(row: &Row, below: &[Row], known: Known) -> bool {
     let is_date = |cell: &Cell| {
         written_date(cell, &cell.text()).is_some() || only_day(&cell.text()).is_some()
     };
-    // Days can head columns of figures.
+    // A date can be a heading, as in a table of weights with a column for each day.
     let heads_figures = |(place, cell): &(usize, Cell)| {
         let under = below.first().and_then(|row| row.cell(*place));
         *place != row.cells[0].0
@@ -142,7 +142,8 @@ fn continues(rows: &[Row], at: usize, known: Known) -> bool {
         && known_headings(row, known) < 2
 }
 
-/// Like "Betrieb: Au" or "Betrieb:" beside "Au", above a table.
+/// Whether a row has labelled values, such as "Betrieb: Au" or "Betrieb:" beside "Au". Those stand
+/// above a table, and are not its headings.
 fn has_labelled_values(row: &Row) -> bool {
     let count = |holds: fn(&str) -> bool| texts(row).filter(|(_, text)| holds(text)).count();
     let (within, beside) = (count(|it| it.contains(": ")), count(|it| it.ends_with(':')));

@@ -1,4 +1,4 @@
-//! What people leave to be understood: ditto marks, and the year of a date.
+//! Fills in what people leave out: the cell that a ditto mark stands for, and the year of a date.
 
 use jiff::civil::Date;
 
@@ -10,7 +10,7 @@ use crate::{Cell, FileTable};
 const DITTOS: [&str; 7] = ["\"", "〃", "''", "„", "dito", "do.", "dto."];
 
 pub fn spell_out(table: &mut FileTable, file_name: &str) {
-    // A program wrote these, and means each cell as it stands.
+    // JSON Lines and exports are written by programs, which use no shorthand.
     if table.is_sparse || table.columns.first().is_some_and(|first| first.heading == "id") {
         return;
     }
@@ -41,7 +41,8 @@ pub fn spell_out(table: &mut FileTable, file_name: &str) {
     }
 }
 
-/// A year's list may run on into January.
+/// Dates a day without a year by the list's `year`, or else by the row `above`. January or February
+/// after November or December is of the next year.
 fn in_list(day: Day, year: Option<i16>, above: Option<Date>) -> Option<Date> {
     let following = above.and_then(|above| day.following(above));
     let Some(year) = year else { return following };
@@ -53,11 +54,11 @@ fn in_list(day: Day, year: Option<i16>, above: Option<Date>) -> Option<Date> {
     following.filter(has_run_on).or(day.in_year(year))
 }
 
-/// The one year in the nearest of its titles and names that has any.
+/// The earliest year in the first of its titles, its sheet's name and its file's that has any.
 fn year_of(table: &FileTable, file_name: &str) -> Option<i16> {
     let names =
         table.titles.iter().map(String::as_str).chain(table.sheet.as_deref()).chain([file_name]);
-    // "Stand 2.1.2027" tells when it was last kept, and not what it covers.
+    // Skip whole dates: "Stand 2.1.2027" is when the list was updated, not the year that it covers.
     let years = |name: &str| -> Vec<i16> {
         name.split([' ', '_', '/'])
             .filter(|word| word.matches('.').count() < 2)

@@ -15,7 +15,8 @@ pub fn border(header: &Header, rows: &[Row]) -> Option<usize> {
     gaps.find(|&at| are_apart(header, rows, places[at])).map(|at| places[at])
 }
 
-/// One table may have an empty column too. Then its sides share their rows, or the right has holes.
+/// Whether an empty column separates two tables, and is not just a gap in one. It does if the right
+/// side repeats the left's headings, has none, or is a block of another length.
 fn are_apart(header: &Header, rows: &[Row], border: usize) -> bool {
     let left: HashSet<_> = header.headings.range(..border).map(|(_, heading)| heading).collect();
     let mut right = header.headings.range(border..).peekable();

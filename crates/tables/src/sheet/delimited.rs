@@ -10,7 +10,7 @@ use crate::{Cell, Known, Row};
 
 /// The rows from which the separator is told.
 const SAMPLE: usize = 30;
-/// Where they tie, the first wins: a lone column may have commas in it.
+/// In a tie the first wins, so that a single column with commas in its cells is not split.
 const SEPARATORS: [u8; 3] = *b";\t,";
 
 /// Reads text whose lines end in `\n`.
@@ -35,7 +35,7 @@ fn announced_separator(line: &str) -> Option<u8> {
 #[derive(Default)]
 struct Header {
     known: usize,
-    /// The rows that have as many cells, if that is several.
+    /// How many of the sampled rows are as wide as this one, counting only if it has several cells.
     alike: usize,
     width: usize,
     /// Whether a space follows each separator.
@@ -50,7 +50,7 @@ impl Header {
 
 fn likely_header(text: &str, separator: u8, known: Known) -> Header {
     let starts_with_space = |cell: &Cell| matches!(cell, Cell::Text(text) if text.starts_with(' '));
-    // A whole line that the wrong separator has left in one cell may hold a heading too.
+    // A cell with another separator in it is a line that was not split, and counts as no heading.
     let is_heading =
         |text: &str| !text.contains(SEPARATORS.map(char::from)) && (known.is_heading)(text);
     let rows = rows(text, separator, SAMPLE).unwrap_or_default();
@@ -64,7 +64,8 @@ fn likely_header(text: &str, separator: u8, known: Known) -> Header {
     headers.max_by_key(Header::merit).unwrap_or_default()
 }
 
-/// After a space, a quotation mark would not open a quoted cell.
+/// Removes the spaces after separators, as the reader takes a quotation mark after a space for
+/// text.
 fn tighten(text: &str, separator: u8) -> String {
     let separator = char::from(separator);
     let (mut tight, mut is_quoted) = (String::with_capacity(text.len()), false);
@@ -86,7 +87,7 @@ fn rows(text: &str, separator: u8, most: usize) -> Result<Vec<Row>, String> {
     while rows.len() < most && reader.read_record(&mut record).map_err(|e| e.to_string())? {
         let end = reader.position().byte() as usize;
         let source = text.get(start..end).unwrap_or_default();
-        // The reader passes over blank lines, and a spreadsheet counts them.
+        // Count the blank lines that the reader skips, so that row numbers match a spreadsheet's.
         number += 1 + source.bytes().take_while(|&byte| byte == b'\n').count() as u32;
         start = end;
         if is_fence(source.trim()) || (number == 1 && announced_separator(source).is_some()) {
@@ -110,7 +111,8 @@ fn rows(text: &str, separator: u8, most: usize) -> Result<Vec<Row>, String> {
     Ok(rows)
 }
 
-/// The reader forgives a stray quotation mark, and takes the rows after it for one cell.
+/// Whether a quotation mark was never closed. The reader gives no error for that, and takes the
+/// following rows for one cell.
 fn has_open_quote(record: &StringRecord, mut source: &str) -> bool {
     for cell in record.iter().filter(|cell| cell.contains('\n')) {
         let quoted = format!("\"{}\"", cell.replace('"', "\"\""));

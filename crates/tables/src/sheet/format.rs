@@ -12,7 +12,7 @@ use crate::values::number::{Marks, Written};
 
 /// Stands between thousands and is then removed, as a comma there would read as a decimal mark.
 const THOUSANDS: char = '\u{1}';
-/// No day count reaches it.
+/// A day count past the year 9999. Values from here on are no dates.
 const AFTER_9999: f64 = 3_000_000.0;
 
 /// Shows values, and parses each format once.
@@ -59,7 +59,8 @@ impl Formats {
         let Some(shown) = self.show(number, code).filter(|shown| *shown != digits) else {
             return Cell::Number(digits);
         };
-        // A format that makes a word, a code or a percentage of it has changed what it means.
+        // Keep the number if the format only rounds it or adds a unit. If it makes a word, a code
+        // or a percentage of it, the shown text is the value.
         let read = Written::parse(&shown).and_then(|it| it.value(Marks::default(), true).ok());
         let read = read.and_then(|read| read.to_string().parse::<f64>().ok());
         let is_rounded =
@@ -105,7 +106,8 @@ impl Formats {
         }
         let shown = self.parsed.get(code)?.as_ref()?.try_format(number, &self.options).ok()?;
         let shown = shown.replace(THOUSANDS, "").split_whitespace().collect::<Vec<_>>().join(" ");
-        // Swiss formats spell the apostrophe out, and so also put it before small numbers.
+        // Swiss formats have the thousands' apostrophe as a literal, which is then also printed
+        // before small numbers.
         Some(shown.trim_start_matches(['\'', '’']).replace(" '", " ")).filter(|it| !it.is_empty())
     }
 }

@@ -1,5 +1,5 @@
-//! What a sheet of XLSX has besides values, and the library does not tell: what is hidden or merged,
-//! formulas without a result, text boxes and comments.
+//! What a sheet of XLSX has besides values, and the library does not tell: what is hidden or
+//! merged, formulas without a result, text boxes and comments.
 
 use std::collections::{BTreeSet, HashSet};
 use std::io::{BufReader, Cursor};
@@ -12,14 +12,14 @@ use zip::ZipArchive;
 
 type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
 
-/// Excel has no more.
+/// The most columns that Excel allows.
 const COLUMNS: usize = 16_384;
 
 #[derive(Default)]
 pub struct Layout {
     pub merged: Vec<Dimensions>,
     pub hidden_columns: BTreeSet<usize>,
-    /// Rows and columns, from 0.
+    /// The row and column, from 0, of each formula without a stored result.
     pub uncalculated: HashSet<(u32, u32)>,
     pub boxes: Vec<String>,
     hidden_rows: HashSet<u32>,
@@ -59,7 +59,7 @@ impl Layout {
 
     /// Whether the row with this number is hidden, other than by a filter.
     pub fn hides(&self, number: u32) -> bool {
-        // Rows that were added below a filter's area are filtered too.
+        // A filter also hides rows that were added below its stated area, so only the top counts.
         self.hidden_rows.contains(&number)
             && self.filtered.iter().all(|area| number <= area.start.0)
     }
@@ -75,7 +75,7 @@ impl Layout {
                     ["min", "max"].map(|it| attribute(tag, it).parse().unwrap_or(1));
                 self.hidden_columns.extend(usize::max(first, 1) - 1..last.min(COLUMNS));
             }
-            // A formula that gives text may rightly give none.
+            // A formula of the type "str" may rightly give empty text, so it is not checked.
             Step::Open("c", tag) => {
                 cell = Some(attribute(tag, "r")).filter(|_| attribute(tag, "t") != "str")
             }
@@ -167,7 +167,7 @@ fn is_hidden(tag: &BytesStart) -> bool {
     matches!(attribute(tag, "hidden").as_str(), "1" | "true")
 }
 
-/// Of a cell such as `B7`.
+/// The row and column, from 0, of a cell such as `B7`.
 fn position(name: &str) -> Option<(u32, u32)> {
     let (letters, digits) = name.split_at(name.find(|it: char| it.is_ascii_digit())?);
     let column = letters.chars().try_fold(0_u32, |column, letter| {

@@ -34,7 +34,7 @@ pub struct Sheet {
     pub rows: Vec<Row>,
     /// Whether the whole sheet is hidden.
     pub is_hidden: bool,
-    /// The columns that are.
+    /// The hidden columns.
     pub hidden_columns: BTreeSet<usize>,
     /// The text of its text boxes and comments.
     pub boxes: Vec<String>,
@@ -74,7 +74,7 @@ pub fn read_sheets(bytes: &[u8], known: Known) -> Result<Vec<Sheet>, String> {
     Ok(vec![sheet])
 }
 
-/// The line above and below text that was copied from a chat.
+/// Whether a line is a Markdown code fence, as around text that was copied from a chat.
 fn is_fence(line: &str) -> bool {
     line.strip_prefix("```").is_some_and(|rest| rest.trim().chars().all(char::is_alphanumeric))
 }

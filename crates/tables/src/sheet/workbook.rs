@@ -1,4 +1,4 @@
-//! XLSX, XLS and ODS. XLSX is read cell by cell: its declared size says nothing of how much is in it.
+//! XLSX, XLS and ODS. XLSX is read cell by cell, as its declared size can far exceed its content.
 
 use std::collections::BTreeMap;
 use std::io::Cursor;
@@ -29,7 +29,8 @@ struct Grid(BTreeMap<u32, Row>);
 pub fn format_of(bytes: &[u8]) -> Option<Format> {
     if bytes.starts_with(COMPOUND_FILE) {
         let stream: Vec<u8> = "Workbook\0".encode_utf16().flat_map(u16::to_le_bytes).collect();
-        // A stream's name starts its entry in the directory.
+        // Look for the stream "Workbook": each 128-byte directory entry starts with a stream's
+        // name.
         return bytes.chunks(128).any(|entry| entry.starts_with(&stream)).then_some(Format::Xls);
     }
     let archive = bytes.starts_with(ZIP).then(|| ZipArchive::new(Cursor::new(bytes)));

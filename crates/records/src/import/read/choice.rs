@@ -24,7 +24,7 @@ const FURTHER_WORDS: [(&str, &str); 15] = [
     ("outgoing", "aus ausgehend"),
 ];
 
-/// A shorter noun ends too many words by chance.
+/// Only a noun of so many letters matches at the end of a compound. Shorter ones do so by chance.
 const SHORTEST_NOUN: usize = 6;
 
 /// The choice that `text` is, starts with as "Pacht Oettli" does, or is a kind of, as

@@ -27,7 +27,7 @@ const UNKNOWNS: [&str; 5] = ["na", "ka", "unbekannt", "keine", "keineangabe"];
 pub struct Reading {
     /// None if it says that the value is unknown.
     pub value: Option<Value>,
-    /// What is worth checking, to follow the cell's text.
+    /// A warning, worded as the rest of a sentence that starts with the cell's text.
     pub warning: Option<&'static str>,
     /// Whether its text says more than the value, and so goes to `extra` too.
     pub says_more: bool,
@@ -49,7 +49,7 @@ pub struct Source<'a> {
     /// The cell as text.
     pub text: &'a str,
     pub column: &'a Column<'a>,
-    /// What the row says that its quantity counts.
+    /// The row's `price_unit`, such as "Balle", so that "20 Ballen" can be read as a quantity.
     pub counted: &'a str,
 }
 
@@ -131,7 +131,8 @@ impl Source<'_> {
                 ..Reading::of(Value::Choice(name))
             });
         }
-        // Under a German heading such as "Position", people write what they like.
+        // Under a German heading such as "Position", an unknown word becomes `other`. Under the
+        // field's own name it is an error.
         let is_free = self.column.word != letters(field.name);
         let other = field.choice("other").filter(|_| is_free);
         let Some(other) = other else {
@@ -163,7 +164,7 @@ impl Source<'_> {
             };
         };
         let factor = self.factor(field, &shown.unit)?;
-        // A format may round what it shows.
+        // Prefer the stored number: the cell's format may have rounded the one that it shows.
         let exact = matches!(self.cell, Cell::Shown(..))
             .then(|| number::Written::parse(&self.cell.value().text()));
         let written = exact.flatten().unwrap_or(shown);
@@ -187,7 +188,7 @@ impl Source<'_> {
         Ok(Reading::of(Value::Integer(whole.ok_or_else(not_whole)?)))
     }
 
-    /// What takes a number that is written with `unit` to the field's own unit.
+    /// The factor that converts a number in `unit` to the field's own unit.
     fn factor(&self, field: &Field, unit: &str) -> Result<Decimal, String> {
         let only_if = |fits: bool, otherwise| {
             fits.then_some(Decimal::ONE).ok_or_else(|| self.fault(otherwise))

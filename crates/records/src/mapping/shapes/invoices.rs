@@ -1,4 +1,4 @@
-//! Lists of invoices, and which way they go.
+//! Lists of invoices, and whether they are incoming or outgoing.
 
 use senn_core::text::{is_one_of, plain};
 use senn_tables::ColumnKind;
@@ -47,7 +47,7 @@ impl Trial<'_> {
             self.open_columns().find(is_sum).into_iter().for_each(|at| self.give(at, "amount_chf"));
         }
         self.take_ticks();
-        // Whatever its heading, a column that calls some invoices open says which are.
+        // A column of short cells in which "offen" occurs is the status, whatever its heading.
         let says_open = |&at: &usize| {
             self.table.cells(at).any(|cell| plain(&cell.text()) == "offen")
                 && self.sample(at).mostly(|it| it.len() <= "bezahlt".len())

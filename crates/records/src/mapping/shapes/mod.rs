@@ -1,4 +1,4 @@
-//! The kinds of lists that feed a collection, and how each is told. In doubt, a table is none of them.
+//! The kinds of lists that feed a collection, and how each is recognised. In doubt, none is.
 
 mod invoices;
 mod stock;
@@ -30,7 +30,7 @@ pub enum Shape {
     FieldWork,
     Tasks,
     Listings,
-    /// Its headings are the collection's own, or it was named.
+    /// None of these: it has the collection's own field names, or the owner named the collection.
     Plain,
 }
 
@@ -91,7 +91,8 @@ impl Shape {
     }
 }
 
-/// Whether a table is a treatment journal, or so like one that nothing is free while it feeds nothing.
+/// Whether a table is a treatment journal, or resembles one. If such a table feeds no collection,
+/// its treatments may be missing, and no animal counts as free.
 pub fn looks_like_journal(table: &FileTable, file_name: &str) -> bool {
     let mut trial = Trial::new(WorkItems, table, &Context::of(table, file_name));
     let is_dated = (0..table.columns.len()).any(|at| trial.sample(at).has_dates());
@@ -178,7 +179,8 @@ impl<'a> Trial<'a> {
             Shape::Contacts => {
                 let is_reached = ["phone", "mobile", "email"].iter().any(|it| self.has(it))
                     || (self.has("street") && self.has("city"));
-                // Beside the firms, the column of first and last names has the people.
+                // Without a column for the name, take one of distinct capitalised names such as
+                // "Anna Meier".
                 let is_name = |it: &str| {
                     it.split(' ').count() > 1
                         && it.split(' ').all(|word| word.starts_with(char::is_uppercase))

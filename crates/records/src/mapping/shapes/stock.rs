@@ -25,11 +25,12 @@ impl Trial<'_> {
         let Some(date) = date.filter(|_| is_topic && self.has_distinct("ear_tag")) else {
             return false;
         };
-        // "Bestand mit Abgängen" has animals that are still there.
+        // Nearly every row must have the date: a list such as "Bestand mit Abgängen" also has
+        // animals that are still there.
         if 10 * self.table.cells(date).count() < 9 * self.table.rows.len() {
             return false;
         }
-        // Those that go to the alp come back.
+        // A further column of later dates is taken for their return, as from the alp.
         let latest = |at: usize| self.table.columns[at].near;
         if self
             .open_columns()
@@ -160,7 +161,8 @@ impl Trial<'_> {
             .filter(|_| !self.has("parcel_number"))
             .into_iter()
             .for_each(|at| self.give(at, "parcel_number"));
-        // Of a rotation's years, the last that is no plan is what grows there.
+        // A crop rotation has a column for each year. Take the year in the table's names, or else
+        // the latest that is no plan.
         let year = |at: usize| {
             let heading = &self.table.columns[at].heading;
             let is_crop = self.mapping.column("crop") == Some(at)

@@ -1,4 +1,4 @@
-//! What every shape asks of a table, and does to its mapping.
+//! The tests of a table, and the changes to its mapping, that the shapes share.
 
 use jiff::civil::Date;
 use senn_core::text::plain;
@@ -30,7 +30,7 @@ impl<'a> Trial<'a> {
         first.filter(|_| !self.has(field)).into_iter().for_each(|at| self.give(at, field));
     }
 
-    /// Gives `field` the column of words that says most.
+    /// Gives `field` the unused, mostly filled column of words that has the longest cells.
     pub(super) fn take_longest_words(&mut self, field: &str) -> bool {
         let worded = self.open_columns().filter(|&at| {
             self.sample(at).has_words() && 2 * self.table.cells(at).count() > self.table.rows.len()
@@ -57,8 +57,9 @@ impl<'a> Trial<'a> {
         ticks.into_iter().for_each(|at| self.give(at, "status"));
     }
 
-    /// Whether a column after the due days has a mark or a day in the row that was due first, as far as
-    /// people get. A reminder's day would never be in time.
+    /// Whether a column to the right of the due dates marks rows as done, judged by its values.
+    /// Rows that were due earlier must be marked at least as often as later ones. Of dates, one
+    /// must be on or before its due date, which those of reminders never are.
     fn follows_what_is_due(&self, at: usize) -> bool {
         let due = self.mapping.column("deadline").or(self.mapping.column("due_date"));
         let column = &self.table.columns[at];
@@ -91,7 +92,8 @@ impl<'a> Trial<'a> {
         self.table.columns[at].day(row.cell(at)?)
     }
 
-    /// Whatever its headings, a list of sentences, each with one day and a tick, is of things to do.
+    /// Takes a list of phrases with one column of dates and one of ticks for a to-do list, whatever
+    /// its headings.
     pub(super) fn take_checklist(&mut self) {
         let of_kind = |kind| -> Vec<_> {
             self.open_columns().filter(|&at| self.table.columns[at].kind == kind).collect()

@@ -24,7 +24,7 @@ const LONGEST_COURSE: i32 = 45;
 
 impl Trial<'_> {
     pub(super) fn journal(&mut self) -> bool {
-        // Its rows say themselves what kind of work each is.
+        // A list whose column for the kind names other work too is no treatment journal.
         let is_mixed = self.mapping.column("kind").is_some_and(|at| {
             let kinds = WorkItems.field("kind");
             self.table.cells(at).any(|cell| {
@@ -33,7 +33,8 @@ impl Trial<'_> {
                     .is_some_and(|it| it.name != "treatment")
             })
         });
-        // Nothing but a journal has small numbers for both milk and meat beside a day and a drug.
+        // Two columns of small numbers under headings such as "Milch" and "Fleisch" are periods
+        // too, if two other columns hold words.
         let has_days = |at: &usize| {
             let is_days = |text: &str| text.parse::<u8>().is_ok() || text.len() < 3;
             Heading::of(&self.table.columns[*at].heading).is_some()
@@ -80,8 +81,8 @@ impl Trial<'_> {
         let names_giver =
             |heading: &str| words(&plain(heading)).iter().any(|it| is_one_of("durch wer", it));
         self.take_first("supplier", |it| it.has_vets() && !names_giver(&it.column.heading));
-        // Whatever their headings, journals go by day, animal, reason and drug. A wrong guess at the
-        // animal names no one, and so frees no one.
+        // Assign unknown headings by a journal's usual order: day, animal, reason, drug. A wrong
+        // guess at the animal's column matches no animal, which raises a doubt and frees none.
         let mut worded = self.open_columns().filter(|&at| self.sample(at).has_words());
         let periods = self.table.columns.iter().position(|it| Heading::of(&it.heading).is_some());
         let last = worded.rfind(|&at| Some(at) < periods).filter(|_| self.has("animal"));
@@ -120,7 +121,7 @@ impl Trial<'_> {
         true
     }
 
-    /// A list of the drugs on the shelf has periods too.
+    /// Whether it is an inventory of drugs, which has periods too but no treatments.
     pub(super) fn is_stock(&self) -> bool {
         let context = &self.mapping.context;
         let names = if self.topic == Some(Shape::Journal) { context.own() } else { &context.names };
@@ -145,7 +146,7 @@ impl Trial<'_> {
             .iter()
             .any(|name| topic(name, &TOPICS[1..][..2]) == Some(shape))
             || self.topic == Some(shape);
-        // A list of cows may have such a column too.
+        // A herd list with a column of calving dates is no list of calvings.
         let describes_animals =
             || Trial::new(Animals, self.table, &self.mapping.context).describes_animals();
         let is_measured =
@@ -217,7 +218,7 @@ impl Trial<'_> {
         let work = self.open_columns().find(names_work).filter(|_| !self.has_amounts());
         work.filter(|_| !self.has("title")).into_iter().for_each(|at| self.give(at, "title"));
         if self.topic == Some(Shape::FieldWork) || work.is_some() {
-            // Whatever its headings, a calendar goes by day, field and work.
+            // Assign unknown headings by a field calendar's usual order: day, field, work.
             let day = self.open_columns().find(|&at| self.sample(at).has_dates());
             day.filter(|_| !self.has("done_date"))
                 .into_iter()
@@ -277,8 +278,8 @@ impl Trial<'_> {
         self.has("animal")
     }
 
-    /// Marks the columns with the days of the doses, of which the earliest is the first. A day near
-    /// the first counts whatever its heading, since a dose that is missed ends a block too early.
+    /// Marks the columns that hold the days of doses. Dates near those of the surest such column
+    /// count whatever their heading, since overlooking a dose would end a block too early.
     pub(super) fn take_doses(&mut self) -> bool {
         let may_be_dose = |&at: &usize| {
             let heading = &self.table.columns[at].heading;
