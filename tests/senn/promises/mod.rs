@@ -10,6 +10,7 @@ mod inbox;
 mod inbox_results;
 mod jobs;
 mod knowledge_base;
+mod large_index;
 mod lifetimes;
 mod merging;
 mod only_results;

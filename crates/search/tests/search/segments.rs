@@ -1,6 +1,8 @@
 //! Storing, retiring and merging.
 
 use std::collections::HashSet;
+use std::ops::Range;
+use std::sync::Arc;
 
 use senn_search::{Index, SearchError, Segment, index_document, merge};
 
@@ -90,4 +92,32 @@ fn what_one_search_learnt_does_not_outlive_a_retirement_or_reach_another_segment
     assert_eq!(texts(&index, "Heu"), ["Heu im Tenn"]);
     let other = Index::new(vec![segment(1, "a.md", "Heu am Rain")], &HashSet::new()).unwrap();
     assert_eq!(texts(&other, "Heu"), ["Heu am Rain"]);
+}
+
+#[test]
+fn a_segments_front_finds_the_same_once_it_is_given_the_few_pages_that_it_asks_for() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut filler = || (0..40_000).map(|_| format!("{} ", random.u32(..))).collect::<String>();
+    let markdown = format!("{}\n\n# Heu\n\nDas Heu liegt im Tenn.\n\n# Rest\n\n{}", filler(), filler());
+    let stored = index_document(id(1), "a.md", &markdown).unwrap().unwrap();
+    let part = |range: Range<u64>| stored.bytes[range.start as usize..range.end as usize].to_vec();
+    assert!(Segment::open(part(0..stored.front).into()).is_err(), "only a front may lack text");
+
+    let front = Arc::new(Segment::open_front(part(0..stored.front).into()).unwrap());
+    let index = Index::new(vec![front.clone()], &HashSet::new()).unwrap();
+    assert_eq!(front.file_name(id(1)).unwrap(), "a.md");
+    assert!(front.lacking(true).is_empty() && index.search("Tenn", 5).is_err());
+
+    let [wanted] = &front.lacking(true)[..] else { panic!("one range holds the passage") };
+    assert!(10 * (wanted.end - wanted.start) < stored.bytes.len() as u64 - stored.front);
+    let shifted = part(wanted.start + 1..wanted.end + 1);
+    assert!(front.supply(wanted.clone(), shifted.into()).is_err());
+    front.supply(wanted.clone(), part(wanted.clone()).into()).unwrap();
+    assert_eq!(texts(&index, "Tenn"), ["Das Heu liegt im Tenn."]);
+
+    for range in front.lacking(false) {
+        front.supply(range.clone(), part(range).into()).unwrap();
+    }
+    let whole = Index::new(vec![open(stored)], &HashSet::new()).unwrap();
+    assert_eq!(index.passages_of(id(1)).unwrap(), whole.passages_of(id(1)).unwrap());
 }
