@@ -92,5 +92,9 @@ fn main() -> io::Result<()> {
         table.classify(list);
     }
     let folder = env::var_os("OUT_DIR").ok_or(io::ErrorKind::NotFound)?;
-    fs::write(Path::new(&folder).join("thesaurus"), table.lines())
+    let lines = table.lines();
+    let starts = [0].into_iter().chain(lines.match_indices('\n').map(|(at, _)| at as u32 + 1));
+    let starts: Vec<u8> = starts.take(table.0.len()).flat_map(u32::to_le_bytes).collect();
+    fs::write(Path::new(&folder).join("thesaurus-starts"), starts)?;
+    fs::write(Path::new(&folder).join("thesaurus"), lines)
 }

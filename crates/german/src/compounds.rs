@@ -1,5 +1,7 @@
 //! One term as a part of another.
 
+use memchr::memmem;
+
 use crate::{root, stem, thesaurus};
 
 /// `Milchkuh` for `Kuh`: the last part says what a compound is.
@@ -25,7 +27,8 @@ pub const VERB_PREFIXES: [&str; 23] = [
 
 /// How well `compound` stands for its `part`, from 0 to 1, if it is one.
 pub fn closeness_as_part(part: &str, compound: &str) -> Option<f32> {
-    let (before, after) = compound.split_once(part)?;
+    let start = memmem::find(compound.as_bytes(), part.as_bytes())?;
+    let (before, after) = (&compound[..start], &compound[start + part.len()..]);
     let is_last = after.is_empty() || root(&compound[before.len()..]) == part;
     if is_last && VERB_PREFIXES.contains(&before) {
         return (part.len() > SHORTEST_PART || before == "be").then_some(PREFIXED);

@@ -24,7 +24,7 @@ mod words;
 pub use dialect::{sound, standard_word};
 pub use kinds::{Kinds, family_of_kind};
 pub use lexicon::{is_function_word, is_negation};
-pub use likeness::Meaning;
+pub use likeness::{Meaning, TermList};
 pub use period::Period;
 pub use relation::Relation;
 pub use sentences::{ListMarker, OMISSION, Sentence, list_marker, sentences, split_sentences};

@@ -116,6 +116,8 @@ pub fn root(term: &str) -> &str {
         "iert",
     ]
     .iter()
+    // Comparing one letter first saves most of the time that a search spends here.
+    .filter(|suffix| suffix.bytes().last() == term.bytes().last())
     .filter_map(|suffix| term.strip_suffix(suffix))
     .filter(long_enough)
     .min_by_key(|root| root.len()) else {

@@ -1,6 +1,6 @@
 //! Words that can stand for one another, from `data/thesaurus.txt` and `data/paraphrases.txt`.
 
-use memchr::{memchr, memrchr};
+use memchr::memchr;
 
 use super::relation::{ROOT_MARK, Relation};
 use super::root;
@@ -8,6 +8,8 @@ use super::root;
 /// A line for each listed term, sorted: the term, and those that can stand for it, each after a
 /// space and the number of its relation.
 static TABLE: &str = include_str!(concat!(env!("OUT_DIR"), "/thesaurus"));
+/// Where each of its lines starts, in four bytes.
+static STARTS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/thesaurus-starts"));
 
 /// The terms that a text may use where a question has `term`, each once.
 pub fn related(term: &str) -> Vec<(&'static str, Relation)> {
@@ -46,16 +48,8 @@ fn first_line(text: &str) -> &str {
 
 /// The table from the first line that does not come before `key`.
 fn from(key: &str) -> &'static str {
-    let bytes = TABLE.as_bytes();
-    let (mut low, mut high) = (0, bytes.len());
-    while low < high {
-        let middle = low.midpoint(high);
-        let line = memrchr(b'\n', &bytes[low..middle]).map_or(low, |at| low + at + 1);
-        if bytes[line..].iter().lt(key.as_bytes()) {
-            low = memchr(b'\n', &bytes[middle..]).map_or(high, |at| middle + at + 1);
-        } else {
-            high = line;
-        }
-    }
-    &TABLE[low..]
+    let rest = |start: &[u8; 4]| &TABLE[u32::from_le_bytes(*start) as usize..];
+    let (starts, _) = STARTS.as_chunks();
+    let before = starts.partition_point(|start| rest(start).bytes().lt(key.bytes()));
+    starts.get(before).map_or("", rest)
 }

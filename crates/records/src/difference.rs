@@ -237,7 +237,7 @@ fn ids(tables: &[Table; 2]) -> BTreeSet<RecordId> {
 }
 
 fn values(record: &Record) -> BTreeMap<String, String> {
-    let fields = record.collection.fields().iter().zip(&record.values);
+    let fields = record.collection.fields().iter().zip(record.values.iter());
     let fields =
         fields.filter_map(|(field, value)| Some((field.name.into(), value.as_ref()?.to_string())));
     fields

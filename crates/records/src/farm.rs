@@ -97,9 +97,9 @@ impl Farm {
 
     /// `record` as the API shows it. The `id` of a link to a document is left null.
     pub fn to_json(&self, record: &Record) -> Map<String, serde_json::Value> {
-        let mut object = Map::with_capacity(record.values.len() + 3);
+        let mut object = Map::with_capacity(record.collection.fields().len() + 3);
         object.insert("id".into(), json!(record.id));
-        for (field, value) in record.collection.fields().iter().zip(&record.values) {
+        for (field, value) in record.collection.fields().iter().zip(record.values.iter()) {
             let shown = value.as_ref().map(|value| match field.kind {
                 Kind::Link(_) | Kind::Document => {
                     let id = self.linked(record, field.name).map(|target| target.id);

@@ -22,6 +22,7 @@ pub mod storage;
 mod table;
 mod table_format;
 mod value;
+mod values;
 pub mod write;
 
 pub use jiff::civil::Date;
@@ -41,3 +42,4 @@ pub use crate::source::Source;
 pub use crate::storage::FarmCache;
 pub use crate::table::Table;
 pub use crate::value::{Value, comparable};
+pub use crate::values::Values;

@@ -6,7 +6,7 @@ use senn_core::collections::{Field, Kind};
 use senn_core::{Collection, RecordId, Time};
 
 use crate::source::Writer;
-use crate::{Source, Value, comparable};
+use crate::{Source, Value, Values, comparable};
 
 /// Between the parts of a key. No one types it.
 const KEY_SEPARATOR: &str = "\u{1f}";
@@ -20,8 +20,8 @@ pub struct Record {
     pub id: RecordId,
     /// When its values last changed.
     pub updated_at: Time,
-    /// One for each of the collection's fields, in their order. `None` is unknown.
-    pub values: Vec<Option<Value>>,
+    /// Those of the collection's fields.
+    pub values: Values,
     /// The columns that belong to no field, by their headings.
     pub extra: BTreeMap<String, String>,
     /// The rows and writes that supply it; none if only imports do.
@@ -31,19 +31,19 @@ pub struct Record {
 impl Record {
     /// A record of which nothing is known yet.
     pub fn new(collection: Collection, id: RecordId, updated_at: Time) -> Self {
-        let values = vec![None; collection.fields().len()];
+        let values = Values::unknown(collection.fields().len());
         Self { collection, id, updated_at, values, extra: BTreeMap::new(), sources: Vec::new() }
     }
 
     /// The value of `field`, if the collection has that field and it is filled.
     pub fn get(&self, field: &str) -> Option<&Value> {
-        self.values.get(self.collection.position(field)?)?.as_ref()
+        self.values[self.collection.position(field)?].as_ref()
     }
 
     /// Fills or erases `field`, if the collection has it.
     pub fn set(&mut self, field: &str, value: Option<Value>) {
-        if let Some(slot) = self.collection.position(field).and_then(|at| self.values.get_mut(at)) {
-            *slot = value;
+        if let Some(position) = self.collection.position(field) {
+            self.values.set(position, value);
         }
     }
 
@@ -99,7 +99,7 @@ impl Record {
         let is_needed = |field: &Field| {
             field.required || (field.kind == Kind::EarTag && self.get("name").is_none())
         };
-        let fields = self.collection.fields().iter().zip(&self.values);
+        let fields = self.collection.fields().iter().zip(self.values.iter());
         fields
             .filter(move |(field, value)| is_needed(field) && value.is_none())
             .map(|(field, _)| field)

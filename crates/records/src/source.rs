@@ -199,7 +199,7 @@ impl Record {
                 false => patch.apply(&mut settled),
             }
             for (position, value) in earlier {
-                settled.values[position] = settled.values[position].take().max(Some(value));
+                settled.values.set(position, settled.values[position].clone().max(Some(value)));
             }
         }
         settled
@@ -303,7 +303,7 @@ impl Record {
     }
 
     fn patch_without(&self, implied: u32) -> Patch {
-        let fields = self.collection.fields().iter().zip(&self.values).zip(0..);
+        let fields = self.collection.fields().iter().zip(self.values.iter()).zip(0..);
         let said = fields.filter(|((_, value), at)| value.is_some() && implied & (1 << at) == 0);
         Patch {
             values: said.map(|((field, value), _)| (field.name, value.clone())).collect(),
@@ -322,7 +322,7 @@ pub fn is_lasting(record: &Record, name: &str) -> bool {
 
 /// `is_treatment` holds even while the sources so far have not said so.
 fn lasting(record: &Record, is_treatment: bool) -> Vec<(usize, Value)> {
-    let fields = record.collection.fields().iter().zip(&record.values).enumerate();
+    let fields = record.collection.fields().iter().zip(record.values.iter()).enumerate();
     fields
         .filter(|(_, (field, _))| {
             is_lasting(record, field.name) || (is_treatment && field.name == "done_date")

@@ -257,7 +257,7 @@ fn link_names(record: &Record) -> Vec<String> {
 
 fn searchable(record: &Record) -> String {
     let mut texts: Vec<Cow<str>> = record.extra.values().map(Cow::from).collect();
-    for (field, value) in record.collection.fields().iter().zip(&record.values) {
+    for (field, value) in record.collection.fields().iter().zip(record.values.iter()) {
         match value {
             Some(Value::Text(text)) => {
                 texts.push(text.into());

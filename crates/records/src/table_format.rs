@@ -72,10 +72,10 @@ impl Serialize for Table {
             StoredSource(place, *row, *is_former, said)
         };
         let mut row = |record: &Record| {
-            let filled = record.values.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
+            let last = record.values.iter().enumerate().filter(|(_, it)| it.is_some()).last();
+            let filled = record.values.iter().take(last.map_or(0, |(last, _)| last + 1));
             let cell = |value: &Value| Cell(value.to_string().into());
-            let cells =
-                record.values[..filled].iter().map(|value| value.as_ref().map(cell)).collect();
+            let cells = filled.map(|value| value.as_ref().map(cell)).collect();
             let sources = record.sources.iter().map(&mut source).collect();
             StoredRow(record.id, record.updated_at, cells, record.extra.clone(), sources)
         };
@@ -127,8 +127,8 @@ impl Reader {
         let mut record = Record { extra, sources, ..Record::new(self.collection, id, updated_at) };
         for (position, cell) in self.positions.iter().zip(cells) {
             let (&Some(position), Some(Cell(cell))) = (position, cell) else { continue };
-            record.values[position] =
-                Some(Value::parse(&self.collection.fields()[position], &cell)?);
+            let value = Value::parse(&self.collection.fields()[position], &cell)?;
+            record.values.set(position, Some(value));
         }
         Some(record)
     }

@@ -48,7 +48,7 @@ pub fn frame(table: &Table) -> Frame {
         Collection::Places => collection.position("crop_year"),
         _ => {
             columns.push(hidden(
-                Column::new("Datum", records.iter().map(|record| record.day().map(day))),
+                Column::of_repeating("Datum", records.iter().map(Record::day), |it| Some(day(*it))),
                 "day",
             ));
             Some(columns.len() - 1)
@@ -73,10 +73,7 @@ fn of_field(table: &Table, at: usize, field: &'static Field) -> Column {
     // Release dates are hidden, since another row may block for longer: only the release rule gives
     // them.
     let is_withheld = field.name.ends_with("_release_date") || field.name == "geometry";
-    let cells = table
-        .records()
-        .iter()
-        .map(|record| cell(field, record.values[at].as_ref().filter(|_| !is_withheld)?));
+    let cells = table.records().iter().map(|it| it.values[at].as_ref().filter(|_| !is_withheld));
     let collection = table.collection();
     let is_title = collection.declaration().title.contains(&field.name);
     let role = match field.kind {
@@ -87,7 +84,8 @@ fn of_field(table: &Table, at: usize, field: &'static Field) -> Column {
         _ if is_title => Role::Name,
         _ => Role::Plain,
     };
-    Column { field: field.name, role, ..Column::new(label(field), cells) }
+    let column = Column::of_repeating(label(field), cells, |value| cell(field, value));
+    Column { field: field.name, role, ..column }
 }
 
 fn cell(field: &Field, value: &Held) -> Option<(String, Value)> {

@@ -1,7 +1,9 @@
 //! A column, with each of its values once.
 
+use std::hash::Hash;
+
 use rustc_hash::FxHashMap;
-use senn_german::{Period, fold, is_function_word, is_negation, stem, words};
+use senn_german::{Period, TermList, fold, is_function_word, is_negation, stem, words};
 use senn_records::Decimal;
 
 const EMPTY: u32 = u32::MAX;
@@ -23,6 +25,7 @@ pub struct Column {
     pub entries: Vec<Entry>,
     /// The terms of its texts, each with the entries that have it.
     pub terms: FxHashMap<String, Vec<u32>>,
+    pub term_list: TermList,
     /// For each row, its place among the entries.
     pub cells: Vec<u32>,
 }
@@ -77,7 +80,7 @@ impl Column {
     /// Its kind is that of most of its values.
     pub fn new(heading: &str, cells: impl Iterator<Item = Option<(String, Value)>>) -> Self {
         let mut column = Self { heading: heading.into(), ..Self::default() };
-        let (mut places, mut kinds) = (FxHashMap::<String, u32>::default(), [0_usize; 5]);
+        let (mut places, mut kinds) = (FxHashMap::default(), KindCounts::default());
         for cell in cells {
             let place = cell.map_or(EMPTY, |(text, value)| {
                 kinds[value.kind() as usize] += 1;
@@ -85,12 +88,32 @@ impl Column {
             });
             column.cells.push(place);
         }
-        let all = [Kind::Flag, Kind::Date, Kind::Number, Kind::Choice, Kind::Text];
-        column.kind = all
-            .into_iter()
-            .max_by_key(|it| (kinds[*it as usize], *it != Kind::Text && kinds[*it as usize] > 0))
-            .unwrap_or_default();
-        column
+        Self { kind: commonest(kinds), ..column }
+    }
+
+    /// The same of cells that mostly repeat: `read` sees each of them once.
+    pub fn of_repeating<Cell: Hash + Eq>(
+        heading: &str,
+        cells: impl Iterator<Item = Option<Cell>>,
+        read: impl Fn(&Cell) -> Option<(String, Value)>,
+    ) -> Self {
+        let (mut column, mut kinds) = (Self::default(), KindCounts::default());
+        let (mut by_text, mut by_cell) = (FxHashMap::default(), FxHashMap::default());
+        for cell in cells {
+            let known = cell.and_then(|cell| {
+                *by_cell.entry(cell).or_insert_with_key(|cell| {
+                    let (text, value) = read(cell)?;
+                    let kind = value.kind();
+                    Some((
+                        *by_text.entry(text).or_insert_with_key(|it| column.add(it, value)),
+                        kind,
+                    ))
+                })
+            });
+            known.inspect(|(_, kind)| kinds[*kind as usize] += 1);
+            column.cells.push(known.map_or(EMPTY, |(place, _)| place));
+        }
+        Self { heading: heading.into(), kind: commonest(kinds), ..column }
     }
 
     /// Fills `heading_terms`, by which a question's words find the column.
@@ -160,7 +183,11 @@ impl Column {
             // "Nicht trächtig" must not be found as "trächtig".
             if !is_denied && !is_function_word(&folded) {
                 length += 1;
-                let places = self.terms.entry(stem(&folded).into()).or_default();
+                let term = stem(&folded);
+                let places = self.terms.entry(term.as_ref().into()).or_default();
+                if places.is_empty() {
+                    self.term_list.push(&term);
+                }
                 places.extend((places.last() != Some(&place)).then_some(place));
             }
             is_denied = is_negation(&folded);
@@ -168,6 +195,15 @@ impl Column {
         self.entries.push(Entry { text: text.into(), value, length });
         place
     }
+}
+
+/// How many cells are of each kind.
+type KindCounts = [usize; 5];
+
+fn commonest(counts: KindCounts) -> Kind {
+    let rank = |it: &Kind| (counts[*it as usize], *it != Kind::Text && counts[*it as usize] > 0);
+    let all = [Kind::Flag, Kind::Date, Kind::Number, Kind::Choice, Kind::Text];
+    all.into_iter().max_by_key(rank).unwrap_or_default()
 }
 
 impl Entry {

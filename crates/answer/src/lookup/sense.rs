@@ -337,10 +337,9 @@ impl Sought {
     }
 
     fn term_in(&self, column: &Column) -> Option<(Rc<[bool]>, f32)> {
-        let alike = column
-            .terms
-            .iter()
-            .map(|(term, places)| (self.meaning.closeness_to_value(term), places));
+        let alike = self.meaning.candidates(&column.term_list).into_iter().filter_map(|term| {
+            Some((self.meaning.closeness_to_value(term), column.terms.get(term)?))
+        });
         let alike: Vec<_> = alike.filter(|(closeness, _)| *closeness >= ALIKE).collect();
         let best = alike.iter().map(|it| it.0).reduce(f32::max)?;
         let (mut marks, mut shortest) = (vec![false; column.entries.len()], usize::MAX);

@@ -128,9 +128,11 @@ fn check(
             table.columns.iter().map(|it| it.heading.clone()).collect(),
         ));
     }
-    let other = Mapping::propose(table, file_name, &[])
-        .filter(|other| other.collection != collection && other.known() > mapping.known());
-    match other.filter(|_| mapping.shape == Shape::Plain && !is_mapped) {
+    if mapping.shape != Shape::Plain || is_mapped {
+        return Ok(());
+    }
+    let other = Mapping::propose(table, file_name, &[]);
+    match other.filter(|other| other.collection != collection && other.known() > mapping.known()) {
         Some(other) => Err(messages::other_list(other.kind(), other.collection, collection)),
         None => Ok(()),
     }

@@ -22,6 +22,8 @@ pub struct Column<'a> {
     pub role: Role,
     /// What its cells are called in `extra`.
     pub extra_key: String,
+    /// Whether a stored record has that key.
+    pub is_stored_as_extra: bool,
     /// Ares for each unit that its heading names: 100 for "Fläche (ha)".
     pub area_unit: Option<Decimal>,
     /// How its cells are read, if it is about withdrawal.
@@ -48,6 +50,7 @@ pub fn of<'a>(table: &'a FileTable, mapping: &Mapping, stored: &Table) -> Vec<Co
             word: if heading.starts_with(EXTRA_PREFIX) { String::new() } else { letters(&heading) },
             role,
             extra_key: key.chars().take(HEADING_CHARS).collect::<String>().trim().into(),
+            is_stored_as_extra: false,
             area_unit: area_unit_of(&heading),
             withdrawal: Heading::of(&heading)
                 .filter(|it| (role == Role::Withdrawal || period.is_some()) && is_same(it))
@@ -74,7 +77,7 @@ fn settle_extra_keys(columns: &mut [Column], stored: &Table) {
             column.extra_key = format!("{start} ({count})");
         }
         if let Some(&spelling) = spellings.get(&fold(&column.extra_key)) {
-            column.extra_key = spelling.into();
+            (column.extra_key, column.is_stored_as_extra) = (spelling.into(), true);
         }
     }
 }

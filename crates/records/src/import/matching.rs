@@ -154,6 +154,9 @@ impl<'a> Matching<'a> {
         accepts: impl Fn(&Record, &Record) -> bool,
         only_unique: bool,
     ) {
+        if among.is_empty() {
+            return;
+        }
         let mut buckets: HashMap<String, (Vec<usize>, Vec<usize>)> = HashMap::new();
         for row in (0..self.rows.len()).filter(|&row| self.places[row].is_none()) {
             key(&self.rows[row])
@@ -211,7 +214,7 @@ fn parts(record: &Record, farm: Option<&Farm>) -> Vec<String> {
 fn others(record: &Record) -> Option<String> {
     let key = record.collection.declaration().key;
     let is_key = |name| key.iter().any(|part| part[0] == name);
-    let fields = record.collection.fields().iter().zip(&record.values);
+    let fields = record.collection.fields().iter().zip(record.values.iter());
     let telling = fields.filter(|(field, _)| {
         !is_key(field.name) && !matches!(field.kind, Kind::Choice(_) | Kind::Boolean)
     });

@@ -98,6 +98,10 @@ impl Importer {
         file: &'a ImportFile,
     ) -> Result<(Vec<Correction>, &'a FileTable), String> {
         let (table, _) = file.choose(&self.request, &self.corrections)?;
+        Ok((self.corrections_with(table), table))
+    }
+
+    fn corrections_with(&self, table: &FileTable) -> Vec<Correction> {
         let (mut all, collection, layout) =
             (self.corrections.clone(), self.request.collection, layout(table));
         if !self.request.map.is_empty() {
@@ -115,7 +119,7 @@ impl Importer {
             all.push(Correction { layout, collection, columns });
             all.drain(..all.len().saturating_sub(limits::CORRECTIONS));
         }
-        Ok((all, table))
+        all
     }
 
     fn merge(
@@ -126,7 +130,7 @@ impl Importer {
         let NewImport { collection, complete, clear_empty, dry_run, yes, .. } = self.request;
         let (table, mapping) = file.choose(&self.request, &self.corrections)?;
         let mut edit = Edit::new(self.farm.clone(), self.now, self.ids.clone());
-        edit.correct(self.corrections.clone(), self.corrected(file)?.0);
+        edit.correct(self.corrections.clone(), self.corrections_with(table));
         let stored = edit.stored(collection);
         let reader = RowReader {
             is_strict: true,

@@ -130,7 +130,7 @@ impl<'a> RowReader<'a> {
             };
             // An import also clears the cell's key in `extra`, where an earlier one may have put
             // it.
-            if is_extra || self.is_strict {
+            if is_extra || (self.is_strict && column.is_stored_as_extra) {
                 read.patch.extra.insert(column.extra_key.clone(), is_extra.then(|| text.clone()));
             }
         }

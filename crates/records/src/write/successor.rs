@@ -93,7 +93,7 @@ impl Draft {
                 && stored
                     .values
                     .iter()
-                    .zip(&merged.values)
+                    .zip(merged.values.iter())
                     .all(|(old, new)| old.is_none() || old == new)
                 && stored.extra.iter().all(|(key, text)| merged.extra.get(key) == Some(text))
         };

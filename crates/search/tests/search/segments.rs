@@ -98,7 +98,8 @@ fn what_one_search_learnt_does_not_outlive_a_retirement_or_reach_another_segment
 fn a_segments_front_finds_the_same_once_it_is_given_the_few_pages_that_it_asks_for() {
     let mut random = fastrand::Rng::with_seed(1);
     let mut filler = || (0..40_000).map(|_| format!("{} ", random.u32(..))).collect::<String>();
-    let markdown = format!("{}\n\n# Heu\n\nDas Heu liegt im Tenn.\n\n# Rest\n\n{}", filler(), filler());
+    let markdown =
+        format!("{}\n\n# Heu\n\nDas Heu liegt im Tenn.\n\n# Rest\n\n{}", filler(), filler());
     let stored = index_document(id(1), "a.md", &markdown).unwrap().unwrap();
     let part = |range: Range<u64>| stored.bytes[range.start as usize..range.end as usize].to_vec();
     assert!(Segment::open(part(0..stored.front).into()).is_err(), "only a front may lack text");
