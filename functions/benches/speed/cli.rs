@@ -1,8 +1,6 @@
 //! The CLI's commands, from their start to their exit, with warm functions and workers behind them.
 
 use std::fs;
-use std::path::Path;
-use std::process::Command;
 use std::sync::Arc;
 
 use axum::Router;
@@ -14,11 +12,11 @@ use tempfile::TempDir;
 use tokio::net::TcpListener;
 
 use crate::deployment::Deployment;
-use crate::invented;
 use crate::request::{Request, text};
 use crate::stage::{Cost, Stage};
 use crate::tables::{figure, millis, row, table};
 use crate::workers::FullFarm;
+use crate::{invented, server};
 
 const RUNS: usize = 3;
 /// `?` stands for a question, and `*` for a new name.
@@ -65,8 +63,7 @@ async fn run(stage: &Stage, url: &str, full: &FullFarm<'_>, command: &str) -> Co
     for question in &full.questions[..=RUNS] {
         let note = invented::document(&mut fastrand::Rng::new()).content;
         fs::write(folder.path().join("note.md"), note).unwrap();
-        let mut senn = Command::new(Path::new(env!("CARGO_BIN_EXE_ask")).with_file_name("senn"));
-        senn.current_dir(&folder).env_clear().env("SENN_DATA_DIR", folder.path());
+        let mut senn = server::senn(folder.path());
         senn.env("SENN_URL", url).env("SSL_CERT_FILE", stage.port.certificate());
         senn.env("SENN_TOKEN", &full.farm.token).env("SENN_OWNER_KEY", &full.farm.owner_key);
         senn.args(command.split(' ').map(|word| match word {

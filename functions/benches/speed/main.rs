@@ -29,6 +29,7 @@ mod measure;
 mod operations;
 mod peers;
 mod port;
+mod server;
 mod stage;
 mod syncs;
 mod tables;
@@ -70,6 +71,7 @@ enum Section {
     Operations,
     Writes,
     Syncs,
+    Server,
 }
 
 #[tokio::main]
@@ -77,7 +79,7 @@ async fn main() {
     let Arguments { sections, documents, openapi, seed, .. } = Arguments::parse();
     let wants = |section| sections.is_empty() || sections.contains(&section);
     // Cargo runs this in the package's folder.
-    let from_root = |path| Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path);
+    let from_root = |path: PathBuf| Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path);
     senn_http::crypto().install_default().unwrap();
     let mut goals = Goals::default();
 
@@ -112,6 +114,9 @@ async fn main() {
     }
     if wants(Section::Syncs) {
         syncs::measure().await;
+    }
+    if wants(Section::Server) {
+        server::measure(&from_root("tests/farms/toggenburg/files".into()), seed, &mut goals);
     }
     goals.print();
 }

@@ -37,10 +37,26 @@ fn nanos_by_thread(process: u32) -> HashMap<String, u64> {
     threads.filter_map(nanos).collect()
 }
 
+/// The CPU time of a process and of its children that have ended, in steps of 10 ms.
+pub fn cpu_with_children(process: u32) -> Duration {
+    let stat = fs::read_to_string(format!("/proc/{process}/stat")).unwrap();
+    let ticks = stat.split(' ').skip(13).take(4).map(|ticks| ticks.parse::<u64>().unwrap());
+    Duration::from_millis(10 * ticks.sum::<u64>())
+}
+
 /// The most memory that a process has held, in MiB.
 pub fn peak_memory(process: u32) -> f64 {
+    memory(process, "VmHWM:")
+}
+
+/// What it holds now, in MiB. That includes the pages of its program that it has run.
+pub fn resident_memory(process: u32) -> f64 {
+    memory(process, "VmRSS:")
+}
+
+fn memory(process: u32, label: &str) -> f64 {
     let status = fs::read_to_string(format!("/proc/{process}/status")).unwrap();
-    let kibibytes = status.split_whitespace().skip_while(|word| *word != "VmHWM:").nth(1);
+    let kibibytes = status.split_whitespace().skip_while(|word| *word != label).nth(1);
     kibibytes.unwrap().parse::<f64>().unwrap() / 1024.0
 }
 

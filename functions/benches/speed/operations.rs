@@ -22,7 +22,7 @@ pub async fn measure(stage: &Stage, [usual, large]: &[FullFarm<'_>; 2], goals: &
     let warm = ["ms", "CPU ms", "MCP: CPU ms", "store calls", "kB", "slow: ms", "10×: time"];
     let cold = ["cold: ms", "cold: kB", "cold, MCP: ms", "cold, slow: ms", "cold, slow, 10×: ms"];
     table("Operations", &[&warm[..], &cold].concat());
-    let (mut steepest, mut slowest_ask) = (0.0_f64, 0.0_f64);
+    let (mut steepest, mut slowest_asks) = (0.0_f64, [0.0_f64; 2]);
     for ((label, usual), (_, large)) in cases(usual).await.into_iter().zip(cases(large).await) {
         let is_owners = usual(0).path.starts_with("/owner");
         let as_tool = |number| {
@@ -61,11 +61,15 @@ pub async fn measure(stage: &Stage, [usual, large]: &[FullFarm<'_>; 2], goals: &
             steepest = steepest.max(growth);
         }
         if label.starts_with("ask") {
-            slowest_ask = slowest_ask.max(in_millis(cold_grown.time));
+            for (slowest, cost) in slowest_asks.iter_mut().zip([cold_slow, cold_grown]) {
+                *slowest = slowest.max(in_millis(cost.time));
+            }
         }
     }
     goals.stay_within("10×: time of any other warm request, as a ratio", steepest, MOST_GROWTH);
-    goals.stay_within("10×: a cold `ask` on the slow store, at worst, in ms", slowest_ask, 1000.0);
+    let [usual, large] = slowest_asks;
+    goals.stay_within("a cold `ask` on the slow store, at worst, in ms", usual, 100.0);
+    goals.stay_within("10×: the same, in ms", large, 200.0);
 }
 
 /// The usual warm cost of each kind of request. They take turns, so all meet the same noise.
@@ -117,6 +121,10 @@ async fn cases<'a>(full: &'a FullFarm<'_>) -> Vec<Case<'a>> {
         get("list, filtered", "/work-items?product=Mittel7&done_date.gte=2026-12-01".into()),
         get("list, with `q`", "/work-items?q=Mittel77".into()),
         get("list documents, by name", "/documents?file_name=77.md".into()),
+        get("list documents, with `q`", "/documents?q=77.md".into()),
+        get("tables", "/tables".into()),
+        get("releases of the herd", "/releases".into()),
+        get("agenda", "/agenda".into()),
         get("poll a document", format!("/training/{}", first_id("/documents").await)),
         get("read a report", text(&report, "poll")),
         get("owner: list tokens", "/owner/tokens".into()),
@@ -137,7 +145,12 @@ async fn cases<'a>(full: &'a FullFarm<'_>) -> Vec<Case<'a>> {
     }
     let fresh = || fastrand::u64(..).to_string();
     let with_key = move |request: Request| request.idempotency_key(&fresh());
-    let others: [(_, Maker); 7] = [
+    let query = |_| {
+        let sql = "SELECT product, count(*) FROM work_items GROUP BY 1 ORDER BY 2 DESC LIMIT 3";
+        farm.agent("POST /query").json(serde_json::json!({"sql": sql}))
+    };
+    let others: [(_, Maker); 8] = [
+        ("query", Box::new(query)),
         ("search", Box::new(search)),
         ("ask about documents", Box::new(move |number| with_key(about_documents(number)))),
         ("ask for a count", Box::new(move |number| with_key(count(number)))),

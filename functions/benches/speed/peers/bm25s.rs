@@ -27,7 +27,11 @@ pub fn compare(folder: &Path, goals: &mut Goals) {
     let watch = CpuWatch::start(std::process::id());
     let segment = index(&documents);
     let indexing = [in_millis(watch.elapsed()), peer("indexing")];
-    goals.beat(&format!("bm25s: CPU of indexing {} documents, ms", documents.len()), indexing, 5.0);
+    goals.beat(
+        &format!("bm25s: CPU of indexing {} documents, ms", documents.len()),
+        indexing,
+        10.0,
+    );
 
     let questions = lines(folder, "questions.jsonl");
     let (mut first, mut again) = (Vec::new(), Vec::new());
@@ -38,8 +42,8 @@ pub fn compare(folder: &Path, goals: &mut Goals) {
             times.extend(questions.iter().map(|line| search(&index, &text(line, "question"))));
         }
     }
-    for (what, times) in [("a search", first), ("the same search again", again)] {
-        goals.beat(&format!("bm25s: {what}, ms"), [in_millis(median(times)), peer("search")], 2.0);
+    for (what, times, goal) in [("a search", first, 1.0), ("the same search again", again, 2.0)] {
+        goals.beat(&format!("bm25s: {what}, ms"), [in_millis(median(times)), peer("search")], goal);
     }
 }
 

@@ -29,16 +29,16 @@ pub async fn compare(stage: &Stage, goals: &mut Goals) {
         asks.push(stage.send_cold(request).await.time);
     }
     let peer = in_millis(median(peers));
-    for (what, times) in [("a read", reads), ("`ask`", asks)] {
+    for (what, times, goal) in [("a read", reads, 50.0), ("`ask`", asks, 25.0)] {
         let work = format!("Powertools: cold start to the response of {what}, ms");
-        goals.beat(&work, [in_millis(median(times)), peer], 25.0);
+        goals.beat(&work, [in_millis(median(times)), peer], goal);
     }
 
     let mut peer = start(stage).await;
     call(&mut peer, &ask("warm")).await;
     let keys: Vec<_> = (0..ROUNDS * CALLS_A_ROUND).map(|key| ask(&key.to_string())).collect();
     // The second time, each key has been answered.
-    for (what, goal, floor) in [("an idempotent call", 2.0, 4.0), ("a replay", 3.0, 2.0)] {
+    for (what, goal, floor) in [("an idempotent call", 3.0, 4.0), ("a replay", 3.0, 2.0)] {
         let (mut costs, watch) = (Vec::new(), CpuWatch::start(peer.process.id()));
         for round in keys.chunks(CALLS_A_ROUND) {
             for request in round {
@@ -60,7 +60,7 @@ pub async fn compare(stage: &Stage, goals: &mut Goals) {
     }
     goals.stay_within("store calls of a read", to_tenths(Cost::usual(&reads).calls), 2.0);
     let processes = [stage.process("Documents").unwrap(), peer.process.id()];
-    goals.beat("Powertools: peak memory of a read function, MiB", processes.map(peak_memory), 4.0);
+    goals.beat("Powertools: peak memory of a read function, MiB", processes.map(peak_memory), 5.0);
 }
 
 /// The first request of a minute makes one call more.
