@@ -557,9 +557,9 @@ Resources:
     Properties:
       Role: !GetAtt DocumentsRole.Arn
       LoggingConfig: {LogGroup: !Ref DocumentsLogs}
-      Events:
-        List: {Type: HttpApi, Properties: {Method: GET, Path: /documents}}
-        Get: {Type: HttpApi, Properties: {Method: GET, Path: "/documents/{id}"}}
+      Events: # Written by tests/senn/generated/routes.rs.
+        ListDocuments: {Type: HttpApi, Properties: {Method: GET, Path: /documents}}
+        GetDocument: {Type: HttpApi, Properties: {Method: GET, Path: "/documents/{id}"}}
   DocumentsLogs: {Type: AWS::Logs::LogGroup, Properties: {RetentionInDays: !Ref LogDays}}
   DocumentsRole:
     Type: AWS::IAM::Role
@@ -587,9 +587,9 @@ Resources:
       Role: !GetAtt ContactsRole.Arn
       LoggingConfig: {LogGroup: !Ref ContactsLogs}
       MemorySize: &record-reader 1024 # Room for the largest collections, with those that they link to.
-      Events:
-        List: {Type: HttpApi, Properties: {Method: GET, Path: /contacts}}
-        Get: {Type: HttpApi, Properties: {Method: GET, Path: "/contacts/{id}"}}
+      Events: # Written by tests/senn/generated/routes.rs.
+        ListContacts: {Type: HttpApi, Properties: {Method: GET, Path: /contacts}}
+        GetContact: {Type: HttpApi, Properties: {Method: GET, Path: "/contacts/{id}"}}
   ContactsLogs: {Type: AWS::Logs::LogGroup, Properties: {RetentionInDays: !Ref LogDays}}
   ContactsRole:
     Type: AWS::IAM::Role
@@ -614,9 +614,9 @@ Resources:
       Role: !GetAtt PlacesRole.Arn
       LoggingConfig: {LogGroup: !Ref PlacesLogs}
       MemorySize: *record-reader
-      Events:
-        List: {Type: HttpApi, Properties: {Method: GET, Path: /places}}
-        Get: {Type: HttpApi, Properties: {Method: GET, Path: "/places/{id}"}}
+      Events: # Written by tests/senn/generated/routes.rs.
+        ListPlaces: {Type: HttpApi, Properties: {Method: GET, Path: /places}}
+        GetPlace: {Type: HttpApi, Properties: {Method: GET, Path: "/places/{id}"}}
   PlacesLogs: {Type: AWS::Logs::LogGroup, Properties: {RetentionInDays: !Ref LogDays}}
   PlacesRole:
     Type: AWS::IAM::Role
@@ -642,9 +642,9 @@ Resources:
       Role: !GetAtt AnimalsRole.Arn
       LoggingConfig: {LogGroup: !Ref AnimalsLogs}
       MemorySize: *record-reader
-      Events:
-        List: {Type: HttpApi, Properties: {Method: GET, Path: /animals}}
-        Get: {Type: HttpApi, Properties: {Method: GET, Path: "/animals/{id}"}}
+      Events: # Written by tests/senn/generated/routes.rs.
+        ListAnimals: {Type: HttpApi, Properties: {Method: GET, Path: /animals}}
+        GetAnimal: {Type: HttpApi, Properties: {Method: GET, Path: "/animals/{id}"}}
   AnimalsLogs: {Type: AWS::Logs::LogGroup, Properties: {RetentionInDays: !Ref LogDays}}
   AnimalsRole:
     Type: AWS::IAM::Role
@@ -670,9 +670,9 @@ Resources:
       Role: !GetAtt WorkItemsRole.Arn
       LoggingConfig: {LogGroup: !Ref WorkItemsLogs}
       MemorySize: *record-reader
-      Events:
-        List: {Type: HttpApi, Properties: {Method: GET, Path: /work-items}}
-        Get: {Type: HttpApi, Properties: {Method: GET, Path: "/work-items/{id}"}}
+      Events: # Written by tests/senn/generated/routes.rs.
+        ListWorkItems: {Type: HttpApi, Properties: {Method: GET, Path: /work-items}}
+        GetWorkItem: {Type: HttpApi, Properties: {Method: GET, Path: "/work-items/{id}"}}
   WorkItemsLogs: {Type: AWS::Logs::LogGroup, Properties: {RetentionInDays: !Ref LogDays}}
   WorkItemsRole:
     Type: AWS::IAM::Role
@@ -700,9 +700,9 @@ Resources:
       Role: !GetAtt ListingsRole.Arn
       LoggingConfig: {LogGroup: !Ref ListingsLogs}
       MemorySize: *record-reader
-      Events:
-        List: {Type: HttpApi, Properties: {Method: GET, Path: /listings}}
-        Get: {Type: HttpApi, Properties: {Method: GET, Path: "/listings/{id}"}}
+      Events: # Written by tests/senn/generated/routes.rs.
+        ListListings: {Type: HttpApi, Properties: {Method: GET, Path: /listings}}
+        GetListing: {Type: HttpApi, Properties: {Method: GET, Path: "/listings/{id}"}}
   ListingsLogs: {Type: AWS::Logs::LogGroup, Properties: {RetentionInDays: !Ref LogDays}}
   ListingsRole:
     Type: AWS::IAM::Role
@@ -728,9 +728,9 @@ Resources:
       Role: !GetAtt LettersRole.Arn
       LoggingConfig: {LogGroup: !Ref LettersLogs}
       MemorySize: *record-reader
-      Events:
-        List: {Type: HttpApi, Properties: {Method: GET, Path: /letters}}
-        Get: {Type: HttpApi, Properties: {Method: GET, Path: "/letters/{id}"}}
+      Events: # Written by tests/senn/generated/routes.rs.
+        ListLetters: {Type: HttpApi, Properties: {Method: GET, Path: /letters}}
+        GetLetter: {Type: HttpApi, Properties: {Method: GET, Path: "/letters/{id}"}}
   LettersLogs: {Type: AWS::Logs::LogGroup, Properties: {RetentionInDays: !Ref LogDays}}
   LettersRole:
     Type: AWS::IAM::Role
@@ -756,13 +756,13 @@ Resources:
       Role: !GetAtt SearchRole.Arn
       LoggingConfig: {LogGroup: !Ref SearchLogs}
       MemorySize: &index-reader 1769 # A whole processor, and room for a 512 MB index twice while it is fetched.
-      Events:
-        Search: {Type: HttpApi, Properties: {Method: GET, Path: /search}}
-        Tables: {Type: HttpApi, Properties: {Method: GET, Path: /tables}}
-        Query: {Type: HttpApi, Properties: {Method: POST, Path: /query}}
-        Releases: {Type: HttpApi, Properties: {Method: GET, Path: /releases}}
+      Events: # Written by tests/senn/generated/routes.rs.
         Calendar: {Type: HttpApi, Properties: {Method: GET, Path: "/calendar/{secret}"}}
-        Agenda: {Type: HttpApi, Properties: {Method: GET, Path: /agenda}}
+        ListTables: {Type: HttpApi, Properties: {Method: GET, Path: /tables}}
+        Query: {Type: HttpApi, Properties: {Method: POST, Path: /query}}
+        GetReleases: {Type: HttpApi, Properties: {Method: GET, Path: /releases}}
+        GetAgenda: {Type: HttpApi, Properties: {Method: GET, Path: /agenda}}
+        Search: {Type: HttpApi, Properties: {Method: GET, Path: /search}}
   SearchLogs: {Type: AWS::Logs::LogGroup, Properties: {RetentionInDays: !Ref LogDays}}
   SearchRole:
     Type: AWS::IAM::Role
@@ -791,7 +791,7 @@ Resources:
       MemorySize: *index-reader
       Environment: &with-model
         Variables: {SENN_MODEL: !Ref Model, SENN_MODEL_URL: !Ref ModelUrl, SENN_MODEL_KEY_SECRET: !Ref ModelKeySecretArn}
-      Events:
+      Events: # Written by tests/senn/generated/routes.rs.
         Ask: {Type: HttpApi, Properties: {Method: POST, Path: /chat/ask}}
   AskLogs: {Type: AWS::Logs::LogGroup, Properties: {RetentionInDays: !Ref LogDays}}
   AskRole:
@@ -824,19 +824,19 @@ Resources:
       Role: !GetAtt WritesRole.Arn
       LoggingConfig: {LogGroup: !Ref WritesLogs}
       MemorySize: *index-reader
-      Events:
-        AddContact: {Type: HttpApi, Properties: {Method: POST, Path: /contacts}}
-        ChangeContact: {Type: HttpApi, Properties: {Method: PATCH, Path: "/contacts/{id}"}}
-        AddPlace: {Type: HttpApi, Properties: {Method: POST, Path: /places}}
-        ChangePlace: {Type: HttpApi, Properties: {Method: PATCH, Path: "/places/{id}"}}
-        AddAnimal: {Type: HttpApi, Properties: {Method: POST, Path: /animals}}
-        ChangeAnimal: {Type: HttpApi, Properties: {Method: PATCH, Path: "/animals/{id}"}}
-        AddWorkItem: {Type: HttpApi, Properties: {Method: POST, Path: /work-items}}
-        ChangeWorkItem: {Type: HttpApi, Properties: {Method: PATCH, Path: "/work-items/{id}"}}
-        AddListing: {Type: HttpApi, Properties: {Method: POST, Path: /listings}}
-        ChangeListing: {Type: HttpApi, Properties: {Method: PATCH, Path: "/listings/{id}"}}
-        AddLetter: {Type: HttpApi, Properties: {Method: POST, Path: /letters}}
-        ChangeLetter: {Type: HttpApi, Properties: {Method: PATCH, Path: "/letters/{id}"}}
+      Events: # Written by tests/senn/generated/routes.rs.
+        CreateContact: {Type: HttpApi, Properties: {Method: POST, Path: /contacts}}
+        UpdateContact: {Type: HttpApi, Properties: {Method: PATCH, Path: "/contacts/{id}"}}
+        CreatePlace: {Type: HttpApi, Properties: {Method: POST, Path: /places}}
+        UpdatePlace: {Type: HttpApi, Properties: {Method: PATCH, Path: "/places/{id}"}}
+        CreateAnimal: {Type: HttpApi, Properties: {Method: POST, Path: /animals}}
+        UpdateAnimal: {Type: HttpApi, Properties: {Method: PATCH, Path: "/animals/{id}"}}
+        CreateWorkItem: {Type: HttpApi, Properties: {Method: POST, Path: /work-items}}
+        UpdateWorkItem: {Type: HttpApi, Properties: {Method: PATCH, Path: "/work-items/{id}"}}
+        CreateListing: {Type: HttpApi, Properties: {Method: POST, Path: /listings}}
+        UpdateListing: {Type: HttpApi, Properties: {Method: PATCH, Path: "/listings/{id}"}}
+        CreateLetter: {Type: HttpApi, Properties: {Method: POST, Path: /letters}}
+        UpdateLetter: {Type: HttpApi, Properties: {Method: PATCH, Path: "/letters/{id}"}}
   WritesLogs: {Type: AWS::Logs::LogGroup, Properties: {RetentionInDays: !Ref LogDays}}
   WritesRole:
     Type: AWS::IAM::Role
@@ -868,8 +868,8 @@ Resources:
     Properties:
       Role: !GetAtt StartResearchRole.Arn
       LoggingConfig: {LogGroup: !Ref StartResearchLogs}
-      Events:
-        Start: {Type: HttpApi, Properties: {Method: POST, Path: /research}}
+      Events: # Written by tests/senn/generated/routes.rs.
+        StartResearch: {Type: HttpApi, Properties: {Method: POST, Path: /research}}
   StartResearchLogs: {Type: AWS::Logs::LogGroup, Properties: {RetentionInDays: !Ref LogDays}}
   StartResearchRole:
     Type: AWS::IAM::Role
@@ -897,8 +897,8 @@ Resources:
     Properties:
       Role: !GetAtt GetResearchRole.Arn
       LoggingConfig: {LogGroup: !Ref GetResearchLogs}
-      Events:
-        Get: {Type: HttpApi, Properties: {Method: GET, Path: "/research/{job_id}"}}
+      Events: # Written by tests/senn/generated/routes.rs.
+        GetResearch: {Type: HttpApi, Properties: {Method: GET, Path: "/research/{job_id}"}}
   GetResearchLogs: {Type: AWS::Logs::LogGroup, Properties: {RetentionInDays: !Ref LogDays}}
   GetResearchRole:
     Type: AWS::IAM::Role
@@ -923,8 +923,8 @@ Resources:
       Role: !GetAtt StartTrainingRole.Arn
       LoggingConfig: {LogGroup: !Ref StartTrainingLogs}
       MemorySize: 512
-      Events:
-        Start: {Type: HttpApi, Properties: {Method: POST, Path: /training}}
+      Events: # Written by tests/senn/generated/routes.rs.
+        StartTraining: {Type: HttpApi, Properties: {Method: POST, Path: /training}}
   StartTrainingLogs: {Type: AWS::Logs::LogGroup, Properties: {RetentionInDays: !Ref LogDays}}
   StartTrainingRole:
     Type: AWS::IAM::Role
@@ -954,8 +954,8 @@ Resources:
     Properties:
       Role: !GetAtt GetTrainingRole.Arn
       LoggingConfig: {LogGroup: !Ref GetTrainingLogs}
-      Events:
-        Get: {Type: HttpApi, Properties: {Method: GET, Path: "/training/{document_id}"}}
+      Events: # Written by tests/senn/generated/routes.rs.
+        GetTraining: {Type: HttpApi, Properties: {Method: GET, Path: "/training/{document_id}"}}
   GetTrainingLogs: {Type: AWS::Logs::LogGroup, Properties: {RetentionInDays: !Ref LogDays}}
   GetTrainingRole:
     Type: AWS::IAM::Role

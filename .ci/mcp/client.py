@@ -1,6 +1,6 @@
-"""Usage: client.py MODE URL TOKEN LIMITED_TOKEN. Takes the official Python client through calls.json and the errors.
+"""Usage: client.py MODE URL TOKEN LIMITED_TOKEN. Takes the official Python client through the examples and the errors.
 
-A call's `field` must be filled, and equal `equals` if that is given. `$tool` stands for the field of that tool's call.
+tests/senn/examples.rs says how to read an example.
 """
 
 import asyncio
@@ -16,6 +16,7 @@ from mcp import Client, MCPError
 from mcp.client.streamable_http import streamable_http_client
 from mcp.types import TextContent
 
+EXAMPLES = Path(__file__).parents[2] / "tests/examples.json"
 REVISIONS = {"auto": "2026-07-28", "legacy": "2025-11-25"}
 
 
@@ -31,16 +32,16 @@ async def connect(mode: str, url: str, token: str) -> AsyncIterator[Client]:
 
 async def call_every_tool(client: Client) -> None:
     tools = (await client.list_tools()).tools
-    fields: dict[Any, Any] = {}
-    for call in json.loads(Path(__file__).with_name("calls.json").read_bytes()):
-        arguments = {name: fields.get(value, value) for name, value in call["arguments"].items()}
+    fields: dict[str, Any] = {}
+    for call in json.loads(EXAMPLES.read_bytes()):
+        arguments = {name: fields.get(str(value), value) for name, value in call["arguments"].items()}
         result = await client.call_tool(call["tool"], arguments)
         assert not result.is_error, (call, result)
         field: Any = result.structured_content
         for step in call["field"].split("."):
             field = field[int(step) if step.isdigit() else step]
         expected = call.get("equals", field)
-        assert field and field == fields.get(expected, expected), (call, result)
+        assert field and field == fields.get(str(expected), expected), (call, result)
         fields[f"${call['tool']}"] = field
     assert {f"${tool.name}" for tool in tools} == fields.keys(), "The listed and the called tools differ."
 

@@ -11,7 +11,7 @@ async function callEveryTool(client: Session): Promise<void> {
   const { tools } = await client.listTools();
   const fields = new Map<unknown, unknown>();
   const resolve = (value: unknown): unknown => fields.get(value) ?? value;
-  const calls: Call[] = JSON.parse(readFileSync(new URL("calls.json", import.meta.url), "utf8"));
+  const calls: Call[] = JSON.parse(readFileSync(new URL("../../tests/examples.json", import.meta.url), "utf8"));
   for (const call of calls) {
     const resolved = Object.entries(call.arguments).map(([name, value]) => [name, resolve(value)]);
     const result = await client.callTool({ name: call.tool, arguments: Object.fromEntries(resolved) });

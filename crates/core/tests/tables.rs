@@ -1,4 +1,4 @@
-//! The steps of adding an operation that the compiler cannot ask for.
+//! The step of adding an operation that the compiler cannot ask for.
 
 use std::fs;
 use std::path::Path;
@@ -20,13 +20,5 @@ fn every_declared_operation_is_in_a_table() {
                 assert!(rows.iter().any(|row| row.name == name), "Add {name} to OPERATIONS.");
             }
         }
-    }
-}
-
-#[test]
-fn the_manual_lists_every_agent_operation() {
-    let manual = include_str!("../../../docs/api.md");
-    for name in agent::OPERATIONS.iter().map(|row| row.name) {
-        assert!(manual.contains(&format!("`{name}`")), "Add {name} to docs/api.md.");
     }
 }

@@ -6,6 +6,8 @@ mod backup;
 mod console;
 mod deployment;
 mod events;
+#[path = "../../../tests/senn/examples.rs"]
+mod examples;
 mod farm;
 mod feeding;
 mod gateway;

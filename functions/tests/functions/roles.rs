@@ -1,20 +1,21 @@
 //! Takes every function through all its paths, and holds its calls against its role.
 //!
-//! A new function needs only its entry in the template, and a step here that takes it through its
-//! paths. The test then prints what its role lacks, and what it has to spare. Each step runs
-//! with an agent that speaks REST, with one at `/mcp`, and with one at a server of the gateway.
+//! Every agent's operation runs with its example. Any other path to the store needs a step here. The
+//! test then prints what each role lacks, and what it has to spare. Each step runs with an agent
+//! that speaks REST, with one at `/mcp`, and with one at a server of the gateway.
 
 use std::time::Duration;
 
-use senn_core::{Collection, Digest, Prices, Row, agent, limits, owner};
+use senn_core::{Collection, Digest, Prices, Product, Row, agent, limits, owner};
 use senn_store::{Claimed, Payer, Queue, ReplayKey, Ticket};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::aws::account::WORKSPACE_ROLE;
 use crate::aws::{Call, OPERATOR_KEY};
 use crate::backup;
 use crate::console;
 use crate::deployment::Deployment;
+use crate::examples;
 use crate::farm::{Farm, HOOF_CARE, QUESTION};
 use crate::feeding;
 use crate::gateway;
@@ -33,9 +34,16 @@ async fn every_call_is_allowed_and_nothing_is_allowed_that_is_never_needed() {
     let mut deployment = Deployment::new().await;
     deployment.open_the_gateway().await;
     for (over_mcp, through_gateway) in [(false, false), (true, false), (true, true)] {
-        let mut farm = Farm { over_mcp, ..Farm::new(&deployment, "Hof").await };
+        let new_farm = async |name: &str| {
+            let mut farm = Farm { over_mcp, ..Farm::new(&deployment, name).await };
+            if through_gateway {
+                farm.mcp_path = gateway::create_platform_server(&farm).await;
+            }
+            farm
+        };
+        call_the_examples(&new_farm(&format!("Beispiel {over_mcp} {through_gateway}")).await).await;
+        let farm = new_farm("Hof").await;
         if through_gateway {
-            farm.mcp_path = gateway::create_platform_server(&farm).await;
             console::use_every_page(&farm).await;
             gateway::select_tools(&farm).await;
             gateway::bind_and_call(&farm).await;
@@ -81,6 +89,36 @@ async fn every_call_is_allowed_and_nothing_is_allowed_that_is_never_needed() {
         }
     }
     assert!(faults.is_empty(), "\n{}", faults.join("\n"));
+}
+
+async fn call_the_examples(farm: &Farm<'_>) {
+    farm.train(examples::NOTE_NAME, HOOF_CARE).await;
+    farm.import("animals", "Ohrmarke;Name\nCH 120.1234.5678.9;Bella").await;
+    let journal =
+        "Diagnose;Tier;Mittel;Datum;Freigabe Milch\nFieber;Bella;Euterol;1.3.2020;8.3.2020";
+    farm.import("work-items", journal).await;
+    let call = async |row: &'static Row, arguments: Value| {
+        let reply = farm.call(request_for(farm, row, &arguments)).await;
+        // No worker runs by itself here, and the next example polls the job.
+        match row.price {
+            Some(Product::Document) => drop(farm.finish(&reply).await),
+            Some(Product::Report) => drop(farm.report(&reply).await),
+            _ => {}
+        }
+        reply
+    };
+    examples::run(call).await;
+}
+
+/// The agent's request for an operation, with a tool's arguments.
+fn request_for(farm: &Farm, row: &Row, arguments: &Value) -> Request {
+    let (path, rest) = examples::path_and_rest(row, arguments);
+    if row.has_body() || farm.over_mcp {
+        return farm.agent(&format!("{} {path}", row.method)).json(rest.into());
+    }
+    let pairs = rest.iter().map(|(name, value)| (name, examples::plain(value)));
+    let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish();
+    farm.agent(&format!("{} {path}?{query}", row.method))
 }
 
 async fn ingest_and_read(farm: &Farm<'_>) {

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use senn_core::{Collection, Row, Scope, agent, owner};
 use serde_json::{Value, json};
 
-use crate::harness::{Client, Deployment, NOTE, QUESTION, column, text};
+use crate::examples;
+use crate::harness::{Client, Deployment, NOTE, column, text};
 
 /// Each operation of an OpenAPI document, by its id.
 async fn described(client: &Client, path: &str) -> BTreeMap<String, (String, String, Value)> {
@@ -73,53 +74,36 @@ async fn each_scope_lists_the_tools_that_openapi_gives_it_with_the_same_argument
 #[tokio::test]
 async fn every_operation_gives_the_same_bytes_over_rest_and_mcp() {
     let farm = Deployment::open().farm().await;
-    let (client, mut compared) = (&farm.agent, BTreeSet::new());
-    // A charged call or a write is compared with its own replay, so keys are shared too.
-    let mut compare = async |row: &Row, arguments: Value| {
-        let key = row.takes_key().then_some(row.name);
-        let rest = client.operate(row, &arguments, key).await;
-        let mut tool_arguments = arguments;
+    farm.owner.upload(examples::NOTE_NAME, NOTE).await;
+    farm.import_small_farm().await;
+    let (client, mut calls) = (&farm.agent, 0);
+    let mut compare = async |row: &'static Row, mut arguments: Value| {
+        // A charged call or a write is compared with its own replay, so keys are shared too.
+        calls += 1;
+        let key = row.takes_key().then(|| calls.to_string());
+        let rest = client.operate(row, &arguments, key.as_deref()).await;
         if let Some(key) = key {
-            tool_arguments["idempotency_key"] = key.into();
+            arguments["idempotency_key"] = key.into();
         }
-        let result = client.call_tool(row.name, tool_arguments).await.ok()["result"].take();
+        let result = client.call_tool(row.name, arguments).await.ok()["result"].take();
         assert_eq!(text(&result["content"][0]["text"]).as_bytes(), rest.body, "{}", row.name);
-        assert_eq!(result["structuredContent"], rest.ok());
-        compared.insert(row.name);
-        rest.ok()
+        let reply = rest.ok();
+        assert_eq!(result["structuredContent"], reply);
+        if reply["poll"].is_string() {
+            client.ended(&reply).await;
+        }
+        reply
     };
 
-    let accepted =
-        compare(&agent::START_TRAINING.row, json!({"file_name": "a.md", "content": NOTE})).await;
-    let id = client.ready(&accepted).await;
-    compare(&agent::GET_TRAINING.row, json!({"document_id": id})).await;
-    compare(&agent::LIST_DOCUMENTS.row, json!({"searchable": true, "size.gte": 1})).await;
-    compare(&agent::GET_DOCUMENT.row, json!({"id": id})).await;
-    compare(&agent::SEARCH.row, json!({"q": QUESTION, "limit": 3})).await;
-    compare(&agent::ASK.row, json!({"question": QUESTION})).await;
-    let started = compare(&agent::START_RESEARCH.row, json!({"question": QUESTION})).await;
-    assert_eq!(client.ended(&started).await["status"], "succeeded");
-    compare(&agent::GET_RESEARCH.row, json!({"job_id": started["job_id"], "wait": 1})).await;
-    farm.import_small_farm().await;
-    for (operations, collection) in agent::RECORDS.iter().zip(Collection::ALL) {
+    for operations in &agent::RECORDS {
         let page = compare(&operations.list.row, json!({"limit": 1})).await;
         let record = compare(&operations.get.row, json!({"id": page["items"][0]["id"]})).await;
-        assert_eq!(record, page["items"][0], "{collection}");
-        let mut new = json!({collection.declaration().title[0]: "Neu"});
-        if collection == Collection::Letters {
-            new["direction"] = "incoming".into();
-        }
-        let id = compare(&operations.create.row, new).await["id"].take();
-        compare(&operations.update.row, json!({"id": id, "extra": {"Notiz": "neu"}})).await;
+        assert_eq!(record, page["items"][0], "{}", operations.collection);
     }
-
-    compare(&agent::LIST_TABLES.row, json!({"limit": 2})).await;
-    compare(&agent::QUERY.row, json!({"sql": "SELECT count(*) FROM animals"})).await;
     compare(&agent::GET_RELEASES.row, json!({"animal": "Quitte"})).await;
-    compare(&agent::GET_AGENDA.row, json!({"to": "2027-12-31"})).await;
-
-    assert_eq!(compared, agent::OPERATIONS.iter().map(|row| row.name).collect());
-    assert_eq!(farm.spent().await, 12);
+    examples::run(compare).await;
+    // Two documents, two answers and a report: no replay was charged.
+    assert_eq!(farm.spent().await, 14);
 }
 
 #[tokio::test]

@@ -4,6 +4,7 @@ use senn_core::Row;
 use serde_json::{Value, json};
 
 use super::{Call, Client};
+use crate::examples::{path_and_rest, plain};
 
 const REVISION: &str = "2026-07-28";
 
@@ -39,17 +40,7 @@ impl Client {
 
     /// The REST request that has the same arguments.
     pub fn operate(&self, row: &Row, arguments: &Value, key: Option<&str>) -> Call {
-        let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), Into::into);
-        let (mut path, mut rest) = (row.path.to_owned(), serde_json::Map::new());
-        for (name, value) in arguments.as_object().unwrap() {
-            match format!("{{{name}}}") {
-                parameter if path.contains(&parameter) => {
-                    path = path.replace(&parameter, &plain(value))
-                }
-                _ => drop(rest.insert(name.clone(), value.clone())),
-            }
-        }
-        let path = path.replace(['{', '}'], "");
+        let (path, rest) = path_and_rest(row, arguments);
         if row.has_body() {
             let call = self.post(&path, rest.into()).by(row.method.clone());
             return key.into_iter().fold(call, Call::key);

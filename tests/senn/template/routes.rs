@@ -22,9 +22,6 @@ fn the_routes_are_the_agent_table_the_endpoints_the_owner_api_the_console_and_a_
     let upstream = format!("{}/{{proxy+}}", console::UPSTREAM);
     assert_eq!(template.route("GET", console::UPSTREAM_CALLBACK).function, "OwnerGateway");
     wanted.push(("ANY", &upstream));
-    for (method, path) in &wanted {
-        assert!(routes.contains(&(method, path)), "Add {method} {path} to infra/template.yaml.");
-    }
     routes.sort_unstable();
     wanted.sort_unstable();
     assert_eq!(routes, wanted);
