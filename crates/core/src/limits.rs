@@ -40,8 +40,11 @@ pub const RECORD_BYTES: usize = 200 * 1024;
 pub const WRITTEN_CHARS: usize = 2_000;
 /// The largest whole number that is written to a record: a year, or days.
 pub const WRITTEN_INTEGER: i64 = 9_999;
-/// The largest other number that is written to a record, on either side of zero.
-pub const WRITTEN_DECIMAL: i64 = 1_000_000_000_000;
+/// The largest number in a cell or a record, on either side of zero. No farm's number comes near
+/// it, and no sum of such numbers overflows.
+pub const NUMBER: i64 = 1_000_000_000_000_000;
+/// The decimals that such a number is rounded to.
+pub const DECIMALS: u32 = 10;
 /// Headings in the `extra` of one write.
 pub const WRITTEN_EXTRAS: usize = 20;
 /// Bytes in a stored collection, which a function must hold in memory.

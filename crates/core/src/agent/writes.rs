@@ -86,11 +86,8 @@ fn fields(collection: Collection) -> Map<String, Value> {
             Kind::Text | Kind::EarTag | Kind::Link(_) | Kind::Document => {
                 schema["maxLength"] = limits::WRITTEN_CHARS.into();
             }
-            Kind::Integer => {
-                (schema["minimum"], schema["maximum"]) = (0.into(), limits::WRITTEN_INTEGER.into());
-            }
-            Kind::Decimal => {
-                let (least, most) = field.written_decimals().into_inner();
+            Kind::Integer | Kind::Decimal => {
+                let (least, most) = field.written_bounds();
                 (schema["minimum"], schema["maximum"]) = (least.into(), most.into());
             }
             _ => {}

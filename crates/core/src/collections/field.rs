@@ -1,7 +1,5 @@
-use std::ops::RangeInclusive;
-
 use super::Collection;
-use crate::limits::WRITTEN_DECIMAL;
+use crate::limits;
 use crate::text::fold;
 
 /// One column of a collection.
@@ -71,7 +69,6 @@ impl Field {
             headings: &[],
             varieties: &[],
             is_additive: false,
-
             asked: "",
         }
     }
@@ -101,10 +98,13 @@ impl Field {
         self.headings.first().unwrap_or(&self.name)
     }
 
-    /// The numbers that a write may give it, if it takes more than whole ones.
-    pub fn written_decimals(&self) -> RangeInclusive<i64> {
-        let least = if self.may_be_negative() { -WRITTEN_DECIMAL } else { 0 };
-        least..=WRITTEN_DECIMAL
+    /// The least and the greatest number that a write may give it.
+    pub fn written_bounds(&self) -> (i64, i64) {
+        match self.kind {
+            Kind::Integer => (0, limits::WRITTEN_INTEGER),
+            _ if self.may_be_negative() => (-limits::NUMBER, limits::NUMBER),
+            _ => (0, limits::NUMBER),
+        }
     }
 
     /// Whether its numbers may be below zero, as a credit note's is.

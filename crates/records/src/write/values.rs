@@ -8,16 +8,15 @@ use senn_core::collections::{Field, Kind};
 use senn_core::text::shorten;
 use senn_core::{Collection, Problem, limits, messages};
 use senn_tables::EXTRA_PREFIX;
-use senn_tables::values::boolean;
 use senn_tables::values::date::{self, Orders};
-use serde_json::{Number, Value as Given};
+use senn_tables::values::{boolean, number};
+use serde_json::Value as Given;
 
 use crate::Value;
 use crate::source::Patch;
 
 /// A day outside these years is a slip, and could end a block or never let it end.
 const YEARS: std::ops::Range<i16> = 1900..2200;
-const ROUNDING_ERROR: f64 = 1e-10;
 
 /// Each value must have its field's type. Null clears a field.
 pub fn of_json(collection: Collection, fields: &Json) -> Result<Patch, Problem> {
@@ -35,9 +34,6 @@ pub fn of_json(collection: Collection, fields: &Json) -> Result<Patch, Problem> 
         let field = field(collection, name)?;
         let value = match (field.kind, given) {
             (_, Given::Null) => None,
-            (Kind::Decimal, Given::Number(number)) if is_rounding_error(field, number) => {
-                Some(Value::Decimal(Decimal::ZERO))
-            }
             (Kind::Decimal | Kind::Integer, Given::Number(number)) => {
                 let digits = number.as_f64().filter(|_| number.is_f64()).map(|it| it.to_string());
                 Some(read(field, &digits.unwrap_or_else(|| number.to_string()))?)
@@ -52,12 +48,6 @@ pub fn of_json(collection: Collection, fields: &Json) -> Result<Patch, Problem> 
         patch.values.insert(field.name, value);
     }
     Ok(patch)
-}
-
-/// What a program's `0.1 + 0.2 - 0.3` leaves has more digits than an exact number holds.
-fn is_rounding_error(field: &Field, number: &Number) -> bool {
-    let least = if field.may_be_negative() { -ROUNDING_ERROR } else { 0.0 };
-    number.as_f64().is_some_and(|it| (least..ROUNDING_ERROR).contains(&it))
 }
 
 /// Days, numbers and yes or no may be written as in a Swiss list. Empty text clears a field.
@@ -120,15 +110,14 @@ fn filled(name: &str, text: &str) -> Result<Option<String>, Problem> {
 }
 
 fn read(field: &Field, text: &str) -> Result<Value, Problem> {
-    let is_possible = |value: &Value| match *value {
-        Value::Integer(number) => (0..=limits::WRITTEN_INTEGER).contains(&number),
-        Value::Decimal(number) => {
-            let (least, most) = field.written_decimals().into_inner();
-            (Decimal::from(least)..=Decimal::from(most)).contains(&number)
+    let value = match field.kind {
+        Kind::Decimal | Kind::Integer if !is_within_bounds(field, text) => None,
+        Kind::Decimal => {
+            Decimal::from_str_radix(text, 10).ok().and_then(number::bounded).map(Value::Decimal)
         }
-        _ => true,
+        _ => Value::parse(field, text),
     };
-    match Value::parse(field, text).filter(is_possible).ok_or_else(|| unfit(field))? {
+    match value.ok_or_else(|| unfit(field))? {
         Value::Date(day) if !YEARS.contains(&day.year()) => {
             Err(Problem::invalid(messages::distant_day(field.name, day)))
         }
@@ -136,18 +125,22 @@ fn read(field: &Field, text: &str) -> Result<Value, Problem> {
     }
 }
 
+/// It judges the number before it is rounded, as the JSON schema does.
+fn is_within_bounds(field: &Field, text: &str) -> bool {
+    let (least, most) = field.written_bounds();
+    text.parse().is_ok_and(|number: f64| (least as f64..=most as f64).contains(&number))
+}
+
 fn unfit(field: &Field) -> Problem {
+    let (least, most) = field.written_bounds();
     let wanted = match field.kind {
         Kind::Text | Kind::EarTag | Kind::Document => "text".into(),
         Kind::Link(_) => "text, such as a name".into(),
         Kind::Choice(choices) => {
             format!("one of {}", Vec::from_iter(choices.iter().map(|it| it.name)).join(", "))
         }
-        Kind::Decimal => {
-            let (least, most) = field.written_decimals().into_inner();
-            format!("a number like 1250.50, from {least} to {most}")
-        }
-        Kind::Integer => format!("a whole number from 0 to {}", limits::WRITTEN_INTEGER),
+        Kind::Decimal => format!("a number like 1250.50, from {least} to {most}"),
+        Kind::Integer => format!("a whole number from {least} to {most}"),
         Kind::Date => "a day like 2027-03-31".into(),
         Kind::Boolean => "true or false".into(),
     };
@@ -166,11 +159,26 @@ mod tests {
     }
 
     #[test]
-    fn a_rounding_error_is_zero_and_a_refusal_names_the_bounds() {
-        assert_eq!(area(0.1 + 0.2 - 0.3).unwrap(), Some(Value::Decimal(Decimal::ZERO)));
-        assert_eq!(area(0.25).unwrap(), Some(Value::Decimal(Decimal::new(25, 2))));
-        for beyond in [-1.0, 1e13, 2e90] {
-            assert!(area(beyond).unwrap_err().detail.contains("from 0 to 1000000000000"));
+    fn a_number_is_rounded_as_in_a_file() {
+        let cases = [
+            (0.1 + 0.2 - 0.3, "0"),
+            (f64::MIN_POSITIVE, "0"),
+            (-0.0, "0"),
+            (0.1 + 0.2, "0.3"),
+            (1.234_567_890_123_456_7e-7, "0.0000001235"),
+            (1.234_567_890_123_456_7e-20, "0"),
+            (1e15, "1000000000000000"),
+        ];
+        for (given, kept) in cases {
+            let Some(Value::Decimal(number)) = area(given).unwrap() else { panic!("{given}") };
+            assert_eq!(number.to_string(), kept);
+        }
+    }
+
+    #[test]
+    fn a_refusal_names_the_bounds() {
+        for beyond in [-1.0, -f64::MIN_POSITIVE, 1e15 + 1.0, 2e90] {
+            assert!(area(beyond).unwrap_err().detail.contains("from 0 to 1000000000000000"));
         }
     }
 }

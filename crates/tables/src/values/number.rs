@@ -1,14 +1,11 @@
 //! Numbers as people write them: `1'250.50`, `80.–`, `Fr. 12,5`, `1.2 ha`.
 
 use rust_decimal::Decimal;
+use senn_core::limits;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 use super::text::is_digits;
-
-/// No farm's number comes near it, and no sum of such numbers overflows.
-const MOST_WHOLE_DIGITS: usize = 15;
-const MOST_DECIMALS: u32 = 10;
 
 /// A number with what stands around it.
 pub struct Written {
@@ -135,10 +132,10 @@ impl Written {
     }
 }
 
-/// The number in its shortest form, unless it is absurdly large.
+/// The number, rounded and in its shortest form, unless it is absurdly large.
 pub fn bounded(number: Decimal) -> Option<Decimal> {
-    let limit = Decimal::from(10_u64.pow(MOST_WHOLE_DIGITS as u32));
-    Some(number.round_dp(MOST_DECIMALS).normalize()).filter(|number| number.abs() < limit)
+    let rounded = number.round_dp(limits::DECIMALS).normalize();
+    (rounded.abs() <= limits::NUMBER.into()).then_some(rounded)
 }
 
 /// A number that no reader can take for another.
