@@ -47,7 +47,7 @@ impl Call {
 
     /// The caller's workspace; for the operator, the knowledge base. No input ever names one.
     pub fn workspace(&self) -> WorkspaceId {
-        self.principal.payer().workspace
+        self.payer().workspace
     }
 
     /// Who pays for the call.

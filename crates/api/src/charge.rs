@@ -65,7 +65,7 @@ pub async fn billed<Output, Work: Future<Output = Result<Receipt, Problem>>>(
     handler: impl FnOnce(Call, Bill<Output>) -> Work,
 ) -> Result<String, Problem> {
     let credits = if matches!(call.principal, Principal::Operator) { Credits(0) } else { credits };
-    let charge = Charge { payer: call.principal.payer(), product, credits };
+    let charge = Charge { payer: call.payer(), product, credits };
     // The commit checks this again; here it spares the work.
     if call.store.credits_left(charge.payer).await?.is_some_and(|left| left < credits) {
         return Err(out_of_credits(credits));
@@ -86,8 +86,7 @@ pub async fn once<Work: Future<Output = Result<String, Problem>>>(
     if let Some(key) = arguments.idempotency_key.as_ref().filter(|_| call.row.takes_key()) {
         let key = Problem::unless_filled("Idempotency-Key", key, limits::KEY_CHARS)?;
         let agent = call.persona.as_ref().map(|persona| persona.id.to_string());
-        let key =
-            ReplayKey::new(call.principal.payer(), agent.as_deref().unwrap_or(call.row.name), key);
+        let key = ReplayKey::new(call.payer(), agent.as_deref().unwrap_or(call.row.name), key);
         match call.store.claim(key, Digest::of_json(&arguments.input), call.deadline).await? {
             Claimed::Granted(granted) => call.claim = Some(granted),
             Claimed::Answered(body) => return Ok(Success { body, replayed: true }),
