@@ -118,7 +118,7 @@ async fn doubts_to_hold(call: &Call, file_name: &FileName) -> Result<Option<Alte
     let Some(retiring) = Retiring::read(&call.store, call.workspace(), live).await? else {
         return Ok(None);
     };
-    Ok(retiring.hold(None, Supplier::Owner)?)
+    retiring.hold(None, Supplier::Owner)
 }
 
 /// Whoever names a failed or an old version may well not mean the good one.

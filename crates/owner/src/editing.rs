@@ -51,7 +51,7 @@ pub fn confirmed(
     if let Some(drastic) = edited.drastic.as_deref().filter(|_| !yes) {
         return Err(Problem::new(Code::NeedsConfirmation, import::unconfirmed(drastic)));
     }
-    Ok(edited.into_alteration(head, Supplier::Owner, action, subject)?)
+    edited.into_alteration(head, Supplier::Owner, action, subject)
 }
 
 /// Makes an alteration that is known to change something.

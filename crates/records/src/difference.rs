@@ -7,7 +7,6 @@ use senn_core::agent::Supplier;
 use senn_core::owner::{Action, Change, ChangedRecord, Correction, Tally};
 use senn_core::text::shorten;
 use senn_core::{ChangeId, Code, Collection, Problem, RecordId, Time, messages};
-use senn_store::StoreError;
 use serde::{Deserialize, Serialize};
 
 use crate::{Edit, Hold, Record, Table};
@@ -69,10 +68,10 @@ impl Difference {
     }
 
     /// Its stored object.
-    pub fn encode(&self) -> Result<Bytes, StoreError> {
+    pub fn encode(&self) -> Result<Bytes, Problem> {
         let mut bytes = FORMAT.to_vec();
         serde_json::to_writer(&mut bytes, self)
-            .map_err(|_| StoreError::Broken("a change cannot be encoded".into()))?;
+            .map_err(|_| Problem::internal("a change cannot be encoded"))?;
         Ok(bytes.into())
     }
 

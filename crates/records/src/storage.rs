@@ -136,7 +136,7 @@ impl Edited {
         made_by: Supplier,
         action: Action,
         subject: &str,
-    ) -> Result<Alteration, StoreError> {
+    ) -> Result<Alteration, Problem> {
         let Self { farm, objects, difference, held, .. } = self;
         let change = match difference.is_empty() {
             true => None,

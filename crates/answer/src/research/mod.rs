@@ -84,7 +84,7 @@ impl Researcher {
                 }
             }
             let step = self.step(lease, &record, writer.as_ref(), draft).boxed();
-            let (next, checkpoint) = step.await.map_err(broke_off)?;
+            let (next, checkpoint) = step.await?;
             store.save_draft(lease, &next, checkpoint).await?;
             draft = Some(next);
         }
@@ -126,9 +126,4 @@ impl Researcher {
         };
         Ok((next, Checkpoint { progress, drew_on, model_tokens }))
     }
-}
-
-/// A problem's detail may quote the user, so the log gets its cause.
-fn broke_off(problem: Problem) -> JobError {
-    JobError::Work(problem.cause.unwrap_or_else(|| problem.code.to_string()))
 }

@@ -6,13 +6,15 @@ use aws_lambda_events::sqs::{SqsBatchResponse, SqsEvent};
 use futures_util::FutureExt;
 use senn_core::{Code, Guid, Problem};
 use senn_store::gateway::{Changes, Registry};
-use senn_store::{JobError, JobResult, Lease, StoreError, Task};
+use senn_store::{JobError, JobResult, Lease, Task};
 
 use super::Renewal;
 use crate::Gateway;
 
 /// Time for `npx` or `uvx` to fetch a package.
 const READING_TIME: Duration = Duration::from_secs(120);
+/// These are no fault of the server that is read, so they do not fail its refresh.
+const RETRIED: [Code; 3] = [Code::Internal, Code::Unavailable, Code::DiskFull];
 
 impl Gateway {
     /// Works on one batch of the refresh queue, and reports the messages that must come again.
@@ -27,10 +29,7 @@ impl Gateway {
         };
         match self.refresh_for(lease, server).await {
             Ok(()) => Ok(()),
-            Err(problem) if matches!(problem.code, Code::Internal | Code::Unavailable) => {
-                Err(JobError::Work(problem.cause.unwrap_or_default()))
-            }
-            Err(problem) if problem.code == Code::DiskFull => Err(StoreError::DiskFull.into()),
+            Err(problem) if RETRIED.contains(&problem.code) => Err(problem.into()),
             Err(problem) => Ok(self.store.fail(lease, &problem.detail).await?),
         }
     }

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use bytes::Bytes;
 use senn_core::agent::{About, Origin, Passage, Supplier};
 use senn_core::owner::Action;
-use senn_core::{Collection, DocumentId, Ids, Time, WorkspaceId};
+use senn_core::{Collection, DocumentId, Ids, Problem, Time, WorkspaceId};
 use senn_search::{Hit, Index, SearchError, Segment, index_document};
-use senn_store::{Alteration, DocumentRecord, Gate, RecordsHead, Result, Store, StoreError};
+use senn_store::{Alteration, DocumentRecord, Gate, RecordsHead, Result, Store};
 
 use super::holds::Hold;
 use super::journal::Journal;
@@ -62,15 +62,17 @@ impl Retiring {
     }
 
     /// The change that holds those of its doubts which its `successor` does not raise too, if any.
-    pub fn hold(self, successor: Option<&Note>, made_by: Supplier) -> Result<Option<Alteration>> {
+    pub fn hold(
+        self,
+        successor: Option<&Note>,
+        made_by: Supplier,
+    ) -> Result<Option<Alteration>, Problem> {
         let today = self.now.date_in_zurich();
-        let journal =
-            self.farm.journal(today, today).map_err(|it| StoreError::Broken(it.detail))?;
-        let (reading, broken) =
-            (Reading::new(&journal), |error: SearchError| StoreError::Broken(error.to_string()));
-        let mut hints = self.hints(&reading, &self.note).map_err(broken)?;
+        let journal = self.farm.journal(today, today).map_err(Problem::internal)?;
+        let reading = Reading::new(&journal);
+        let mut hints = self.hints(&reading, &self.note).map_err(Problem::internal)?;
         if let Some(successor) = successor.filter(|_| !hints.is_empty()) {
-            for later in self.hints(&reading, successor).map_err(broken)? {
+            for later in self.hints(&reading, successor).map_err(Problem::internal)? {
                 hints.iter_mut().for_each(|hint| hint.leave_to(&later));
             }
         }
@@ -88,7 +90,7 @@ impl Retiring {
         let mut edit = Edit::new(self.farm.clone(), self.now, self.ids.clone());
         edit.restore(&holds);
         let action = if successor.is_some() { Action::Upload } else { Action::DeleteFile };
-        let edited = edit.finish().map_err(StoreError::Broken)?;
+        let edited = edit.finish().map_err(Problem::internal)?;
         edited.into_alteration(self.head, made_by, action, &self.file_name).map(Some)
     }
 

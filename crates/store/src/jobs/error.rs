@@ -1,5 +1,7 @@
 //! Why an attempt at a job broke off.
 
+use senn_core::{Code, Problem};
+
 use crate::StoreError;
 
 /// The outcome of a worker's attempt, or of a step in it.
@@ -27,5 +29,18 @@ impl JobError {
     /// Whether any job would have met it, so that it counts as no attempt.
     pub(super) fn is_interruption(&self) -> bool {
         matches!(self, Self::Store(StoreError::DiskFull) | Self::Stopped)
+    }
+}
+
+/// For work that is shared with handlers, whose failures are problems.
+impl From<Problem> for JobError {
+    fn from(problem: Problem) -> Self {
+        // The detail may quote the user, so the log gets the cause.
+        let cause = problem.cause.unwrap_or_else(|| problem.code.to_string());
+        match problem.code {
+            Code::DiskFull => StoreError::DiskFull.into(),
+            Code::Unavailable => StoreError::Unavailable(cause).into(),
+            _ => Self::Work(cause),
+        }
     }
 }
