@@ -14,20 +14,20 @@ use serde_json::{Value, json};
 /// Mounts a list and a read for each collection.
 pub fn mount(api: &mut Api) {
     for operations in &RECORDS {
-        let reader = Reader { collection: operations.collection, scribe: api.scribe() };
-        let lister = reader.clone();
+        let reads = RecordReads { collection: operations.collection, scribe: api.scribe() };
+        let lister = reads.clone();
         api.mount(&operations.list, move |call, query| lister.clone().list(call, query));
-        api.mount(&operations.get, move |call, input| reader.clone().get(call, input));
+        api.mount(&operations.get, move |call, input| reads.clone().get(call, input));
     }
 }
 
 #[derive(Clone)]
-struct Reader {
+struct RecordReads {
     collection: Collection,
     scribe: Arc<Scribe>,
 }
 
-impl Reader {
+impl RecordReads {
     async fn list(self, call: Call, mut arguments: ListQuery) -> Result<Page<Record>, Problem> {
         let (mut page, cursors) = (PageFiller::new(&call), Cursors::new(&call, &arguments));
         let sortable = sortable_fields(self.collection);

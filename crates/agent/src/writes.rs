@@ -15,21 +15,21 @@ pub fn mount(api: &mut Api, library: &Arc<Library>) {
         for (operation, is_update) in [(&operations.create, false), (&operations.update, true)] {
             let (collection, scribe, library) =
                 (operations.collection, api.scribe(), library.clone());
-            let writer = Writer { collection, is_update, scribe, library };
-            api.mount(operation, move |call, fields| writer.clone().write(call, fields));
+            let writes = RecordWrites { collection, is_update, scribe, library };
+            api.mount(operation, move |call, fields| writes.clone().write(call, fields));
         }
     }
 }
 
 #[derive(Clone)]
-struct Writer {
+struct RecordWrites {
     collection: Collection,
     is_update: bool,
     scribe: Arc<Scribe>,
     library: Arc<Library>,
 }
 
-impl Writer {
+impl RecordWrites {
     async fn write(self, call: Call, fields: Record) -> Result<Written, Problem> {
         let token = call.payer().token;
         let write = Write::of_json(self.collection, fields, self.is_update, token)?;

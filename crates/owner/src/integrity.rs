@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bytes::Bytes;
 use futures_util::TryStreamExt;
 use senn_api::{Api, Call};
-use senn_core::owner::{self, CheckQuery, Checked, Damage, Part, Repair};
+use senn_core::owner::{self, CheckQuery, Checked, Damage, Repair, StoredPart};
 use senn_core::{Code, Collection, Problem};
 use senn_records::storage::{decode, decode_layers, encode};
 use senn_records::{Difference, Table};
@@ -23,12 +23,12 @@ pub fn mount(api: &mut Api) {
     }
 }
 
-pub fn is_sound(part: Part, bytes: Bytes) -> bool {
+pub fn is_sound(part: StoredPart, bytes: Bytes) -> bool {
     match part {
-        Part::Index => Segment::open(bytes).is_ok(),
-        Part::Records => decode(&bytes).is_ok(),
-        Part::Change => Difference::decode(&bytes).is_some(),
-        Part::Original | Part::Text | Part::Report | Part::Tools => true,
+        StoredPart::Index => Segment::open(bytes).is_ok(),
+        StoredPart::Records => decode(&bytes).is_ok(),
+        StoredPart::Change => Difference::decode(&bytes).is_some(),
+        StoredPart::Original | StoredPart::Text | StoredPart::Report | StoredPart::Tools => true,
     }
 }
 
@@ -90,7 +90,7 @@ async fn rebuild(call: &Call, suspects: &[Collection]) -> Result<(), Problem> {
         let (objects, mut whole) = (read.objects(collection), Vec::new());
         for (key, _) in &objects {
             let layer = store.read_object_if_any(*key).await?;
-            whole.extend(layer.filter(|it| is_sound(Part::Records, it.clone())));
+            whole.extend(layer.filter(|it| is_sound(StoredPart::Records, it.clone())));
         }
         // Another repair may have come first.
         if whole.len() < objects.len() {

@@ -1,5 +1,5 @@
 use senn_core::Code;
-use senn_core::owner::{self, CheckQuery, Checked, Damage, DocumentOperations, Part};
+use senn_core::owner::{self, CheckQuery, Checked, Damage, DocumentOperations, StoredPart};
 use serde::Serialize;
 
 use super::reindex::reindex;
@@ -47,7 +47,7 @@ impl Repair {
             };
             found = all_pages("Repairing", page).await?;
         }
-        let needs_reindex = |it: &Damage| matches!(it.part, Part::Text | Part::Index);
+        let needs_reindex = |it: &Damage| matches!(it.part, StoredPart::Text | StoredPart::Index);
         if found.damage.iter().any(needs_reindex) {
             reindex(client, operations).await?;
         }

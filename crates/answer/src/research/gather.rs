@@ -9,7 +9,7 @@ use senn_search::{Hit, SearchError};
 
 use super::findings::{Findings, Prose, Section};
 use super::gaps;
-use super::parts::{Part, without_orders};
+use super::parts::{QuestionPart, without_orders};
 use super::quotes::{self, Harvest, Quote};
 use super::references::{self, Reference};
 use crate::desk::Desk;
@@ -38,7 +38,7 @@ impl Library {
         &self,
         workspace: WorkspaceId,
         may_read: &BTreeSet<Scope>,
-        parts: &[Part],
+        parts: &[QuestionPart],
     ) -> Result<(Findings, BTreeSet<Scope>), Problem> {
         let has_scope = |scope| may_read.contains(&scope);
         let desk = Desk::open(self, workspace, &has_scope, |_| true).await?;
@@ -74,7 +74,7 @@ impl Library {
 /// What records, tables, papers and the law each have on a part, or else why none has anything.
 async fn leads_of(
     desk: &Desk<'_>,
-    part: &Part,
+    part: &QuestionPart,
     drew_on: &mut BTreeSet<Scope>,
 ) -> Result<Vec<Lead>, Problem> {
     let papers = desk.papers()?;
@@ -145,7 +145,7 @@ struct Arrangement<'a> {
     references: Vec<(Reference, Option<Hit>)>,
 }
 
-fn arrange(shelf: &Shelf, leads: Vec<(&Part, Lead)>) -> Result<Findings, SearchError> {
+fn arrange(shelf: &Shelf, leads: Vec<(&QuestionPart, Lead)>) -> Result<Findings, SearchError> {
     let (findings, quoted, references) = Default::default();
     let mut arrangement = Arrangement { shelf, findings, quoted, references };
     let share = ((limits::CITATIONS - MOST_REFERRED) / leads.len().max(1)).max(1);
@@ -175,7 +175,7 @@ impl Arrangement<'_> {
     /// Returns the gaps that are left.
     fn add_records(
         &mut self,
-        part: &Part,
+        part: &QuestionPart,
         answer: String,
         records: Vec<Source>,
         share: usize,
@@ -190,7 +190,7 @@ impl Arrangement<'_> {
     }
 
     /// Returns the gaps that are left.
-    fn add_quotes(&mut self, part: &Part, harvest: &Harvest) -> Vec<String> {
+    fn add_quotes(&mut self, part: &QuestionPart, harvest: &Harvest) -> Vec<String> {
         let asked = references::references(&part.question).into_iter();
         self.references.extend(asked.filter(|it| it.act.is_some()).map(|it| (it, None)));
         for quote in &harvest.close {

@@ -24,8 +24,8 @@ use senn_store::{Checkpoint, JobError, JobResult, Lease, Report, ReportRecord, S
 use serde::{Deserialize, Serialize};
 
 use self::findings::Findings;
-use self::parts::Part;
-use self::writer::Writer;
+use self::parts::QuestionPart;
+use self::writer::ReportWriter;
 use crate::library::Library;
 use senn_model::Model;
 
@@ -44,7 +44,7 @@ pub struct Researcher {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Draft {
-    Planned(Vec<Part>),
+    Planned(Vec<QuestionPart>),
     Gathered(Findings),
 }
 
@@ -65,7 +65,7 @@ impl Researcher {
             return Err(JobError::Work("this worker only writes reports".into()));
         }
         let store = &self.library.store;
-        let writer = self.model.as_ref().map(|model| Writer {
+        let writer = self.model.as_ref().map(|model| ReportWriter {
             model,
             clock: store.clock(),
             deadline: store.now() + MODEL_TIME,
@@ -94,7 +94,7 @@ impl Researcher {
         &self,
         lease: &Lease,
         record: &ReportRecord,
-        writer: Option<&Writer<'_>>,
+        writer: Option<&ReportWriter<'_>>,
         draft: Option<Draft>,
     ) -> Result<(Draft, Checkpoint), Problem> {
         let (mut drew_on, mut model_tokens) = (BTreeSet::new(), ModelTokens::default());

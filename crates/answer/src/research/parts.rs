@@ -31,7 +31,7 @@ const BEFORE_THE_TOPIC: &str = "mir uns bitte ein eine einen kurzen uber zu zum 
 
 /// A question that is searched by itself.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
-pub struct Part {
+pub struct QuestionPart {
     /// As the report shows it.
     pub question: String,
     /// With the subject that it leaves to the part before.
@@ -42,7 +42,7 @@ pub struct Part {
 
 /// A part for each question mark, and for each "und" before a question word. What is told around
 /// a question stays with it.
-pub fn split(question: &str) -> Vec<Part> {
+pub fn split(question: &str) -> Vec<QuestionPart> {
     let words: Vec<&str> = question.split_whitespace().collect();
     let mut texts: Vec<Vec<&str>> = vec![Vec::new()];
     for (at, word) in words.iter().enumerate() {
@@ -61,7 +61,7 @@ pub fn split(question: &str) -> Vec<Part> {
         }
     }
 
-    let mut parts: Vec<Part> = Vec::new();
+    let mut parts: Vec<QuestionPart> = Vec::new();
     for text in texts {
         let mut question = text.join(" ").trim_end_matches(',').to_owned();
         let mut query = question.clone();
@@ -71,16 +71,16 @@ pub fn split(question: &str) -> Vec<Part> {
         if let Some(first) = question.chars().next() {
             question.replace_range(..first.len_utf8(), &first.to_uppercase().to_string());
         }
-        parts.push(Part { question, query, is_asked: true });
+        parts.push(QuestionPart { question, query, is_asked: true });
     }
     parts
 }
 
 /// Adds a model's questions, as far as there is room.
-pub fn extend(parts: &mut Vec<Part>, questions: Vec<String>) {
+pub fn extend(parts: &mut Vec<QuestionPart>, questions: Vec<String>) {
     for question in questions {
         if parts.len() < MOST_PARTS && parts.iter().all(|part| part.question != question) {
-            parts.push(Part { query: question.clone(), question, is_asked: false });
+            parts.push(QuestionPart { query: question.clone(), question, is_asked: false });
         }
     }
 }

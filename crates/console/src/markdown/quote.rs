@@ -27,7 +27,7 @@ pub struct QuoteSpan {
 }
 
 /// A sentence of a passage, or a row of a table in it.
-struct Part<'a> {
+struct PassagePart<'a> {
     text: &'a str,
     /// The ways in which the document may have it.
     spellings: [String; 3],
@@ -67,8 +67,9 @@ impl QuoteSpan {
             })?;
 
         let said = words(answer);
-        let shared =
-            |part: &Part| words(part.text).intersection(&said).map(String::len).sum::<usize>();
+        let shared = |part: &PassagePart| {
+            words(part.text).intersection(&said).map(String::len).sum::<usize>()
+        };
         let focus = run.iter().min_by_key(|(part, _)| Reverse(shared(part)))?.1.start;
         let stretch = run.first()?.1.start..run.last()?.1.end;
         Some(Self {
@@ -147,10 +148,10 @@ impl Letters {
     /// The places of the part `first` at `start`, and of the others as far as they lie around it.
     fn run<'a>(
         &self,
-        parts: &'a [Part<'a>],
+        parts: &'a [PassagePart<'a>],
         first: usize,
         start: usize,
-    ) -> Vec<(&'a Part<'a>, Range<usize>)> {
+    ) -> Vec<(&'a PassagePart<'a>, Range<usize>)> {
         let (mut run, mut from) = (Vec::new(), start);
         for part in parts[..first].iter().rev() {
             let Some(it) =
@@ -196,13 +197,13 @@ fn words(text: &str) -> HashSet<String> {
 
 /// A passage writes a table's row as `- Heading: cell; Heading: cell`. A list's numbers are part of
 /// a passage, and not of the document's text.
-fn parts(quote: &str) -> Vec<Part<'_>> {
+fn parts(quote: &str) -> Vec<PassagePart<'_>> {
     let part = |text| {
         let cells =
             str::split(text, "; ").map(|it| it.split_once(": ").map_or(it, |(_, cell)| cell));
         let row = if text.starts_with("- ") { cells.map(letters).collect() } else { String::new() };
         let unnumbered = letters(text.trim_start_matches(|it: char| !it.is_alphabetic()));
-        Part { text, spellings: [letters(text), unnumbered, row] }
+        PassagePart { text, spellings: [letters(text), unnumbered, row] }
     };
     let sentences = quote.lines().flat_map(|line| match line.starts_with("- ") {
         true => vec![line],

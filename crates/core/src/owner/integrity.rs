@@ -48,7 +48,7 @@ pub struct Checked {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Damage {
     /// What kind of file.
-    pub part: Part,
+    pub part: StoredPart,
     /// Whose file, in words.
     pub name: String,
     /// Whether a repair brings all of it back.
@@ -60,7 +60,8 @@ pub struct Damage {
 /// The kinds of files that can be damaged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Part {
+#[schemars(rename = "Part")]
+pub enum StoredPart {
     /// A document as it came.
     Original,
     /// A document's text. A reindex rebuilds it.

@@ -35,7 +35,9 @@ pub use self::changes::{
     LIST_HOLDS, ListChanges, Tally, UNDO_CHANGE, Undo,
 };
 pub use self::feeding::{Correction, FedSheet, FedTable, Feeding, UnreadJournal, Uploading};
-pub use self::integrity::{CHECK_FILES, CheckQuery, Checked, Damage, Part, REPAIR_FILES, Repair};
+pub use self::integrity::{
+    CHECK_FILES, CheckQuery, Checked, Damage, REPAIR_FILES, Repair, StoredPart,
+};
 pub use self::knowledge_base::{DocumentOperations, KNOWLEDGE_BASE, OWN_DOCUMENTS};
 pub use self::records::{
     ByRecord, Counts, DeletedRecord, Export, Finding, Import, ImportFile, MappedColumn, NewExport,

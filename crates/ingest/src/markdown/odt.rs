@@ -23,10 +23,10 @@ pub fn read(archive: &mut Archive) -> Result<Vec<Block>, String> {
     let text = content.find("body/text").ok_or(DAMAGED)?;
     let styles = [shared.find("styles"), content.find("automatic-styles")].into_iter().flatten();
     let controls = text.all("forms").flat_map(|forms| &forms.children).flat_map(|it| &it.children);
-    let mut reader = Reader {
+    let mut reader = OdtReader {
         styles: styles.flat_map(|all| &all.children).map(|it| (it.attribute("name"), it)).collect(),
         controls: controls.map(|control| (control.attribute("id"), control)).collect(),
-        ..Reader::default()
+        ..OdtReader::default()
     };
     let mut blocks = Vec::new();
     reader.read_blocks(text, &mut blocks);
@@ -37,7 +37,7 @@ pub fn read(archive: &mut Archive) -> Result<Vec<Block>, String> {
 }
 
 #[derive(Default)]
-struct Reader<'a> {
+struct OdtReader<'a> {
     styles: HashMap<&'a str, &'a Element>,
     controls: HashMap<&'a str, &'a Element>,
     /// The last number at each level, for each style of list.
@@ -53,7 +53,7 @@ struct Reader<'a> {
     is_in_cell: bool,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> OdtReader<'a> {
     fn read_blocks(&mut self, outer: &'a Element, blocks: &mut Vec<Block>) {
         for element in &outer.children {
             match element.name.as_str() {

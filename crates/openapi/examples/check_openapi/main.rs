@@ -13,7 +13,7 @@ use std::process::ExitCode;
 
 use senn_openapi::{Operation, Plan};
 use serde_json::{Map, Value};
-use source::Source;
+use source::SourceDocument;
 use values::Values;
 
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
@@ -35,7 +35,7 @@ fn main() -> ExitCode {
 fn check_document(path: &str) -> Outcome<()> {
     let text = std::fs::read_to_string(path)?;
     let description = senn_openapi::read(&text, &[])?;
-    let source = Source::parse(&text)?;
+    let source = SourceDocument::parse(&text)?;
     let (mut failures, mut unfit) = (0, 0);
     for operation in &description.operations {
         match check_operation(&source, operation) {
@@ -59,7 +59,7 @@ fn check_document(path: &str) -> Outcome<()> {
 }
 
 /// Gives the number of values that the document refuses as well as the tool.
-fn check_operation(source: &Source, operation: &Operation) -> Outcome<usize> {
+fn check_operation(source: &SourceDocument, operation: &Operation) -> Outcome<usize> {
     let schema: Value = serde_json::from_str(operation.input_schema.get())?;
     let validator = jsonschema::validator_for(&schema).map_err(|error| error.to_string())?;
     let stored = serde_json::to_value(&operation.plan)?;

@@ -10,7 +10,7 @@ use crate::values::Values;
 const METHODS: [&str; 9] =
     ["get", "put", "post", "delete", "options", "head", "patch", "trace", "query"];
 
-pub struct Source(Value);
+pub struct SourceDocument(Value);
 
 pub struct Call {
     pub method: String,
@@ -28,7 +28,7 @@ pub struct Given {
     pub value: Value,
 }
 
-impl Source {
+impl SourceDocument {
     pub fn parse(text: &str) -> Outcome<Self> {
         let text = text.trim_start_matches('\u{feff}');
         Ok(Self(match serde_json::from_str(text) {

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::source::{Source, items, members};
+use crate::source::{SourceDocument, items, members};
 
 const TEXTS: [&str; 4] = ["Kühe & Kälber", "a/b?c#d", "100%+1=x", "plain"];
 /// Below it, only what is required is made.
@@ -10,13 +10,13 @@ const OPTIONAL_DEPTH: usize = 6;
 const MAX_DEPTH: usize = 14;
 
 pub struct Values<'s> {
-    source: &'s Source,
+    source: &'s SourceDocument,
     random: fastrand::Rng,
     has_files: bool,
 }
 
 impl<'s> Values<'s> {
-    pub fn new(source: &'s Source, seed: u64) -> Self {
+    pub fn new(source: &'s SourceDocument, seed: u64) -> Self {
         Self { source, random: fastrand::Rng::with_seed(seed), has_files: false }
     }
 

@@ -13,7 +13,7 @@ use crate::Error;
 const QUOTED: &AsciiSet = &CONTROLS.add(b'"').add(b'\\');
 const JSON: &str = "application/json";
 
-struct Part {
+struct FormPart {
     head: String,
     content: Vec<u8>,
     is_file: bool,
@@ -46,15 +46,15 @@ pub fn write(body: &Body, values: &Map<String, Value>) -> Result<(String, Vec<u8
     Ok((format!("{}; boundary={boundary}", body.content_type), bytes))
 }
 
-fn parts_of(name: &str, value: &Value, field: &Field) -> Result<Vec<Part>, Error> {
+fn parts_of(name: &str, value: &Value, field: &Field) -> Result<Vec<FormPart>, Error> {
     let content_type = field.content_type.as_deref();
     if let Some(layout) = field.layout.filter(|_| !field.file) {
         let pairs = layout.pairs(name, value, Escape::Nothing).into_iter();
-        return pairs.map(|(name, text)| Part::new(&name, None, None, text.into())).collect();
+        return pairs.map(|(name, text)| FormPart::new(&name, None, None, text.into())).collect();
     }
     if field.is_json() && !field.file {
         // A string is taken to be JSON already.
-        return Ok(vec![Part::new(name, None, content_type, plain(value).into())?]);
+        return Ok(vec![FormPart::new(name, None, content_type, plain(value).into())?]);
     }
     let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
     let parts = items.iter().filter(|item| !item.is_null()).map(|item| match item {
@@ -63,10 +63,12 @@ fn parts_of(name: &str, value: &Value, field: &Field) -> Result<Vec<Part>, Error
             let usual =
                 if item["base64"].is_null() { "text/plain" } else { "application/octet-stream" };
             let content_type = item["content_type"].as_str().or(content_type).or(Some(usual));
-            Part::new(name, filename.or(Some(name)), content_type, file_content(name, item)?)
+            FormPart::new(name, filename.or(Some(name)), content_type, file_content(name, item)?)
         }
-        Value::Object(_) | Value::Array(_) => Part::new(name, None, Some(JSON), plain(item).into()),
-        _ => Part::new(name, None, content_type, plain(item).into()),
+        Value::Object(_) | Value::Array(_) => {
+            FormPart::new(name, None, Some(JSON), plain(item).into())
+        }
+        _ => FormPart::new(name, None, content_type, plain(item).into()),
     });
     parts.collect()
 }
@@ -76,7 +78,7 @@ fn is_file_key(key: &str) -> bool {
     ["text", "base64", "filename", "content_type"].contains(&key)
 }
 
-impl Part {
+impl FormPart {
     fn new(
         name: &str,
         filename: Option<&str>,

@@ -22,7 +22,7 @@ pub struct Detail {
 /// `None` if it would take over `limit` bytes.
 pub fn write(schemas: &Schemas, outline: &Outline, detail: Detail, limit: usize) -> Option<String> {
     let names = FxHashMap::default();
-    let mut writer = Writer { schemas, outline, detail, limit, names, json: Vec::new() };
+    let mut writer = SchemaWriter { schemas, outline, detail, limit, names, json: Vec::new() };
     let shared = writer.name_shared_shapes();
     writer.push("{");
     writer.shape(&outline.shapes.first()?.schema, 0)?;
@@ -43,7 +43,7 @@ pub fn write(schemas: &Schemas, outline: &Outline, detail: Detail, limit: usize)
 }
 
 /// Puts a comma after every member, and takes the last one back when it closes a bracket.
-struct Writer<'w, 'a> {
+struct SchemaWriter<'w, 'a> {
     schemas: &'w Schemas<'a>,
     outline: &'w Outline,
     detail: Detail,
@@ -53,7 +53,7 @@ struct Writer<'w, 'a> {
     json: Vec<u8>,
 }
 
-impl<'w> Writer<'w, '_> {
+impl<'w> SchemaWriter<'w, '_> {
     fn schema(&self, id: Id) -> &'w Schema {
         &self.schemas.nodes[id].schema
     }

@@ -1,5 +1,5 @@
 use senn_core::agent::Document;
-use senn_core::owner::{Damage, Part};
+use senn_core::owner::{Damage, StoredPart};
 use senn_core::text::shorten;
 use senn_core::{ChangeId, Collection, Guid, JobId};
 
@@ -27,27 +27,34 @@ impl From<&Flaw> for Damage {
     fn from(flaw: &Flaw) -> Self {
         let (part, name) = match flaw {
             Flaw::Document { document, has_original, .. } => {
-                let (part, word) =
-                    if *has_original { (Part::Text, "text") } else { (Part::Original, "original") };
+                let (part, word) = if *has_original {
+                    (StoredPart::Text, "text")
+                } else {
+                    (StoredPart::Original, "original")
+                };
                 let (name, version) = (document.file_name.as_str(), document.version);
                 (part, format!("the {word} of {name}, version {version}"))
             }
-            Flaw::Index => (Part::Index, "the search index".into()),
-            Flaw::Records(collection) => (Part::Records, format!("the collection {collection}")),
-            Flaw::Change { id, subject } => {
-                (Part::Change, format!("the change {id} ({})", shorten(subject, QUOTED_CHARS)))
+            Flaw::Index => (StoredPart::Index, "the search index".into()),
+            Flaw::Records(collection) => {
+                (StoredPart::Records, format!("the collection {collection}"))
             }
-            Flaw::Report { question, .. } => {
-                (Part::Report, format!("the report on \"{}\"", shorten(question, QUOTED_CHARS)))
-            }
+            Flaw::Change { id, subject } => (
+                StoredPart::Change,
+                format!("the change {id} ({})", shorten(subject, QUOTED_CHARS)),
+            ),
+            Flaw::Report { question, .. } => (
+                StoredPart::Report,
+                format!("the report on \"{}\"", shorten(question, QUOTED_CHARS)),
+            ),
             Flaw::Tools { slug, has_document: true, .. } => {
-                (Part::Tools, format!("the tools of the server {slug}"))
+                (StoredPart::Tools, format!("the tools of the server {slug}"))
             }
             Flaw::Tools { slug, .. } => {
-                (Part::Tools, format!("the OpenAPI document of the server {slug}"))
+                (StoredPart::Tools, format!("the OpenAPI document of the server {slug}"))
             }
         };
-        let can_be_rebuilt = matches!(part, Part::Text | Part::Index);
+        let can_be_rebuilt = matches!(part, StoredPart::Text | StoredPart::Index);
         Self { part, name, can_be_rebuilt, remedy: remedy(flaw).into() }
     }
 }

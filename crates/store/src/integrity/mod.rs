@@ -5,7 +5,7 @@ mod flaw;
 
 use bytes::Bytes;
 use futures_util::{StreamExt, TryStreamExt, stream};
-use senn_core::owner::{FileKind, Part, Saved};
+use senn_core::owner::{FileKind, Saved, StoredPart};
 use senn_core::{Digest, WorkspaceId};
 
 pub use self::flaw::Flaw;
@@ -18,7 +18,7 @@ const FIRST_WITHOUT_OBJECTS: &str = "history";
 const INDEX: &str = "index";
 
 /// Whether bytes are a whole object of their kind. Only the crates above know their formats.
-pub type IsSound = fn(Part, Bytes) -> bool;
+pub type IsSound = fn(StoredPart, Bytes) -> bool;
 
 /// A page of a check.
 pub struct Inspection {
@@ -65,7 +65,7 @@ impl Store {
             return Ok(Inspection { files: 0, flaws: Vec::new(), next_cursor: None });
         };
         let is_whole =
-            self.read_object_if_any(key).await?.is_some_and(|it| is_sound(Part::Index, it));
+            self.read_object_if_any(key).await?.is_some_and(|it| is_sound(StoredPart::Index, it));
         // A reindex replaces all segments, so the others need no look.
         let next_cursor = is_whole.then(|| format!("{INDEX}{}", key.id));
         Ok(Inspection {
@@ -97,8 +97,8 @@ impl Store {
         Ok(match file.kind {
             FileKind::Original => has_size && file.sha256.is_none_or(|it| it == Digest::of(&bytes)),
             FileKind::Text => has_size && str::from_utf8(&bytes).is_ok(),
-            FileKind::Records => has_size && is_sound(Part::Records, bytes),
-            FileKind::Change => has_size && is_sound(Part::Change, bytes),
+            FileKind::Records => has_size && is_sound(StoredPart::Records, bytes),
+            FileKind::Change => has_size && is_sound(StoredPart::Change, bytes),
             // The size of an OpenAPI document is not kept.
             FileKind::Tools => !bytes.is_empty(),
         })

@@ -27,7 +27,7 @@ pub fn read(archive: &mut Archive, main_part: &str) -> Result<Vec<Block>, String
     let numbering = archive.part("word/numbering.xml")?;
     let note_parts = [archive.part("word/footnotes.xml")?, archive.part("word/endnotes.xml")?];
     let styles = Styles::new(&styles);
-    let mut reader = Reader {
+    let mut reader = DocxReader {
         styles: &styles,
         numbering: Numbering::new(&numbering, &styles),
         note_parts: &note_parts,
@@ -48,7 +48,7 @@ pub fn read(archive: &mut Archive, main_part: &str) -> Result<Vec<Block>, String
     Ok(blocks)
 }
 
-struct Reader<'a> {
+struct DocxReader<'a> {
     styles: &'a Styles<'a>,
     numbering: Numbering<'a>,
     note_parts: &'a [Element],
@@ -63,7 +63,7 @@ struct Reader<'a> {
     is_all_bold: bool,
 }
 
-impl Reader<'_> {
+impl DocxReader<'_> {
     fn read_blocks(&mut self, outer: &Element, blocks: &mut Vec<Block>) {
         for element in &outer.children {
             match element.name.as_str() {

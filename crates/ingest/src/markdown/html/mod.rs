@@ -76,7 +76,7 @@ fn attribute(node: &Node, name: &str) -> String {
 }
 
 fn blocks_of(node: &Node, unread: &Unread) -> Vec<Block> {
-    let mut reader = Reader::new(unread);
+    let mut reader = HtmlReader::new(unread);
     reader.read_children(node);
     reader.end_term();
     reader.blocks
@@ -86,7 +86,7 @@ fn text_of(node: &Node, unread: &Unread) -> String {
     blocks_of(node, unread).into_iter().map(Block::into_text).collect::<Vec<_>>().join(" ")
 }
 
-struct Reader<'a> {
+struct HtmlReader<'a> {
     unread: &'a Unread,
     blocks: Vec<Block>,
     /// The text since the last block ended.
@@ -99,10 +99,18 @@ struct Reader<'a> {
     keeps_lines: bool,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> HtmlReader<'a> {
     fn new(unread: &'a Unread) -> Self {
         let (blocks, text) = (Vec::new(), String::new());
-        Reader { unread, blocks, text, marker: None, term: None, list_depth: 0, keeps_lines: false }
+        HtmlReader {
+            unread,
+            blocks,
+            text,
+            marker: None,
+            term: None,
+            list_depth: 0,
+            keeps_lines: false,
+        }
     }
 
     fn read_children(&mut self, node: &Node) {

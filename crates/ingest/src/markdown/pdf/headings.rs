@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::lines::{self, Line};
-use super::paragraphs::{Body, Part};
+use super::paragraphs::{Body, FlowPart};
 use super::wrapping;
 use crate::markdown::blocks::Block;
 use crate::markdown::typography::reads_as_heading;
@@ -12,11 +12,11 @@ use crate::markdown::typography::reads_as_heading;
 const LONGEST_HEADING_BYTES: usize = 400;
 
 /// The blocks, each with the index of its first page.
-pub fn into_blocks(parts: Vec<Part>, body: &Body) -> Vec<(usize, Block)> {
+pub fn into_blocks(parts: Vec<FlowPart>, body: &Body) -> Vec<(usize, Block)> {
     let style = |line: &Line| (Reverse(line.size.round() as u32), !line.is_bold, line.font);
     let mut counts = BTreeMap::new();
     for part in &parts {
-        if let Part::Paragraph(_, paragraph) = part
+        if let FlowPart::Paragraph(_, paragraph) = part
             && is_heading(&paragraph.lines, body)
         {
             *counts.entry(style(&paragraph.lines[0])).or_insert(0) += 1;
@@ -27,13 +27,13 @@ pub fn into_blocks(parts: Vec<Part>, body: &Body) -> Vec<(usize, Block)> {
     styles.sort_by_key(|style| (style.0, style.1, counts[*style]));
 
     let block = |part| match part {
-        Part::Table(page, placed) => (page, Block::Table(placed.table)),
-        Part::Paragraph(page, paragraph) if is_heading(&paragraph.lines, body) => {
+        FlowPart::Table(page, placed) => (page, Block::Table(placed.table)),
+        FlowPart::Paragraph(page, paragraph) if is_heading(&paragraph.lines, body) => {
             let own = style(&paragraph.lines[0]);
             let level = 1 + styles.iter().take_while(|other| ***other != own).count();
             (page, Block::Heading { level, text: wrapping::join(&paragraph.lines) })
         }
-        Part::Paragraph(page, paragraph) => (page, item_or_paragraph(&paragraph.lines)),
+        FlowPart::Paragraph(page, paragraph) => (page, item_or_paragraph(&paragraph.lines)),
     };
     parts.into_iter().map(block).collect()
 }

@@ -25,7 +25,7 @@ pub struct Body {
 }
 
 /// Each has the index of the page on which it starts.
-pub enum Part {
+pub enum FlowPart {
     Paragraph(usize, Paragraph),
     Table(usize, PlacedTable),
 }
@@ -56,12 +56,12 @@ impl Body {
     }
 }
 
-pub fn add_page(parts: &mut Vec<Part>, page: &mut Page, number: usize, body: &Body) {
+pub fn add_page(parts: &mut Vec<FlowPart>, page: &mut Page, number: usize, body: &Body) {
     let flows = layout::flows(take(&mut page.lines), take(&mut page.grids));
     let mut text = Vec::new();
     for region in flows.into_iter().flat_map(|flow| tables::regions(flow, &page.rules)) {
         let is_rest = |grid: &Grid| {
-            let is_at_top = matches!(parts.last(), Some(Part::Table(start, _)) if *start < number)
+            let is_at_top = matches!(parts.last(), Some(FlowPart::Table(start, _)) if *start < number)
                 && text.is_empty();
             let is_lone_row = text.len() <= 1
                 && grid.columns.len() > 2
@@ -79,22 +79,22 @@ pub fn add_page(parts: &mut Vec<Part>, page: &mut Page, number: usize, body: &Bo
             }
         };
         add_text(parts, take(&mut text), number, body);
-        parts.push(Part::Table(number, grid.into_table(continued_table(parts, body))));
+        parts.push(FlowPart::Table(number, grid.into_table(continued_table(parts, body))));
     }
     add_text(parts, text, number, body);
 }
 
 /// The table that a page's end or a wide subtitle may have cut in two.
-fn continued_table<'a>(parts: &'a [Part], body: &Body) -> Option<&'a PlacedTable> {
-    let is_subtitle = |part: &&Part| {
-        matches!(part, Part::Paragraph(_, between) if between.lines.len() == 1
+fn continued_table<'a>(parts: &'a [FlowPart], body: &Body) -> Option<&'a PlacedTable> {
+    let is_subtitle = |part: &&FlowPart| {
+        matches!(part, FlowPart::Paragraph(_, between) if between.lines.len() == 1
             && between.lines[0].size <= body.size * 1.3
             && !between.lines[0].text.ends_with(['.', '!', '?']))
     };
     let between = parts.iter().rev().take(2).take_while(is_subtitle).count();
     match parts[..parts.len() - between].last()? {
-        Part::Table(_, table) => Some(table),
-        Part::Paragraph(..) => None,
+        FlowPart::Table(_, table) => Some(table),
+        FlowPart::Paragraph(..) => None,
     }
 }
 
@@ -104,23 +104,23 @@ pub fn notes(lines: Vec<Line>, body: &Body) -> Vec<Block> {
     let mut parts = Vec::new();
     add_text(&mut parts, rows.filter_map(|row| lines::flatten(row.to_vec())).collect(), 0, body);
     let block = |part| match part {
-        Part::Paragraph(_, paragraph) => Block::Paragraph(wrapping::join(&paragraph.lines)),
-        Part::Table(_, placed) => Block::Table(placed.table),
+        FlowPart::Paragraph(_, paragraph) => Block::Paragraph(wrapping::join(&paragraph.lines)),
+        FlowPart::Table(_, placed) => Block::Table(placed.table),
     };
     parts.into_iter().map(block).collect()
 }
 
-fn add_text(parts: &mut Vec<Part>, lines: Vec<Line>, page: usize, body: &Body) {
+fn add_text(parts: &mut Vec<FlowPart>, lines: Vec<Line>, page: usize, body: &Body) {
     let margins: Vec<f32> = (0..lines.len()).map(|at| margin(&lines, at)).collect();
     for (line, margin) in lines.into_iter().zip(margins) {
         match parts.last_mut() {
-            Some(Part::Paragraph(start, paragraph))
+            Some(FlowPart::Paragraph(start, paragraph))
                 if paragraph.goes_on_with(&line, *start < page, body) =>
             {
                 paragraph.lines.push(line);
                 paragraph.margin = margin;
             }
-            _ => parts.push(Part::Paragraph(page, Paragraph { lines: vec![line], margin })),
+            _ => parts.push(FlowPart::Paragraph(page, Paragraph { lines: vec![line], margin })),
         }
     }
 }
