@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::Call;
 use crate::call::timeout;
-use crate::handlers::{Arguments, Success, to_json};
+use crate::payload::{Arguments, Success, to_json};
 
 /// What a call will cost once it has its `Output`.
 pub struct Bill<Output> {

@@ -4,7 +4,7 @@ use senn_core::{Access, Code, Problem, Secret, limits};
 use senn_store::{Admission, Allowance, Principal, Store};
 use serde_json::Value;
 
-use crate::site::Resource;
+use crate::address::Resource;
 
 /// What the guard has learnt of a caller, for the response's headers and the log.
 #[derive(Default)]

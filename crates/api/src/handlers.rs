@@ -10,26 +10,11 @@ use senn_model::Model;
 use senn_store::Store;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 
+use crate::payload::{Arguments, Success, read_input, to_json};
 use crate::rest::{Endpoint, Routes};
 use crate::site::Site;
 use crate::{Bill, Call, Origin, Receipt, Scribe, charge};
-
-/// A parser's message quotes the value that it refused, which could be megabytes.
-const QUOTED_CHARS: usize = 400;
-
-/// What a caller sent, however it came.
-pub(crate) struct Arguments {
-    pub input: Value,
-    pub idempotency_key: Option<String>,
-}
-
-/// A success, as the JSON text that goes out.
-pub(crate) struct Success {
-    pub body: String,
-    pub replayed: bool,
-}
 
 pub(crate) type Handler =
     Arc<dyn Fn(Call, Arguments) -> BoxFuture<'static, Result<Success, Problem>> + Send + Sync>;
@@ -136,16 +121,4 @@ impl Api {
         };
         self.handlers.insert(operation.row.name, Arc::new(erased));
     }
-}
-
-fn read_input<Input: DeserializeOwned>(input: &Value) -> Result<Input, Problem> {
-    serde_path_to_error::deserialize(input).map_err(|error| {
-        let cause: String = error.to_string().chars().take(QUOTED_CHARS).collect();
-        Problem::invalid(format!("Correct the arguments: {cause}."))
-    })
-}
-
-/// A reply, or a part of one, as it is sent.
-pub fn to_json(output: &impl Serialize) -> Result<String, Problem> {
-    serde_json::to_string(output).map_err(Problem::internal)
 }

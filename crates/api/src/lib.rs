@@ -3,6 +3,7 @@
 //! A request goes one way: `rest` or `mcp` finds its row in a table of operations, the `guard` lets it in,
 //! `charge` wraps it if the row has a price or writes, and the handler that was mounted on the row answers.
 
+pub mod address;
 mod calendar;
 mod call;
 mod charge;
@@ -15,6 +16,7 @@ pub mod mcp;
 mod metrics;
 pub mod openapi;
 mod origins;
+mod payload;
 mod rest;
 mod room;
 mod schema;
@@ -24,7 +26,8 @@ mod wait;
 
 pub use crate::call::{Call, Persona};
 pub use crate::charge::{Bill, Receipt};
-pub use crate::handlers::{Api, to_json};
+pub use crate::handlers::Api;
 pub use crate::origins::Origin;
+pub use crate::payload::to_json;
 pub use crate::room::Room;
 pub use crate::scribe::Scribe;

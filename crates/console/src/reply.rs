@@ -16,6 +16,10 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
 const OWN_FORMS: &str = "form-action 'self'";
 const HTML: &str = "text/html; charset=utf-8";
 
+pub fn unknown_page() -> Problem {
+    Problem::new(Code::NotFound, "There is no such page. Check the address.")
+}
+
 pub fn with_body(
     status: StatusCode,
     content_type: &str,

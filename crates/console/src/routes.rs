@@ -3,7 +3,6 @@
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use http::Method;
-use senn_core::{Code, Problem};
 use senn_store::Principal;
 
 use crate::oauth::{clients, consent, exchange, metadata};
@@ -12,7 +11,7 @@ use crate::pages::{
     apps, ask, calendar, changes, documents, imports, mapping, records, reports, servers, start,
     tables, uploads, upstream, usage,
 };
-use crate::reply::{self, PageResult};
+use crate::reply::{self, PageResult, unknown_page};
 use crate::visit::{Owner, Visit};
 use crate::{assets, once, session};
 
@@ -45,9 +44,9 @@ pub async fn answer(visit: &Visit<'_>, principal: &mut Option<Principal>) -> Pag
                 return session::consent_page(visit)
                     .map_or(Err(foreign), |it| reply::redirect(&it));
             }
-            for_owner(&owner, method, rest).ok_or_else(unknown)?.await
+            for_owner(&owner, method, rest).ok_or_else(unknown_page)?.await
         }
-        _ => Err(unknown()),
+        _ => Err(unknown_page()),
     }
 }
 
@@ -118,8 +117,4 @@ fn for_owner<'a>(
         ("POST", ["upstream", folder, slug]) => upstream::start(owner, folder, slug).boxed(),
         _ => return None,
     })
-}
-
-pub fn unknown() -> Problem {
-    Problem::new(Code::NotFound, "There is no such page. Check the address.")
 }

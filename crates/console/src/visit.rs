@@ -38,7 +38,7 @@ impl<'a> Visit<'a> {
             let detail = format!("The body is over {} KB. Shorten it.", BODY_BYTES >> 10);
             return Err(Problem::new(Code::TooLarge, detail));
         }
-        let origin = senn_api::site::origin(&request)
+        let origin = senn_api::address::origin(&request)
             .ok_or_else(|| Problem::invalid("Send the header Host."))?;
         let form = match *request.method() {
             Method::POST => Form::parse(request.body()),

@@ -8,6 +8,7 @@ mod clock;
 pub mod collections;
 pub mod console;
 mod digest;
+mod endpoints;
 mod file_name;
 mod filters;
 pub mod gateway;
@@ -30,6 +31,7 @@ pub mod withdrawal;
 pub use clock::Clock;
 pub use collections::Collection;
 pub use digest::Digest;
+pub use endpoints::ENDPOINTS;
 pub use file_name::FileName;
 pub use filters::{FilterType, Filters};
 pub use guid::Guid;
@@ -37,7 +39,7 @@ pub use id::{
     ChangeId, DocumentId, Id, IdKind, Ids, JobId, MessageId, ObjectId, RecordId, RunId, Stamp,
     TokenId, WorkspaceId,
 };
-pub use operation::{Access, ENDPOINTS, Nothing, Operation, Row};
+pub use operation::{Access, Nothing, Operation, Row};
 pub use page::{ListQuery, Page};
 pub use price::{Credits, ModelTokens, Prices, Product};
 pub use problem::{Code, Problem};

@@ -5,16 +5,7 @@ use http::{Method, StatusCode};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
 
-use crate::{Product, Scope, agent, gateway, owner};
-
-/// The routes that are no operations.
-pub static ENDPOINTS: [(Method, &str); 5] = [
-    (Method::GET, owner::CALENDAR_PATH),
-    (Method::POST, gateway::MCP_PATH),
-    (Method::POST, agent::MCP_PATH),
-    (Method::GET, agent::OPENAPI_PATH),
-    (Method::GET, owner::OPENAPI_PATH),
-];
+use crate::{Product, Scope};
 
 /// Who may call an operation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,6 +80,8 @@ pub struct Row {
     pub price: Option<Product>,
     /// Whether it adds or changes a record.
     pub writes_record: bool,
+    /// Whether it only reads, and is a `POST` because its input is too long for a URL.
+    reads_by_post: bool,
     /// The JSON Schema of its input.
     pub input: fn(&mut SchemaGenerator) -> Schema,
     /// The JSON Schema of its output.
@@ -114,7 +107,7 @@ impl Row {
 
     /// Whether it changes nothing and costs nothing.
     pub fn only_reads(&self) -> bool {
-        self.method == Method::GET || self.name == agent::QUERY.row.name
+        self.method == Method::GET || self.reads_by_post
     }
 }
 
@@ -143,6 +136,7 @@ impl<Input: JsonSchema, Output: JsonSchema> Operation<Input, Output> {
             status,
             price: None,
             writes_record: false,
+            reads_by_post: false,
             input,
             output,
         };
@@ -173,6 +167,11 @@ impl<Input: JsonSchema, Output: JsonSchema> Operation<Input, Output> {
 
     pub(crate) const fn writing(mut self) -> Self {
         self.row.writes_record = true;
+        self
+    }
+
+    pub(crate) const fn only_reading(mut self) -> Self {
+        self.row.reads_by_post = true;
         self
     }
 

@@ -4,6 +4,9 @@ use tokio::time::{Instant, timeout_at};
 
 use crate::failure::Fault;
 
+/// How long an MCP server may take over each step of opening a session. A program may install itself first.
+pub const START_TIME: Duration = Duration::from_secs(180);
+
 /// The time that all the steps of one call share.
 #[derive(Clone, Copy)]
 pub struct Deadline {

@@ -9,15 +9,17 @@ mod command;
 mod deadline;
 mod failure;
 mod mcp;
+mod runner;
 mod upstreams;
 mod web;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use crate::aws::Execution;
-pub use crate::command::{Runner, RunnerEvent};
+pub use crate::command::RunnerEvent;
 pub use crate::failure::{Failure, Rejection};
 pub use crate::mcp::{Catalogue, McpServer};
+pub use crate::runner::Runner;
 pub use crate::upstreams::{Settings, Upstreams};
 
 const MB: usize = 1024 * 1024;

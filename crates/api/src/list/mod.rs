@@ -15,7 +15,7 @@ pub use self::cursor::Cursors;
 use self::filter::Filter;
 pub use self::shape::{Place, Shape, Sort};
 use crate::Call;
-use crate::handlers::to_json;
+use crate::payload::to_json;
 use crate::room::Room;
 
 /// How the items of one list are found and told apart.

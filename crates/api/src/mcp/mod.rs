@@ -23,9 +23,9 @@ pub use self::operations::{INSTRUCTIONS, KEY_ARGUMENT, Operations, definition};
 pub use self::result::ToolResult;
 use self::session::Session;
 use crate::Api;
+use crate::address::Resource;
 use crate::guard::weight_of_wait;
 use crate::rest::{Endpoint, Parameters, Visit, request, response};
-use crate::site::Resource;
 
 /// Serves MCP at one of the endpoints' paths.
 pub fn mount_host(api: &mut Api, path: &'static str, host: impl Host) {

@@ -12,7 +12,8 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
 
 use super::{Called, Host, Introduction, ListPage, ToolResult, Toolbox, Visitor, cut};
-use crate::handlers::{Arguments, Handler};
+use crate::handlers::Handler;
+use crate::payload::Arguments;
 use crate::rest::request::with_integers;
 use crate::room::Room;
 use crate::{Api, Call, Persona, guard, schema};

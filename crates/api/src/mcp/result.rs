@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
-use crate::handlers::to_json;
+use crate::payload::to_json;
 use crate::rest::response::problem_body;
 
 type Fields<'a> = BTreeMap<String, &'a RawValue>;

@@ -6,7 +6,7 @@ use senn_core::{Code, Problem, Secret, limits};
 use serde_json::{Map, Value};
 
 use crate::guard::weight_of_wait;
-use crate::handlers::Arguments;
+use crate::payload::Arguments;
 
 pub fn bearer(request: &Request<Bytes>) -> Option<Secret> {
     let header = request.headers().get(header::AUTHORIZATION)?;

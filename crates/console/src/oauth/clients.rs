@@ -8,7 +8,7 @@ use std::time::Duration;
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use bytes::Bytes;
 use http::{Request, StatusCode, header};
-use senn_api::site;
+use senn_api::address;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use url::Url;
@@ -118,7 +118,7 @@ pub fn leads_to_app(url: &Url) -> bool {
 /// A URL on HTTPS, on loopback or of an app, without a user name or a fragment.
 fn safe(text: &str) -> Option<Url> {
     Url::parse(text).ok().filter(|url| {
-        let is_local = url.scheme() == "http" && url.host_str().is_some_and(site::is_local);
+        let is_local = url.scheme() == "http" && url.host_str().is_some_and(address::is_local);
         let is_plain = url.username().is_empty() && url.password().is_none();
         (url.scheme() == "https" || is_local || leads_to_app(url))
             && is_plain

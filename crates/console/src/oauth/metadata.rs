@@ -5,7 +5,6 @@ use senn_core::{Guid, Scope, agent};
 use serde_json::json;
 
 use crate::reply::{self, PageResult};
-use crate::routes;
 use crate::visit::Visit;
 
 /// RFC 8414.
@@ -33,7 +32,7 @@ pub fn of_resource(visit: &Visit, path: &[&str]) -> PageResult {
     let path = match path {
         [] | ["mcp"] => agent::MCP_PATH.into(),
         ["mcp", folder, _] if folder.parse::<Guid>().is_ok() => format!("/{}", path.join("/")),
-        _ => return Err(routes::unknown()),
+        _ => return Err(reply::unknown_page()),
     };
     let metadata = json!({
         "resource": format!("{}{path}", visit.origin),

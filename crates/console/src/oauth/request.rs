@@ -46,7 +46,7 @@ impl WayBack {
 
     /// Whether it leads to a program on the owner's device.
     pub fn is_local(&self) -> bool {
-        leads_to_app(&self.0) || senn_api::site::is_local(self.host())
+        leads_to_app(&self.0) || senn_api::address::is_local(self.host())
     }
 
     pub fn with(&self, fields: &[(&str, &str)]) -> String {

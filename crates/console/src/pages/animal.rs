@@ -6,8 +6,8 @@ use senn_core::text::fold;
 use senn_core::{Collection, Problem, limits};
 use serde_json::{Value, json};
 
-use super::records::{self, Shown};
-use super::{editing, releases};
+use super::collection::{self, Shown};
+use super::releases;
 use crate::form;
 use crate::visit::Owner;
 
@@ -58,14 +58,14 @@ impl Life {
         lists.insert(2, ("Nachkommen", young.collect::<Vec<_>>()));
         lists.retain(|(_, items)| !items.is_empty());
         let treatment_path =
-            form::link("/console/treatment", &[("animal", &editing::called(animal))]);
+            form::link("/console/treatment", &[("animal", &collection::called(animal))]);
         Ok(Self { releases, lists, papers, treatment_path })
     }
 }
 
 fn shown(collection: Collection, record: &Record, fields: &[&str]) -> Shown {
     let fields: Vec<_> = fields.iter().filter_map(|name| collection.field(name)).collect();
-    let mut shown = records::shown(collection, record, &fields);
+    let mut shown = collection::shown(collection, record, &fields);
     shown.cells.retain(|cell| !cell.text.is_empty());
     shown
 }
@@ -76,7 +76,7 @@ async fn linked(
     mut query: Value,
 ) -> Result<Vec<Record>, Problem> {
     query["limit"] = limits::MOST_PAGE_ITEMS.into();
-    Ok(owner.run(&records::operations(collection.name())?.list, query).await?.items)
+    Ok(owner.run(&collection::operations(collection.name())?.list, query).await?.items)
 }
 
 /// A search also finds what is only like its words, so each hit must hold her name or her tag.

@@ -10,7 +10,7 @@ use senn_core::owner::{ADD_RECORD, UPDATE_RECORD};
 use senn_core::{Collection, Digest, Problem, limits};
 use serde_json::{Value, json};
 
-use super::{records, saved};
+use super::{collection, saved};
 use crate::reply::{self, PageResult};
 use crate::visit::Owner;
 use crate::{form, german};
@@ -87,7 +87,8 @@ impl Input {
     }
 
     fn of(field: &Field, label: &str, record: &Record) -> Self {
-        let value = record.get(field.name).map(|it| records::plain(it.get("text").unwrap_or(it)));
+        let value =
+            record.get(field.name).map(|it| collection::plain(it.get("text").unwrap_or(it)));
         let input = Self::new(field.name.into(), label, field.kind, value.unwrap_or_default());
         Self { is_required: field.required, ..input }
     }
@@ -119,9 +120,9 @@ fn hash(text: &str) -> String {
 pub async fn answer(owner: &Owner<'_>, purpose: Purpose<'_>) -> PageResult {
     let (collection, id) = match purpose {
         Purpose::Treatment => (Collection::WorkItems, None),
-        Purpose::Adding(collection) => (records::operations(collection)?.collection, None),
+        Purpose::Adding(collection) => (collection::operations(collection)?.collection, None),
         Purpose::Changing(collection, id) => {
-            (records::operations(collection)?.collection, Some(id))
+            (collection::operations(collection)?.collection, Some(id))
         }
     };
     let is_treatment = matches!(purpose, Purpose::Treatment);
@@ -141,8 +142,12 @@ pub async fn answer(owner: &Owner<'_>, purpose: Purpose<'_>) -> PageResult {
                 input.value = owner.form().text(&input.name).into();
                 input.shown = owner.form().text(&format!("{SHOWN}{}", input.name)).into();
             }
-            let names: Vec<_> =
-                problem.candidates.iter().filter_map(Value::as_object).map(called).collect();
+            let names: Vec<_> = problem
+                .candidates
+                .iter()
+                .filter_map(Value::as_object)
+                .map(collection::called)
+                .collect();
             let hint = if names.is_empty() {
                 String::new()
             } else {
@@ -194,16 +199,10 @@ fn onward(
         _ if is_treatment => "/console".into(),
         _ => format!(
             "/console/records/{collection}/{}",
-            record.get("id").map(records::plain).unwrap_or_default()
+            record.get("id").map(collection::plain).unwrap_or_default()
         ),
     };
     form::link(&page, &[("saved", &outcome.change_id.map(|it| it.to_string()).unwrap_or_default())])
-}
-
-/// What a link is sure to find an animal by.
-pub fn called(animal: &Record) -> String {
-    let parts = ["name", "ear_tag"].into_iter().filter_map(|name| animal.get(name)?.as_str());
-    parts.collect::<Vec<_>>().join(" ")
 }
 
 impl<'a> Editing<'a> {
@@ -218,7 +217,7 @@ impl<'a> Editing<'a> {
         let (title, back, inputs) = match id {
             Some(id) => {
                 let record = owner
-                    .run(&records::operations(collection.name())?.get, json!({"id": id}))
+                    .run(&collection::operations(collection.name())?.get, json!({"id": id}))
                     .await?;
                 (
                     format!("{singular} bearbeiten"),
@@ -237,11 +236,11 @@ impl<'a> Editing<'a> {
                 json!({"status": "present", "sort": "name", "limit": limits::MOST_PAGE_ITEMS});
             animals.extend(
                 owner
-                    .run(&records::operations("animals")?.list, herd)
+                    .run(&collection::operations("animals")?.list, herd)
                     .await?
                     .items
                     .iter()
-                    .map(called),
+                    .map(collection::called),
             );
         }
         Ok(Self { owner, title, back, is_treatment, inputs, animals, notice: None })
@@ -258,7 +257,7 @@ fn inputs(collection: Collection, record: &Record) -> Vec<Input> {
     let fields = collection.fields().iter().map(|field| Input::of(field, label(field), record));
     let own = record.get("extra").and_then(Value::as_object).into_iter().flatten();
     let own = own.map(|(heading, text)| {
-        Input::new(format!("extra.{heading}"), heading, Kind::Text, records::plain(text))
+        Input::new(format!("extra.{heading}"), heading, Kind::Text, collection::plain(text))
     });
     fields.chain(own).collect()
 }

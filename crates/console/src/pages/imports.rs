@@ -9,7 +9,7 @@ use senn_core::owner::{GET_IMPORT, Import, Report, START_IMPORT, UPLOAD_IMPORT};
 use senn_core::{Collection, DocumentId};
 use serde_json::json;
 
-use super::{changes, records, uploads};
+use super::{changes, collection, uploads};
 use crate::german;
 use crate::reply::{self, PageResult};
 use crate::visit::Owner;
@@ -35,7 +35,7 @@ struct Outcome<'a> {
 }
 
 pub async fn choose(owner: &Owner<'_>, collection: &str) -> PageResult {
-    let page = Choosing { owner, collection: records::operations(collection)?.collection };
+    let page = Choosing { owner, collection: collection::operations(collection)?.collection };
     reply::page_that_uploads(&page, &owner.store().bucket_origin().await?)
 }
 

@@ -5,6 +5,7 @@ pub mod apps;
 pub mod ask;
 pub mod calendar;
 pub mod changes;
+mod collection;
 mod confirmation;
 pub mod documents;
 pub mod editing;

@@ -3,18 +3,19 @@
 use std::collections::BTreeSet;
 
 use askama::Template;
-use senn_core::agent::{RECORDS, Record, RecordOperations};
+use senn_core::Collection;
+use senn_core::agent::RecordOperations;
 use senn_core::collections::{Field, Kind};
 use senn_core::owner::DELETE_RECORD;
-use senn_core::{Collection, Problem};
 use serde_json::{Value, json};
 
 use super::animal::Life;
+use super::collection::{Cell, Shown, operations, plain, shown};
 use super::saved::{self, Saved};
 use super::{changes, releases};
+use crate::form;
 use crate::reply::{self, PageResult};
 use crate::visit::Owner;
-use crate::{form, german, routes};
 
 /// Beside the title.
 const COLUMNS: usize = 5;
@@ -41,22 +42,6 @@ struct OneRecord<'a> {
     files: String,
     life: Option<Life>,
     saved: Option<Saved>,
-}
-
-pub struct Shown {
-    pub path: String,
-    pub title: String,
-    pub cells: Vec<Cell>,
-}
-
-pub struct Cell {
-    pub label: String,
-    pub text: String,
-    pub link: Option<String>,
-}
-
-pub fn operations(collection: &str) -> Result<&'static RecordOperations, Problem> {
-    RECORDS.iter().find(|it| it.collection.name() == collection).ok_or_else(routes::unknown)
 }
 
 pub async fn list(owner: &Owner<'_>, collection: &str) -> PageResult {
@@ -132,31 +117,4 @@ fn columns(collection: Collection) -> Vec<&'static Field> {
     fields.truncate(COLUMNS);
     fields.sort_by_key(|field| collection.position(field.name));
     fields
-}
-
-pub fn shown(collection: Collection, record: &Record, fields: &[&Field]) -> Shown {
-    let value = |name: &str| record.get(name).unwrap_or(&Value::Null);
-    let title = collection.declaration().title.iter().find_map(|name| value(name).as_str());
-    Shown {
-        path: format!("/console/records/{collection}/{}", plain(value("id"))),
-        title: title.unwrap_or("Ohne Namen").into(),
-        cells: fields.iter().map(|field| cell(field, value(field.name))).collect(),
-    }
-}
-
-fn cell(field: &Field, value: &Value) -> Cell {
-    let text = german::value(field, &plain(value.get("text").unwrap_or(value)));
-    let link = value["id"].as_str().map(|id| match field.kind {
-        Kind::Link(target) => format!("/console/records/{target}/{id}"),
-        _ => format!("/console/documents/{id}"),
-    });
-    Cell { label: senn_answer::label(field).into(), text, link }
-}
-
-pub fn plain(value: &Value) -> String {
-    match value {
-        Value::Null => String::new(),
-        Value::String(text) => text.clone(),
-        other => other.to_string(),
-    }
 }

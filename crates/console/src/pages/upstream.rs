@@ -9,7 +9,6 @@ use senn_gateway::{Callback, Gateway};
 use serde_json::json;
 
 use crate::reply::{self, PageResult};
-use crate::routes::unknown;
 use crate::visit::{Owner, Visit};
 
 #[derive(Template)]
@@ -26,19 +25,19 @@ impl Upstream<'_> {
 }
 
 fn gateway<'a>(owner: &Owner<'a>) -> Result<&'a Gateway, Problem> {
-    owner.visit.gateway.ok_or_else(unknown)
+    owner.visit.gateway.ok_or_else(reply::unknown_page)
 }
 
 pub async fn show(owner: &Owner<'_>, folder: &str, slug: &str) -> PageResult {
     let server = owner.run(&GET_SERVER, json!({"folder_key": folder, "slug": slug})).await?;
     if !server.settings.contains_key("connect_url") {
-        return Err(unknown());
+        return Err(reply::unknown_page());
     }
     reply::page_that_leaves(&Upstream { owner, server })
 }
 
 pub async fn start(owner: &Owner<'_>, folder: &str, slug: &str) -> PageResult {
-    let server = (folder.parse().map_err(|_| unknown())?, slug);
+    let server = (folder.parse().map_err(|_| reply::unknown_page())?, slug);
     reply::redirect(
         &gateway(owner)?.start_sign_in(owner.workspace.id, server, &owner.visit.origin).await?,
     )

@@ -5,6 +5,7 @@
 mod agenda;
 mod ask;
 mod documents;
+mod record;
 mod records;
 mod releases;
 mod research;
@@ -17,7 +18,8 @@ use http::{Method, StatusCode};
 pub use self::agenda::{Agenda, AgendaEntry, AgendaKind, ReadAgenda};
 pub use self::ask::{Answer, Hits, Origin, Passage, Question, RecordSource, Search, Source};
 pub use self::documents::{About, Document, DocumentContent, ReadDocument, Supplier};
-pub use self::records::{ReadRecord, Record, RecordOperations, sortable_fields};
+pub use self::record::Record;
+pub use self::records::{ReadRecord, RecordOperations, sortable_fields};
 pub use self::releases::{ReadReleases, Release, ReleaseStatus, Releases, Verdict};
 pub use self::research::{
     NewResearch, PollResearch, Progress, Research, ResearchStarted, ResearchStep,
@@ -150,6 +152,7 @@ pub static QUERY: Operation<Sql, Rows> = Operation::new(
     "/query",
     AgentWithAny(&Scope::READING),
 )
+.only_reading()
 .described(
     "Runs one read-only SQLite SELECT on the tables of list_tables, to filter, join, count, sum \
          or rank. Dates are text like 2027-03-31. LIKE ignores case and umlauts. It is free, and \

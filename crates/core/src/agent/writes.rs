@@ -4,7 +4,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::records::{record_schema, value_schema};
+use super::record::{allow_null, record_schema, value_schema};
 use super::{Record, Release};
 use crate::collections::Kind;
 use crate::{ChangeId, Collection, limits};
@@ -97,7 +97,7 @@ fn fields(collection: Collection) -> Map<String, Value> {
                 schema["pattern"] = crate::patterns::filled().into()
             }
             true => {}
-            false => super::records::allow_null(&mut schema),
+            false => allow_null(&mut schema),
         }
         schema["description"] = field.description.into();
         properties.insert(field.name.into(), schema);

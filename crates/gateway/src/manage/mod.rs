@@ -9,6 +9,7 @@ mod folders;
 mod grants;
 mod lookup;
 mod members;
+mod platform_tools;
 mod rebinding;
 mod refresh;
 mod resources;
@@ -63,9 +64,9 @@ pub fn mount(api: &mut Api, gateway: &Arc<Gateway>) {
     with(api, gateway, &op::GET_TOOL, tools::get);
     api.mount(&op::UPDATE_TOOLS, rebinding::update);
     api.mount(&op::DELETE_TOOLS, rebinding::delete);
-    api.mount(&op::ENABLE_TOOLS, selection::enable);
-    api.mount(&op::DISABLE_TOOLS, selection::disable);
-    api.mount(&op::LIST_SERVICES, selection::services);
+    api.mount(&op::ENABLE_TOOLS, platform_tools::enable);
+    api.mount(&op::DISABLE_TOOLS, platform_tools::disable);
+    api.mount(&op::LIST_SERVICES, platform_tools::services);
     api.mount(&op::LIST_SERVICE_TOOLS, tools::of_service);
 }
 

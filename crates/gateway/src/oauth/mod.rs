@@ -24,7 +24,7 @@ const REPLY_BYTES: usize = 256 * 1024;
 /// An authorization server's URL. Secrets go there, so it is on HTTPS or on this machine.
 pub fn secure_url(text: &str) -> Result<Url, Failure> {
     let is_secure = |url: &Url| match url.scheme() {
-        "http" => url.host_str().is_some_and(senn_api::site::is_local),
+        "http" => url.host_str().is_some_and(senn_api::address::is_local),
         scheme => scheme == "https",
     };
     let url = Url::parse(text).ok().filter(|url| is_secure(url) && !url.authority().contains('@'));

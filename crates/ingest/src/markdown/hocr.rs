@@ -1,8 +1,8 @@
 //! The words that were recognised in a picture, laid out as those of a PDF are.
 
 use super::blocks::Block;
-use super::office::{self, Element};
 use super::pdf::{self, Line};
+use super::xml::{self, Element};
 
 /// Of 100. A short word that is less sure than the first is a speck, a rule or a signature.
 const LEAST_CONFIDENCE: f32 = 35.0;
@@ -45,7 +45,7 @@ fn median(mut values: Vec<f32>) -> Option<f32> {
 
 impl Sheet {
     pub fn parse(hocr: &str) -> Option<Sheet> {
-        let root = office::parse(hocr)?;
+        let root = xml::parse(hocr)?;
         let mut sheet = Sheet::default();
         for page in &root.find("body")?.children {
             sheet.height = property::<4>(page, "bbox")?[3];

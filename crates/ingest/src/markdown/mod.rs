@@ -3,6 +3,7 @@
 //! A form feed starts each page of a PDF. No file's own text keeps one, so none can forge a page.
 
 mod about;
+mod archive;
 mod blocks;
 mod docx;
 mod draft;
@@ -21,6 +22,7 @@ mod table;
 mod tesseract;
 mod typography;
 mod vision;
+mod xml;
 
 use senn_core::messages::{DAMAGED, ENCRYPTED};
 

@@ -5,10 +5,11 @@ use std::collections::HashMap;
 use senn_core::messages;
 use senn_core::text::is_one_of;
 
+use super::archive::Archive;
 use super::blocks::Block;
-use super::office::{Archive, Element};
 use super::picture::{LARGE_PICTURES, LARGE_SQUARE_CM};
 use super::table::{self, Cell};
+use super::xml::Element;
 use super::{DAMAGED, symbols, typography};
 
 const LEFT_OUT: &str = "tracked-changes annotation table-of-content forms title desc binary-data";

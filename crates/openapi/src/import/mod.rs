@@ -151,7 +151,9 @@ impl<'a> Importer<'a> {
         written: &Object<'a>,
     ) -> Result<Operation, Error> {
         let declared = parameters::declared(self.document, item, written)?;
-        let template = Template::new(path, &declared)?;
+        let template = Template::new(path, |place, name| {
+            declared.iter().any(|known| known.name == name && known.place.as_deref() == Some(place))
+        })?;
         let parameters = self.parameters(&declared, &template)?;
         let body = self.body(written, &declared)?;
         let arguments = arguments::gather(&mut self.schemas, parameters, body)?;

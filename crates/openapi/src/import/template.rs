@@ -1,6 +1,5 @@
 //! A path as the document writes it, brought to plain `{name}` placeholders.
 
-use super::parameters::Declared;
 use crate::Error;
 
 pub struct Template {
@@ -12,10 +11,8 @@ pub struct Template {
 }
 
 impl Template {
-    pub fn new(written: &str, declared: &[Declared]) -> Result<Self, Error> {
-        let declares = |place: &str, name: &str| {
-            declared.iter().any(|known| known.name == name && known.place.as_deref() == Some(place))
-        };
+    /// `declares` says whether the operation has a parameter at a place and with a name.
+    pub fn new(written: &str, declares: impl Fn(&str, &str) -> bool) -> Result<Self, Error> {
         // A fragment only tells two operations on one path apart. `{?a,b}` lists the query.
         let written = written.split('#').next().unwrap_or_default();
         let written = written.split("{?").next().unwrap_or_default().trim();

@@ -1,9 +1,8 @@
 //! A request's body.
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD_NO_PAD;
 use serde_json::{Map, Value};
 
+use super::file::file_content;
 use super::style::{self, Escape, plain};
 use super::{Body, Field, Format, Layout, Plan, Style, multipart};
 use crate::Error;
@@ -58,18 +57,5 @@ impl Body {
 impl Field {
     pub(super) fn is_json(&self) -> bool {
         self.content_type.as_ref().is_some_and(|content_type| content_type.contains("json"))
-    }
-}
-
-/// The bytes of `{"text": …}` or `{"base64": …}`.
-pub fn file_content(name: &str, file: &Value) -> Result<Vec<u8>, Error> {
-    match (file["text"].as_str(), file["base64"].as_str()) {
-        (Some(text), None | Some("")) => Ok(text.into()),
-        (None | Some(""), Some(base64)) => {
-            let digits: String = base64.split_ascii_whitespace().collect();
-            let content = STANDARD_NO_PAD.decode(digits.trim_end_matches('='));
-            content.map_err(|_| Error(format!("The `base64` of `{name}` is not valid base64.")))
-        }
-        _ => Err(Error(format!("The file `{name}` needs either `text` or `base64`."))),
     }
 }

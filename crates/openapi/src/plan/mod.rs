@@ -2,6 +2,7 @@
 
 mod address;
 mod body;
+mod file;
 mod multipart;
 mod style;
 

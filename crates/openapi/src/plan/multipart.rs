@@ -4,7 +4,7 @@ use percent_encoding::{AsciiSet, CONTROLS};
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 
-use super::body::file_content;
+use super::file::file_content;
 use super::style::{Escape, plain};
 use super::{Body, Field};
 use crate::Error;

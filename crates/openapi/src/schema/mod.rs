@@ -4,6 +4,7 @@
 
 mod convert;
 mod files;
+mod fitting;
 mod keywords;
 mod outline;
 mod write;
@@ -15,7 +16,7 @@ use serde_json::value::RawValue;
 
 use crate::Error;
 use crate::document::{Document, MAX_HOPS, circle};
-pub use outline::input_schema;
+pub use fitting::input_schema;
 
 /// Alternatives of alternatives, beyond which a schema is taken to be among its own.
 const MAX_ALTERNATIVES: usize = 1000;

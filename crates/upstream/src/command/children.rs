@@ -7,10 +7,11 @@ use futures_util::future::join_all;
 use tokio::sync::mpsc;
 
 use super::PROGRAM;
-use super::process::Process;
+use super::process::{Process, stopped};
+use crate::deadline::START_TIME;
 use crate::failure::Fault;
 use crate::lock;
-use crate::mcp::{Inbox, START_TIME};
+use crate::mcp::Inbox;
 
 const MOST_CHILDREN: usize = 16;
 /// Messages that may wait for a child to read them.
@@ -98,8 +99,4 @@ impl Children {
         }
         join_all(chosen.iter().map(|child| child.input.closed())).await;
     }
-}
-
-pub(super) fn stopped() -> Fault {
-    Fault::during(format!("{PROGRAM} was stopped."))
 }

@@ -2,12 +2,12 @@
 
 mod allowed;
 mod children;
+mod errand;
 mod process;
-mod runner;
 
 pub use self::allowed::check;
 pub use self::children::{Child, Children};
-pub use self::runner::{Errand, Runner, RunnerEvent};
+pub use self::errand::{Errand, RunnerEvent};
 
 /// How a sentence about a command starts.
 pub const PROGRAM: &str = "The program";

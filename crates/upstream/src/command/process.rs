@@ -16,7 +16,6 @@ use tokio::sync::mpsc;
 use tokio::time::{sleep, timeout};
 
 use super::PROGRAM;
-use super::children::stopped;
 use crate::failure::{Fault, QUOTE_CHARS, quoting};
 use crate::lock;
 use crate::mcp::{Inbox, UNANSWERED_BYTES};
@@ -199,4 +198,8 @@ fn last_words(tail: &[u8], secrets: &[String]) -> String {
     }
     let end = &text[text.ceil_char_boundary(text.len() - QUOTE_CHARS)..];
     end.split_once(char::is_whitespace).unwrap_or_default().1.to_owned()
+}
+
+pub(super) fn stopped() -> Fault {
+    Fault::during(format!("{PROGRAM} was stopped."))
 }

@@ -25,7 +25,6 @@ use url::Url;
 pub use self::catalogue::Catalogue;
 pub use self::client::McpClient;
 pub use self::inbox::{Inbox, UNANSWERED_BYTES};
-pub use self::session::START_TIME;
 pub use self::transport::Transports;
 use crate::aws::FUNCTION;
 use crate::command::PROGRAM;

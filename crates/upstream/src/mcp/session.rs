@@ -15,14 +15,13 @@ use super::message::{self, Refusal, RpcResult};
 use super::old_sse::OldSse;
 use super::transport::Transport;
 use crate::MB;
-use crate::deadline::Deadline;
+use crate::deadline::{Deadline, START_TIME};
 use crate::failure::{Fault, quoting};
 
 const MODERN_VERSION: &str = "2026-07-28";
 /// The versions that start with `initialize`, the newest first.
 const LEGACY_VERSIONS: [&str; 4] = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
-/// How long a server may take over each step of the opening. A program may install itself first.
-pub const START_TIME: Duration = Duration::from_secs(180);
+
 const PING_TIME: Duration = Duration::from_secs(1);
 
 static CLIENT: LazyLock<Value> =

@@ -1,7 +1,7 @@
 //! An equation in one line, so that no two of its figures run together.
 
-use crate::markdown::office::Element;
 use crate::markdown::typography;
+use crate::markdown::xml::Element;
 
 pub fn push(element: &Element, text: &mut String) {
     let part = |name: &str| element.find(name).map(line).unwrap_or_default();

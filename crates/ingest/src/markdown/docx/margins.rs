@@ -2,8 +2,9 @@
 
 use super::runs::{self, Runs};
 use super::styles::Styles;
+use crate::markdown::archive::Archive;
 use crate::markdown::blocks::Block;
-use crate::markdown::office::{Archive, Element};
+use crate::markdown::xml::Element;
 
 /// Each text of the headers, and of the footers, once.
 pub fn read(

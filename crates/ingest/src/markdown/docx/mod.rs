@@ -10,9 +10,10 @@ mod unread;
 use std::collections::HashMap;
 use std::mem::take;
 
+use super::archive::Archive;
 use super::blocks::Block;
-use super::office::{Archive, Element};
 use super::table::{self, Cell};
+use super::xml::Element;
 use super::{DAMAGED, typography};
 use numbering::Numbering;
 use runs::Runs;

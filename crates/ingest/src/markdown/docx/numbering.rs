@@ -3,9 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use super::styles::Styles;
-use crate::markdown::office::Element;
 use crate::markdown::symbols;
 use crate::markdown::typography::numeral;
+use crate::markdown::xml::Element;
 
 const LEVELS: usize = 9;
 

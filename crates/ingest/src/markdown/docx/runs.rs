@@ -2,7 +2,7 @@
 
 use super::equation;
 use super::styles::Styles;
-use crate::markdown::office::Element;
+use crate::markdown::xml::Element;
 use crate::markdown::{symbols, typography};
 
 /// Text that is hidden or struck out does not count.

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::markdown::office::Element;
+use crate::markdown::xml::Element;
 
 /// Ends the search in styles that are based on each other.
 const LONGEST_CHAIN: usize = 16;

@@ -3,8 +3,8 @@
 use senn_core::messages;
 
 use crate::markdown::blocks::Block;
-use crate::markdown::office::Element;
 use crate::markdown::picture::{LARGE_PICTURES, LARGE_SQUARE_CM};
+use crate::markdown::xml::Element;
 
 const UNITS_PER_CM: f64 = 360_000.0;
 

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::grid::{self, Cells, Grid, TALLEST_HEADER, has_values, holds_figure, overlap};
-use super::lines::{Line, Row};
+use super::lines::{self, Line, Row};
 use super::rules::{self, Rules};
-use super::{tables, wrapping};
+use super::wrapping;
 use crate::markdown::table::is_figure;
 
 /// The rows as a table, if they have several columns.
@@ -54,7 +54,7 @@ pub fn grid(rows: &[Row], rules: &Rules) -> Option<Grid> {
             && spacing.wraps(
                 &cells[cells.len() - 1],
                 &strip,
-                tables::drop(&rows[at - 1], &rows[at]),
+                lines::drop(&rows[at - 1], &rows[at]),
             );
         match cells.pop_if(|_| is_wrapped) {
             Some(above) => cells.push(joined(above, strip)),
@@ -169,7 +169,7 @@ impl Spacing {
     fn of(rows: &[Row], strips: &[Cells], ruled: &[bool]) -> Spacing {
         let starts_row = |at: &usize| rows[*at].len() > 1 && !strips[*at][0].is_empty();
         let starts = (1..rows.len()).filter(starts_row);
-        let mut drops: Vec<f32> = starts.map(|at| tables::drop(&rows[at - 1], &rows[at])).collect();
+        let mut drops: Vec<f32> = starts.map(|at| lines::drop(&rows[at - 1], &rows[at])).collect();
         drops.sort_by(f32::total_cmp);
         let rules = ruled.iter().skip(1).filter(|is_ruled| **is_ruled).count();
         Spacing {

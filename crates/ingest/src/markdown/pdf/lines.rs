@@ -38,6 +38,11 @@ pub struct Line {
 /// Lines at one height, from left to right.
 pub type Row = Vec<Line>;
 
+/// The distance from the baseline of one row to that of the next, in font sizes.
+pub fn drop(above: &Row, row: &Row) -> f32 {
+    (row[0].baseline - above[0].baseline) / row[0].size.max(above[0].size)
+}
+
 /// The value with the greatest total weight.
 pub fn most_usual<T: Ord>(weighted: impl Iterator<Item = (T, usize)>) -> Option<T> {
     let mut totals = BTreeMap::new();

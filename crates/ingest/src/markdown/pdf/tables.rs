@@ -94,11 +94,6 @@ fn with_marks_joined(row: Row) -> Row {
     joined
 }
 
-/// From one row to the next, in font sizes.
-pub fn drop(above: &Row, row: &Row) -> f32 {
-    (row[0].baseline - above[0].baseline) / row[0].size.max(above[0].size)
-}
-
 fn has_values(row: &Row) -> bool {
     row.iter().any(|line| is_figure(&line.text) && !is_year(&line.text))
 }
@@ -120,7 +115,7 @@ fn table_length(rows: &[Row]) -> usize {
     let mut full: Vec<&Row> = Vec::from_iter(rows.first());
     let (mut length, mut usual_drop, mut is_in_body) = (full.len(), 0.0_f32, false);
     for (at, row) in rows.iter().enumerate().skip(1) {
-        let (drop, last) = (drop(&rows[at - 1], row), full[full.len() - 1]);
+        let (drop, last) = (lines::drop(&rows[at - 1], row), full[full.len() - 1]);
         is_in_body |= has_values(last);
         let recent = &full[full.len().saturating_sub(ROWS_COMPARED)..];
         let widest = recent.iter().max_by_key(|row| row.len()).unwrap_or(&last);
@@ -186,7 +181,7 @@ fn table_length(rows: &[Row]) -> usize {
 fn lines_of_header(above: &[Row], table: &[Row]) -> usize {
     let [first, _, ..] = table else { return 0 };
     let is_name = |(at, row): &(usize, &Row)| {
-        drop(row, above.get(at + 1).unwrap_or(first)) < 1.5
+        lines::drop(row, above.get(at + 1).unwrap_or(first)) < 1.5
             && row[0].left > first[0].right
             && row[0].size < first[0].size * 1.05
             && bridges(row, first) == 0
