@@ -5,28 +5,36 @@
 
 mod absence;
 mod aim;
+mod candidate;
 mod condition;
 mod finding;
+mod grade;
 mod implied;
 mod labels;
+mod misreading;
 mod plan;
+mod readings;
 mod rejection;
 mod sense;
 mod shape;
 mod telling;
 mod time;
+mod trial;
+mod understood;
 mod weighing;
 mod words;
 
+use self::candidate::Candidate;
+use self::readings::candidates;
 use self::rejection::Rejection;
 use self::shape::Shape;
-use self::weighing::{Candidate, candidates};
 use self::words::Words;
 use crate::frames::View;
 use crate::question::Question;
 use crate::reply::Reply;
 
-pub use self::weighing::{Grade, Understood};
+pub use self::grade::Grade;
+pub use self::understood::Understood;
 
 /// Readings that score so nearly alike are each answered.
 const TIE: f32 = 0.015;
