@@ -43,7 +43,8 @@ async fn list(
 async fn query(library: Arc<Library>, call: Call, input: Sql) -> Result<Rows, Problem> {
     let sql = Problem::unless_filled("sql", &input.sql, limits::SQL_CHARS)?;
     let rows = library.query(call.workspace(), sql, &|scope| call.has_scope(scope)).await?;
-    // A part of the rows would pass for all of them.
+    // A result that is too large is refused and not cut, as a model would take some of the rows for
+    // all.
     if matches!(call.room(), Room::ToolResult)
         && call.room().cost(&to_json(&rows)?) > call.room().bytes()
     {

@@ -40,7 +40,8 @@ pub async fn answer(visit: &Visit<'_>, principal: &mut Option<Principal>) -> Pag
             };
             *principal = Some(owner.principal());
             if let Some(Err(foreign)) = (method != "GET").then(|| session::require_csrf(&owner)) {
-                // The owner has signed in anew since the question was shown, and is asked again.
+                // If the owner has signed in anew since a consent page was shown, that page is
+                // shown again.
                 return session::consent_page(visit)
                     .map_or(Err(foreign), |it| reply::redirect(&it));
             }

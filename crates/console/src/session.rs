@@ -120,7 +120,8 @@ pub async fn sign_in(visit: &Visit<'_>) -> PageResult {
         None => (store.sign_in_with_key(&secret(form.text("key"))).await?, WRONG_KEY),
     };
     let Some(session) = session else { return refuse(form.text("next"), notice) };
-    // Its cookie is replaced, so nobody could sign it out any more.
+    // An earlier session in this browser is ended, since without its cookie nobody could sign it
+    // out.
     if let Some(earlier) = cookie_value(visit, SESSION).map(secret).filter(|it| *it != session) {
         store.sign_out(&earlier).await?;
     }
@@ -137,7 +138,7 @@ fn new_salt() -> Digest {
     Secret::generate(SecretKind::Session).digest()
 }
 
-/// Whoever is not signed in any more has what they wanted.
+/// Signing out succeeds even if the session has ended already.
 pub async fn sign_out(visit: &Visit<'_>) -> PageResult {
     if let Some(owner) = owner(visit).await? {
         require_csrf(&owner)?;

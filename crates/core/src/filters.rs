@@ -81,7 +81,8 @@ pub(crate) fn list_schema(
     keywords.insert("additionalProperties".into(), false.into());
     for (name, schema, is_ordered) in fields {
         for suffix in ["gte", "lte"].into_iter().filter(|_| is_ordered) {
-            // Its name says it all, and a model reads every word of a tool's schema.
+            // A bound's name explains it, so it has no description to lengthen the schema that a
+            // model must read.
             let mut bound = schema.clone();
             bound.as_object_mut().map(|keywords| keywords.remove("description"));
             keywords["properties"][format!("{name}.{suffix}")] = bound;

@@ -45,7 +45,7 @@ pub async fn save_and_restore(farm: &Farm<'_>) {
         restore = post("/finish", json!({"backup": backup})).await;
     }
     assert_eq!(restore["status"], "succeeded", "{restore}");
-    // So long ago that the next sweep is its last.
+    // The deletion is dated so far back that the next sweep finishes it.
     let deletion = Request::new(OPERATOR_KEY, &format!("DELETE /owner/workspaces/{}", copy.id));
     farm.deployment.backdate(Duration::from_secs(2 * 60 * 60), deletion).await;
 }

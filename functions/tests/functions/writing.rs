@@ -22,7 +22,7 @@ pub async fn write_to_each_collection(farm: &Farm<'_>) {
             text(&farm.call(farm.agent(&format!("POST /{collection}")).json(record)).await, "id");
         let change = |fields| farm.agent(&format!("PATCH /{collection}/{id}")).json(fields);
         farm.call(change(json!({"extra": {"Notiz": "neu"}}))).await;
-        // An animal keeps her name while anything leaves her uncertain.
+        // An agent may not rename an animal whose release is uncertain.
         let renamed = change(json!({collection.declaration().title[0]: "Anders"}));
         let renamed = farm.deployment.send(renamed).await;
         assert!(renamed.status == 200 || renamed.body["code"] == "block_protected", "{renamed:?}");

@@ -110,7 +110,8 @@ impl Keyring {
             Ok((after != before).then_some(after))
         };
         let save = || -> Result<()> {
-            // Taking the lock creates the directory, which is not wanted for nothing.
+            // Taking the lock would create the directory, so it is not taken if nothing is to
+            // change.
             if changed()?.is_none() {
                 return Ok(());
             }

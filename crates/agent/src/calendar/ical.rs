@@ -12,7 +12,8 @@ const HEAD: &str = "BEGIN:VCALENDAR VERSION:2.0 PRODID:-//Senn//Agenda//DE NAME:
 const LINE_BYTES: usize = 75;
 /// At 18:00 on the day before.
 const THE_EVENING_BEFORE: &str = "-PT6H";
-/// The evening's milk would still be blocked.
+/// At 05:00 on the day itself. A reminder of a release on the evening before would come while that
+/// milk is still blocked.
 const THAT_MORNING: &str = "PT5H";
 
 pub fn calendar(entries: &[AgendaEntry], now: Time) -> String {

@@ -55,7 +55,8 @@ impl Feed {
         Ok(entries)
     }
 
-    /// Whoever can send a document must not be able to put a date on the farmer's phone.
+    /// Leaves out the dates from documents that an agent has sent, or any agent could put a date on
+    /// the farmer's phone.
     async fn without_agents_word(
         &self,
         workspace: WorkspaceId,

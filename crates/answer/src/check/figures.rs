@@ -179,7 +179,7 @@ fn digits_length(text: &str) -> usize {
         }
         end += mark.len_utf8() + next;
     }
-    // The dot of "5.1." makes it a day.
+    // The last dot of "5.1." is kept, as it tells a day from a number.
     end += usize::from(
         text[..end].matches('.').count() == 1 && end <= 5 && text[end..].starts_with('.'),
     );
@@ -220,7 +220,7 @@ fn number(before: Option<&str>, tokens: &[&str]) -> Option<(usize, Figure)> {
     } else if is_one_of(ARTICLES, first) {
         unit.filter(|it| *it != "mal").map(|_| ("1".into(), None))?
     } else {
-        // "Die erste Besamung" counts nothing.
+        // "Erste", as in "die erste Besamung", is not taken for the figure 1.
         numbers::read(first).filter(|_| !first.starts_with("erst"))?
     };
     let reference = before.filter(|word| is_one_of(REFERENCES, word)).map(|_| "reference");

@@ -20,7 +20,8 @@ const DENIALS: &str = "nein leer";
 /// Words that deny without a negation.
 const LIKE_A_NEGATION: &str =
     "verboten untersagt unzulassig offen erst ausser fehlt fehlen null 0 unbezahlt statt";
-/// What follows if a thing is not done is retold as what must be done.
+/// A sentence with one of these may be retold without its negation: "wenn nicht gemeldet wird, …"
+/// as "es muss gemeldet werden".
 const CONDITIONS: &str = "wenn falls sofern";
 /// Words that turn a rule round when one stands for the other.
 const OPPOSITES: [[&str; 2]; 6] = [

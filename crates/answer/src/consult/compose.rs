@@ -57,7 +57,8 @@ pub fn answer(
             continue;
         }
         claim.verify(&texts, asked)?;
-        // The check takes a name that opens a sentence, or is a word too, for ordinary German.
+        // The general check misses a name that opens a sentence or is also a German word, so the
+        // farm's own names are checked here.
         let cited: HashSet<_> = claim
             .cites
             .iter()
@@ -73,7 +74,7 @@ pub fn answer(
         say(&mut reply, &claim.text, &exhibits);
         origins.extend(exhibits.iter().filter_map(|it| it.origin.clone()));
     }
-    // Another animal's release is no answer.
+    // A verdict on other animals does not answer a question on the one that was named.
     let is_list = told.is_empty()
         || reply.text.contains("übrigen")
         || !told.iter().any(|it| animals.contains(it));
@@ -90,7 +91,8 @@ fn say(reply: &mut Reply, text: &str, exhibits: &[&Exhibit]) {
     for exhibit in exhibits {
         for source in &exhibit.sources {
             let number = reply.cite(source.clone());
-            // A count rests on all of its records, and their numbers would only clutter it.
+            // Only passages get a number in the text. A count may rest on many records, whose
+            // numbers would clutter it.
             numbers.extend(
                 (matches!(source, Source::Passage(_)) && !exhibit.is_verdict).then_some(number),
             );

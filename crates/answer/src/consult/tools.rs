@@ -236,7 +236,7 @@ impl<'a> Tools<'a> {
     }
 }
 
-/// Namesakes are each told, as a model must not choose among them.
+/// Gives the verdict of every animal that has the name, as a model must not choose among them.
 fn releases(desk: &Desk, Releases { animal, products, on }: Releases) -> Result<Exhibit, Problem> {
     let (farm, on) = (desk.for_releases()?, on.unwrap_or(desk.today));
     let subjects =

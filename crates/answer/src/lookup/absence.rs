@@ -33,7 +33,7 @@ pub fn of<'a>(
             && !is_of_subject(&it)
             && it.columns().all(|at| Some(at) != view.field("status"))
     };
-    // "Behandelt, aber nicht mit Euterol" is about the treated.
+    // "Behandelt, aber nicht mit Euterol" asks for animals that have rows, and so is no absence.
     let is_affirmed_first = plan
         .conditions
         .iter()

@@ -61,7 +61,7 @@ impl Test {
     fn holds(&self, view: &View, row: usize) -> Option<bool> {
         any(self.among.iter().map(|(at, marks)| match view.place(*at, row) {
             Some(place) => Some(marks[place]),
-            // A row that names no one is about no cow.
+            // A row with an empty link surely fails a test of the linked record.
             None if at.via.is_some() && view.place(view.origin(*at), row).is_none() => Some(false),
             None => self.if_empty,
         }))

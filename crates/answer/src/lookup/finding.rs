@@ -95,7 +95,8 @@ impl Finding {
                 .collect();
             self.rows = if ahead.is_empty() { std::mem::take(&mut self.rows) } else { ahead };
         }
-        // The milk of all cows adds up, but not that of all test days.
+        // In a table of samples, such as milk tests, a total over all cows is that of the last test
+        // day.
         let adds_samples = view.frame.has_samples
             && !plan.names_one(view)
             && matches!(aim.reckoning, Reckoning::Amount | Reckoning::Sum | Reckoning::Count)
@@ -171,7 +172,8 @@ impl Finding {
         }
     }
 
-    /// What is owed and what is due are never added, and nor are two units.
+    /// The figure of each group. Incoming and outgoing invoices are never added together, and nor
+    /// are two units.
     fn grouped(&self, view: &View, group: Option<Group>, measure: Option<At>) -> Vec<Figure> {
         let direction = view.field("direction").filter(|at| {
             measure.is_some()

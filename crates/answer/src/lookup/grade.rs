@@ -113,7 +113,8 @@ fn with_rows(trial: Trial) -> Grade {
         () if cost > MOST_COST_IF_SURE
             || (trial.is_mere_likeness() && aim.turn.is_none() && aim.rank.is_none()) =>
         {
-            // The figure of one that is named stands with its heading, so a reader sees what it is.
+            // A named thing's figure is shown with its heading, so the reader can tell if it is the
+            // wrong one.
             let is_checkable = is_named
                 && aim.measure.is_some()
                 && matches!(aim.reckoning, Reckoning::Amount | Reckoning::Sum);
@@ -155,7 +156,7 @@ fn has_such_rows(view: &View, words: &[Sensed], plan: &Plan) -> bool {
                 .columns()
                 .any(|at| rows.iter().any(|row| view.place(view.origin(at), *row).is_some()))
     };
-    // A farm without goats has none, unless its files speak of them.
+    // No goat among the animals means that the farm has none, unless its files speak of goats.
     let mut others = others.iter().filter(|it| !it.words.is_empty());
     match kinds[..] {
         [only] if rows.is_empty() => {

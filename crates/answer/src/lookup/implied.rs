@@ -44,7 +44,8 @@ impl Plan {
             {
                 return Err(Rejection::OnlyNow);
             }
-            // What "we" pay is an invoice that came in.
+            // "Was müssen wir zahlen?" is about the invoices that came in, and not those that were
+            // sent.
             Some(Collection::Letters) if !is_used("direction") && is_paid_by_us(reading) => {
                 let came_in = |row| {
                     view.record(row).is_some_and(|it| it.text("direction") != Some("outgoing"))
@@ -58,7 +59,7 @@ impl Plan {
             {
                 self.add_presence(view, None)
             }
-            // What was called off is not "nicht erledigt".
+            // A cancelled task is not done either, but "nicht erledigt" does not ask for it.
             Some(Collection::WorkItems)
                 if self.conditions.iter().any(|it| {
                     it.is_negated && it.columns().any(|at| Some(at) == view.field("status"))
@@ -115,7 +116,8 @@ impl Plan {
         Ok(())
     }
 
-    /// "Ist Bella trächtig?" is better answered by her "leer" than by no row.
+    /// If no row fits a yes-or-no question, asks for the column in place of testing it. So "Ist
+    /// Bella trächtig?" is answered with what her cell says, such as "leer".
     pub fn ask_what_is_instead(&mut self, Reading { view, shape, .. }: Reading) {
         let is_of_a_state = |it: &mut Condition| {
             let is_own = |at: At| {
@@ -135,7 +137,8 @@ impl Plan {
         }
     }
 
-    /// One that is asked for by name is found even if she has left.
+    /// Keeps to the animals that are on the farm. One that is asked for by name is found even if
+    /// she has left.
     pub fn add_presence(&mut self, view: &View, via: Option<usize>) {
         let Some(column) = view.frame_of(via).field("status") else { return };
         let test = Test::new(view, At { via, column }, |it| it.value == Value::Choice("present"));

@@ -67,7 +67,8 @@ pub fn answers_another_question(trial: Trial) -> bool {
     let Trial { reading: Reading { shape, words, .. }, is_named, .. } = trial;
     let Telling { view, plan, aim, finding, .. } = trial.telling;
     let is_amount = aim.reckoning == Reckoning::Amount;
-    // Any of a paper's tables has its title.
+    // All tables of a paper share its title, so a match on that alone does not say which has the
+    // amount.
     let has_only_title = trial.is_in_paper()
         && is_amount
         && plan.asked.is_empty()
@@ -77,13 +78,13 @@ pub fn answers_another_question(trial: Trial) -> bool {
         && !shape.has(&[Cue::Amount, Cue::Count, Cue::Sum])
         && !finding.figures.is_empty()
         && !trial.is_selective();
-    // What was bought or harvested is not what is left.
+    // "Wie viel Heu haben wir noch?" asks for the stock, which purchases and harvests do not tell.
     let asks_for_stock = shape.has(&[Cue::Amount, Cue::Count])
         && words.iter().any(|it| it.word.folded == "noch")
         && (trial.is_of_work() || view.frame.collection() == Some(Collection::Letters))
         && plan.tested().all(|at| view.column(at).field != "status")
         && shape.tense != Tense::Ahead;
-    // What was or will be done to a cow is not how she is now.
+    // Work items tell what was or will be done to a cow, and not how she is now.
     let asks_for_state = trial.is_of_work()
         && shape.has(&[Cue::Now])
         && shape.has(&[Cue::Which, Cue::Who])
@@ -100,7 +101,7 @@ pub fn answers_another_question(trial: Trial) -> bool {
         || plan.noun.is_some() && plan.asked.is_empty()
         || !shape.has(&ASKING) && plan.asked.is_empty()
         || matches!(view.frame.origin, Origin::Agenda(..));
-    // "Was kostet eine?" says nothing of what.
+    // "Was kostet eine?" asks for a figure without saying of what.
     let names_nothing = aim.reckoning == Reckoning::Amount
         && finding.rows.len() > 1
         && words.iter().all(|it| {

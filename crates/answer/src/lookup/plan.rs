@@ -107,7 +107,8 @@ impl Plan {
                     && (between.iter().any(|it| it.has(&[Cue::Or]))
                         || (is_listed && is_rival(&last.any[newest])))
                 {
-                    // "Gedüngt und geerntet" is said of two rows.
+                    // "Gedüngt und geerntet" wants both, but each is a work item of its own, and a
+                    // condition sees one row.
                     if words[at].may_be_verb()
                         && between.iter().any(|it| it.folded == "und")
                         && reading.view.frame.collection() == Some(senn_core::Collection::WorkItems)
@@ -123,7 +124,8 @@ impl Plan {
                     last.words.push(at);
                     continue;
                 }
-                // "Ziegen und weibliche Kälber"
+                // In "Ziegen und weibliche Kälber", "Kälber" belongs to the second alternative alone,
+                // and a new condition would apply it to both.
                 if between.is_empty() && last.any.iter().any(|it| it[0].at() != last.any[0][0].at())
                 {
                     return Err(Rejection::Unclear);
@@ -139,14 +141,16 @@ impl Plan {
                 words: vec![at],
             });
         }
-        // "Kühe ohne Kalb" are not those that are no calves.
+        // "Kühe ohne Kalb" asks about offspring. Read as "cows that are no calves", it would give
+        // all cows.
         let positive = || {
             self.conditions
                 .iter()
                 .filter(|it| !it.is_negated && it.any.len() == 1)
                 .flat_map(Condition::tests)
         };
-        // And "Rechnungen, die nicht bezahlt sind" does not deny that they are invoices.
+        // Likewise, "Rechnungen, die nicht bezahlt sind" denies the payment, and not that they are
+        // invoices.
         let is_idle = |it: &Condition| {
             let is_offspring = it.words.iter().any(|at| words[*at].has(&[Cue::Offspring]));
             let is_of_several_columns = it.any.iter().any(|tests| tests.len() > 2);
@@ -287,7 +291,8 @@ impl Plan {
                 .chosen()
                 .filter(|(at, it)| it.noun.is_some() && reading.negation_of(*at).is_none())
         };
-        // "Welche offenen Rechnungen", "die beste Kuh"
+        // The noun may come after an adjective, as in "welche offenen Rechnungen" or "die beste
+        // Kuh".
         let word = shape
             .subject
             .filter(|at| senses[*at].is_some_and(|it| it.noun.is_some() || it.tests.is_empty()))
@@ -321,7 +326,8 @@ impl Plan {
             .and_then(|(_, it)| it.noun);
     }
 
-    /// A name is that of a parent only if the question says so, and what is asked of a parent is hers.
+    /// A name is looked for among mothers and fathers only if the question speaks of kin. What is
+    /// then asked about a parent is read from the parent's own record.
     fn check_kin(&mut self, reading: Reading) -> Result<(), Rejection> {
         let view = reading.view;
         let is_kin = |at: At| view.column(view.origin(at)).role == Role::Kin;
@@ -334,7 +340,7 @@ impl Plan {
                     || reading.words[word].word.has(&[Cue::Offspring])
             })
         };
-        // "Das Kalb von Jolanda" is not her number of calves.
+        // "Das Kalb von Jolanda" asks for an animal, and not for a column that counts her calves.
         let counts_offspring = self
             .asked_of_kind(view, Kind::Number)
             .any(|it| reading.words[it.1].word.has(&[Cue::Offspring]));
@@ -350,7 +356,7 @@ impl Plan {
         {
             return Err(Rejection::Unclear);
         }
-        // Nor are "die Kälber" the days of calving.
+        // Nor does "die Kälber" ask for a column of calving dates.
         let dates_offspring = self
             .asked_of_kind(view, Kind::Date)
             .any(|it| reading.words[it.1].word.has(&[Cue::Offspring]));
@@ -366,7 +372,8 @@ impl Plan {
         let Some(&(parent, word)) = self.asked.iter().find(|(at, _)| is_kin(*at)) else {
             return Ok(());
         };
-        // "Eine verkaufte Mutter"
+        // In "eine verkaufte Mutter" the adjective describes the parent, but would be tested on the
+        // child.
         let is_described = word > 0
             && self.conditions.iter().any(|it| {
                 it.words.contains(&(word - 1)) && it.tests().all(|it| it.label.is_some())
@@ -406,7 +413,8 @@ impl<'a> Reading<'a> {
         })
     }
 
-    /// Of a cow without a breed, no one knows that she is no Braunvieh. But she is not Bella.
+    /// Says what an empty cell means for a denied test. If a cow's breed is not entered, "kein
+    /// Braunvieh" is undecided; if her name is not, "nicht Bella" holds.
     fn negated(self, test: Test, word: usize) -> Test {
         let column = self.view.column(test.at());
         let is_sparse = (column.field.is_empty()
@@ -423,7 +431,8 @@ impl<'a> Reading<'a> {
         }
     }
 
-    /// "Und Flora?" after a question on Bella, whether each is found in a cell or through a link.
+    /// Whether a follow-up's name replaces the earlier one, as "Und Flora?" does Bella, although
+    /// one is found in a cell and the other through a link.
     fn names_instead(self, old: &[Test], new: &[Test]) -> bool {
         let [old, new] = [&old[0], &new[0]];
         self.view.origin(old.at()) == self.view.origin(new.at())

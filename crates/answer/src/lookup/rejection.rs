@@ -8,7 +8,7 @@ use crate::format::quoted_list;
 pub enum Rejection {
     /// These words are in no heading and no cell.
     Unknown(Vec<String>),
-    /// It has no column of this sort, in the accusative.
+    /// It has no column of this sort. The text is German in the accusative, such as "keinen Ort".
     Lacks(&'static str),
     Undated(Period),
     /// Its rows lie within the second period.

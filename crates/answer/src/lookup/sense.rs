@@ -10,18 +10,19 @@ use super::condition::Test;
 use crate::frames::{At, Column, Kind, Role, Value, View};
 use crate::question::{Cue, Declared, Need, Word, declared, synonyms};
 
-/// Less is no likeness.
+/// A word that is less close than this to a heading or a value does not match it.
 const ALIKE: f32 = 0.6;
-/// A small word must be what a heading says.
+/// The same for a small word such as "wo", which must match almost exactly.
 const SAME: f32 = 0.85;
-/// "Mais" is Silomais too, but "Gülle" is no Güllegrube where there is Gülle.
+/// Values this near the best match count too: "Mais" also selects Silomais, while "Gülle" does not
+/// select Güllegrube if some cell says Gülle.
 const BESIDE_THE_BEST: f32 = 0.26;
 const IN_TITLE: f32 = 0.92;
-/// A list of a "Lohnunternehmer" is not about "Lohn".
+/// A title must match at least so well, or "Lohn" would find the list of a "Lohnunternehmer".
 const LEAST_IN_TITLE: f32 = 0.66;
 const BY_HINT: f32 = 0.85;
 const IN_REMARK: f32 = 0.85;
-/// A name in a cell that links says less than the record that it links to.
+/// A name that is found in a linking cell is worth less than one found in the linked record.
 const IN_LINK: f32 = 0.95;
 const EXACT: f32 = 0.89;
 const THROUGH_LINK: f32 = 0.92;
@@ -93,7 +94,7 @@ impl Sought {
                 };
             }
         }
-        // The name of a record's file says less than its own kind.
+        // Where a word names a kind of record, a file name that also has the word is not matched.
         if senses.iter().any(|it| it.worth >= 1.0 && it.tests.iter().any(|it| it.label.is_some())) {
             senses.retain(|it| {
                 it.tests
@@ -129,7 +130,8 @@ impl Sought {
             };
             let closeness = |column: &Column| {
                 let each = self.hints.iter().zip(0_u8..).map(|(hint, rank)| {
-                    // "Milch kg" is no weight.
+                    // "Wie schwer" hints at kg, but a column "Milch kg" holds a yield and not a
+                    // weight.
                     let is_of_another =
                         hint.term() == "kg" && column.is_headed("milch lakt abschluss leistung");
                     let headed = column
@@ -165,7 +167,8 @@ impl Sought {
     ) -> impl Iterator<Item = Sense> + 'a {
         let frame = view.frame_of(via);
         declared(frame.declared_name()).filter_map(move |it: &Declared| {
-            // A declared word is no part of a compound: a Rind is not the Rindvieh.
+            // A word does not match a declared term that is a longer compound: "Rind" is not
+            // "Rindvieh".
             let closeness = |term: &String| {
                 if term.len() > self.word.term.len() + 3
                     || (term.contains('_') && *term != self.word.term)
@@ -188,7 +191,8 @@ impl Sought {
                     ..test.labelled(it.label(field))
                 })
             };
-            // "Steht" does not ask for the "Stand".
+            // A light verb asks for no column, although "steht" has the stem of the heading
+            // "Stand".
             (worth >= self.least().max(0.79)
                 && (!self.word.has(&[Cue::Light]) || !it.choices.is_empty() || it.noun.is_some()))
             .then(|| Sense {
@@ -225,7 +229,8 @@ impl Sought {
                     || (telling == 0
                         && column.heading_terms.iter().all(|it| units::unit(&it.0) == unit)
                         && !column.heading_terms.is_empty()));
-            // The milk of "Absetzfrist Milch" is none that she gives.
+            // "Milch" asks for the yield, and not for a withdrawal period headed "Absetzfrist
+            // Milch".
             let is_of_period =
                 column.heading_terms.first().is_some_and(|(first, _)| names_period(first))
                     && !names_period(&self.word.folded);
@@ -283,7 +288,8 @@ impl Sought {
                 continue;
             };
             let mut among = vec![(at, marks)];
-            // A row is hers if it links to her, as "Nr. 22" may, or has her name and links to no one.
+            // A row is about a named animal if it links to her, perhaps by a number, or if it has
+            // her name and its link leads nowhere.
             if let Some(join) = via.map(|via| &view.joins[via]).filter(|_| of.role == Role::Name) {
                 let own = &view.frame.columns[join.column];
                 if let Some((marks, _)) = self.term_in(own).filter(|it| it.1 >= EXACT) {
@@ -351,7 +357,8 @@ impl Sought {
         Some((marks.into(), best * (0.9 + 0.1 / shortest.max(1) as f32)))
     }
 
-    /// After its column's heading, as in "Bucht 5", it is meant even if no row has it.
+    /// The cells that hold the word's number. After the column's heading, as in "Bucht 5", the
+    /// number selects by that column even if no row has it.
     fn number_in(
         &self,
         column: &Column,

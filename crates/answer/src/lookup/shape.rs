@@ -76,7 +76,8 @@ impl Shape {
         })
     }
 
-    /// Whether it asks if there are any, which or how many. "Pachtzins Hofmatte" takes that for granted.
+    /// Whether "none" can answer it, as it asks if there are any, which or how many. "Pachtzins
+    /// Hofmatte" presumes that there is one.
     pub fn allows_none(&self, is_collection: bool) -> bool {
         let words = &self.question.words;
         self.has(&[Cue::Count, Cue::Amount, Cue::Which, Cue::What, Cue::Exists, Cue::HowOften])
@@ -86,7 +87,7 @@ impl Shape {
                     || self.question.subjects().all(|it| is_declared(&it.term))))
     }
 
-    /// "Jünger als Bella" needs one row to read the others by.
+    /// Whether it compares with another row, as "jünger als Bella" does, which a lookup cannot do.
     pub fn compares_without_figure(&self) -> bool {
         let mut words = self.question.words.iter().enumerate();
         words.any(|(at, it)| {

@@ -129,7 +129,7 @@ impl Telling<'_> {
             (None, None) => name_of(view, Group::By(self.naming()), *row),
         };
         let mut seen = std::collections::HashSet::new();
-        // Namesakes are two.
+        // Two animals or people with one name are listed twice, so the row is part of the key.
         let key = |row: usize, name: &String| {
             (
                 plan.subject.map_or(Some(row), |at| view.joins[view.join_from(at)?].rows[row]),
@@ -263,7 +263,8 @@ impl Telling<'_> {
             else {
                 continue;
             };
-            // An invoice is from the firm that it names, and not from whom one knows there.
+            // A cell that names a firm is shown as it is, and not as the contact person that it
+            // links to.
             let is_of_firm = |it: &&Record| {
                 it.text("organization").is_some()
                     && entry.text.contains(char::is_alphabetic)

@@ -16,7 +16,8 @@ impl Plan {
             .asked_of_kind(view, Kind::Date)
             .min_by_key(|(_, of)| of.abs_diff(word))
             .map(|it| it.0);
-        // Of "eingestallt" and "ausgestallt", the one just before "verkauft" says when they were sold.
+        // With several columns of dates, a figure's is the one just left of it: "ausgestallt" dates
+        // "verkauft".
         let figure = self.asked_of_kind(view, Kind::Number).find(|it| {
             it.0.via.is_none() && view.frame.collection().is_none() && view.frame.date.is_some()
         });
@@ -24,7 +25,8 @@ impl Plan {
             .and_then(|(at, _)| at.column.checked_sub(1))
             .filter(|at| view.frame.columns[*at].kind == Kind::Date)
             .map(At::own);
-        // No letter is dated ahead, so a day to come is its deadline.
+        // A letter's own date is never in the future, so a question on a day to come means its
+        // deadline.
         let is_ahead = shape.tense != Tense::Past
             && shape.question.period().is_some_and(|it| it.last > shape.question.today)
             && shape.has(&[Cue::Modal]);
@@ -115,7 +117,7 @@ impl Plan {
         Ok(())
     }
 
-    /// A month's total says nothing of a day.
+    /// Whether no row covers more than `period`. A row for a whole month cannot answer for one day.
     fn is_dated_finely(&self, Reading { view, .. }: Reading, at: At, period: Period) -> bool {
         let is_coarser = |days: Period| days.contains(period) && !period.contains(days);
         !view.column(at).entries.iter().filter_map(|it| it.days()).any(is_coarser)

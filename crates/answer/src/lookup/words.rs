@@ -10,7 +10,7 @@ use crate::question::{Cue, Need, Question, Word};
 /// A word that a table has so well is not taken apart.
 const WHOLE: f32 = 0.8;
 const IN_PARTS: f32 = 0.95;
-/// What a part is worth that only a small word is.
+/// The worth of a compound's part that is a small word or a period, and so needs no match.
 const SMALL_PART: f32 = 0.95;
 
 /// A question's words, ready for any table.

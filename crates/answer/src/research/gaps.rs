@@ -37,7 +37,7 @@ fn asks_for_interval(question: &str) -> bool {
     ASKING_FOR_INTERVAL.iter().any(|phrase| words.contains(phrase))
 }
 
-/// Errs towards yes, since the report states a no as a fact.
+/// In doubt it says yes, since after a no the report states that the sources give no interval.
 fn may_give_interval(text: &str) -> bool {
     split_words(text).map(fold).any(|word| {
         TIMES.iter().any(|time| word.contains(time))

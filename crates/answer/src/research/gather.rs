@@ -87,7 +87,8 @@ async fn leads_of(
         drew_on.extend(&routed.reply.scopes);
         leads.push(Lead::Records(routed.reply.text.clone(), routed.reply.sources.clone()));
     }
-    // No note may stand beside a verdict, as if it were as good.
+    // The release rule's verdict stands alone, since a quoted note beside it would seem as
+    // reliable.
     if routed.by != By::Rule {
         drew_on.extend(Some(Scope::DocumentsRead).filter(|it| desk.may_read(*it)));
         let law = desk.shelf(Some(Origin::KnowledgeBase), None).await?;
@@ -119,7 +120,8 @@ async fn leads_of(
         }
     }
     if leads.is_empty() {
-        // That a name is in no record is news too.
+        // A refusal also reveals something of the records, so the report needs the scopes to read
+        // them.
         drew_on.extend(Scope::READING.into_iter().filter(|it| desk.may_read(*it)));
         leads.push(Lead::Refusal(routed.reply.text.replace('\n', " ")));
     }

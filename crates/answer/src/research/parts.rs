@@ -4,7 +4,7 @@ use senn_core::text::is_one_of;
 use senn_german::{fold, is_function_word, split_words};
 use serde::{Deserialize, Serialize};
 
-/// With more, the citations would not go round.
+/// With more parts, the limit on citations would leave some without a source.
 const MOST_PARTS: usize = 5;
 // Words are folded, and so have no umlauts.
 const QUESTION_WORDS: &str = "wer wem wen wessen was wann wo wohin woher wie wieviel wieviele \
@@ -50,7 +50,7 @@ pub fn split(question: &str) -> Vec<QuestionPart> {
         let Some(text) = texts.last_mut() else { break };
         let rest = &words[at + 1..];
         let joins = ["und", "sowie"].contains(word) && !text.is_empty() && opens_question(rest);
-        // In "Wann und wie …" the first has nothing to ask by itself.
+        // "Wann und wie …" stays one part, as "Wann" alone has no noun to search for.
         if has_room && joins && nouns(&text.join(" ")).next().is_some() {
             texts.push(Vec::new());
             continue;

@@ -41,7 +41,8 @@ fn shorten(value: &mut Value) -> bool {
         Value::Array(items) => return items.first_mut().is_some_and(shorten),
         Value::Object(fields) => {
             if !fields.values_mut().max_by_key(|value| size(value)).is_some_and(shorten) {
-                // It is large by the number of its fields, as `extra` can be.
+                // An object with very many fields, as `extra` can be, is shortened by dropping its
+                // last one.
                 let last = fields.keys().rfind(|name| *name != "id").cloned();
                 return last.and_then(|name| fields.remove(&name)).is_some();
             }

@@ -209,7 +209,7 @@ fn parts(quote: &str) -> Vec<PassagePart<'_>> {
         true => vec![line],
         false => line.split_inclusive(". ").collect(),
     });
-    // A list's bare number would be found anywhere.
+    // A list item's number, such as "1.", would match anywhere in the document.
     let is_number = |text: &str| text.ends_with(". ") && !text.contains(char::is_alphabetic);
     sentences.filter(|text| !is_number(text)).map(part).collect()
 }

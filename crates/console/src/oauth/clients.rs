@@ -133,7 +133,8 @@ async fn fetch(visit: &Visit<'_>, id: &str) -> Result<Client, String> {
     }
     let request = Request::get(id).header(header::ACCEPT, "application/json").body(Bytes::new());
     let request = request.map_err(|_| "client_id is not a valid URL.")?;
-    // As if it carried a secret, so that no redirect leaves the host that the owner is shown.
+    // It is sent as if it held a secret, so that no redirect can leave the host that the consent
+    // page names.
     let response = visit.upstreams.send(request, true, DOCUMENT_BYTES, DOCUMENT_TIME).await;
     let response = response.map_err(|failure| failure.message)?;
     if response.status() != StatusCode::OK {

@@ -148,7 +148,8 @@ async fn ask(
     };
     let (choices, is_local) =
         (asked.offered.iter().map(choice).collect(), asked.way_back.is_local());
-    // On the first showing the form is the app's query, which has no say in this.
+    // On the first showing, the fields come from the app's query string, which must not preset the
+    // credits.
     let credits = notice.map_or("", |_| owner.form().text("credits"));
     let (name, now) =
         (token_name(&asked.client.name(), asked.way_back.host()), owner.store().now());

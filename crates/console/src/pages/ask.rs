@@ -86,7 +86,7 @@ pub async fn list(owner: &Owner<'_>) -> PageResult {
 pub async fn ask(owner: &Owner<'_>) -> PageResult {
     let (form, store) = (owner.form(), owner.store());
     let text = Problem::unless_filled("question", form.text("question"), limits::QUESTION_CHARS)?;
-    // On a page that was left open past its answer's day, the question stands alone.
+    // If the earlier answer has expired while its page was open, the question is asked without it.
     let previous = match form.text("previous").parse() {
         Ok(id) => store.history(owner.principal().payer(), id).await?.map(|_| id),
         Err(_) => None,
@@ -124,7 +124,7 @@ async fn find(owner: &Owner<'_>, key: &str) -> Result<Answer, Problem> {
     let answer = response(owner, key).await?.and_then(|it| serde_json::from_str(&it).ok());
     let mut answer: Answer =
         answer.ok_or_else(|| Problem::new(Code::NotFound, messages::ANSWER_IS_GONE))?;
-    // What may help is listed and opened as a source is.
+    // A refusal's nearest passages are listed and opened like an answer's sources.
     answer.sources.append(&mut answer.nearest);
     Ok(answer)
 }

@@ -12,7 +12,8 @@ use crate::once;
 use crate::reply::{self, PageResult};
 use crate::visit::Owner;
 
-/// Too short to have subscribed to the first address.
+/// A form that comes again within this time is a double tap: nobody has subscribed to the first
+/// address yet.
 const DOUBLE_TAP: Duration = Duration::from_secs(10);
 
 #[derive(Template)]

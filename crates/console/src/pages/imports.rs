@@ -66,7 +66,8 @@ pub async fn start(owner: &Owner<'_>) -> PageResult {
         "sheet": form.get("sheet"),
         "file_name": form.get("file_name"),
         "map": pairs.map(|(heading, field)| (heading.trim(), named(field.trim()))).collect::<BTreeMap<_, _>>(),
-        // Only a preview that has said what would go sends this.
+        // The form has this field only after a preview has warned of the records that would be
+        // removed.
         "yes": form.get("confirmed") == Some("drastic"),
     });
     reply::json(StatusCode::OK, &json!({"id": owner.run(&START_IMPORT, import).await?.id}))

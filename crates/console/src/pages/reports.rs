@@ -45,7 +45,8 @@ pub async fn list(owner: &Owner<'_>) -> PageResult {
     reply::page(&Reports { owner, reports, is_busy, cost })
 }
 
-/// Going back shows the form anew, so its nonce cannot tell that the report has been paid for.
+/// A recent report on the same question is not paid for again. The form's nonce cannot see to that,
+/// as going back in the browser gives a new one.
 pub async fn start(owner: &Owner<'_>) -> PageResult {
     let (question, now) = (owner.form().text("question"), owner.store().now());
     let is_same = |report: &ReportRecord| {

@@ -11,13 +11,15 @@ pub struct Saved {
     pub warnings: Vec<String>,
 }
 
-/// Keeps a write's warnings for that page. In its address, anyone could word them.
+/// Stores a write's warnings for the page that follows. If they were passed in its address, anyone
+/// could forge them.
 pub async fn keep(owner: &Owner<'_>, change: ChangeId, warnings: &[String]) {
     if !warnings.is_empty() {
         let lines: Vec<_> =
             warnings.iter().map(|it| german::message(it).replace('\n', " ")).collect();
         let key = key(change);
-        // The record is saved, so its page is shown even without them.
+        // A failure to keep the warnings is ignored: the record is saved, and its page must still
+        // be shown.
         once::keyed(owner, (&key, Digest::of(&key)), async { Ok(Some(lines.join("\n"))) })
             .await
             .ok();

@@ -85,7 +85,8 @@ impl Translation {
     fn argument(&mut self, kind: Option<Kind>, text: &str, depth: u32) -> Option<String> {
         match kind {
             Some(Kind::Message) => self.message(text, depth),
-            // They end with their sentence, or they would swallow the next one untranslated.
+            // A list of names must end within its sentence, or it would take in the next one
+            // untranslated.
             Some(Kind::Names) => (!text.contains(". ")).then(|| names(text)),
             Some(Kind::Quote) => Some(format!("«{}»", text.strip_prefix('"')?.strip_suffix('"')?)),
             Some(Kind::Number) => text.parse::<u64>().ok().map(|_| text.into()),

@@ -98,7 +98,7 @@ pub fn find<'a>(
 }
 
 fn token_id(input: &Grant) -> Result<TokenId, Problem> {
-    // Whoever passes a token's secret here is not shown it again.
+    // The value is not quoted, as someone may have passed a token's secret in place of its id.
     input.token.parse().map_err(|_| {
         Problem::new(Code::NotFound, "--token takes a token's id, tok_…, from `senn token list`.")
     })

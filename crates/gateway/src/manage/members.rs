@@ -50,7 +50,8 @@ pub async fn check(registry: &Registry, bundle: &ServerEntry) -> Result<(), Prob
     let all = all_with(registry, bundle).await?;
     let held: HashMap<_, _> =
         all.iter().map(|server| (server.as_member(), server.members())).collect();
-    // This bundle comes first, so that a circle is called one.
+    // The changed bundle is checked first, so that a circle is reported as a circle and not as
+    // another bundle's limit.
     for top in [bundle].into_iter().chain(&all) {
         let (own, mut count) = (top.as_member(), 0);
         let mut open: Vec<&Member> = top.members().iter().collect();

@@ -29,7 +29,7 @@ pub async fn update(call: Call, input: ToolChange) -> Result<Window<Tool>, Probl
         select(&call, &input.folder, &input.slug, &input.select).await?;
     missing.map_or(Ok(()), Err)?;
 
-    // What one tool refuses should not leave those before it changed.
+    // A change that one tool refuses should not leave the tools before it changed.
     let is_split = found.len() > AT_ONCE && !input.dry_run;
     let mut updated = Vec::new();
     for dry_run in is_split.then_some(true).into_iter().chain([input.dry_run]) {

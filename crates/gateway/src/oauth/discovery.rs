@@ -72,7 +72,8 @@ impl Gateway {
         let listed = resource.as_ref().and_then(|it| Some(it.scopes_supported.as_ref()?.join(" ")));
         let scope = given_scope.map(Into::into).or(parameter(&challenge, "scope")).or(listed);
         let mut scope = scope.filter(|scope| !scope.is_empty());
-        // Alone, it would replace the default scope.
+        // `offline_access` is added only to other scopes: asked for alone, it would replace the
+        // server's default.
         if let Some(scope) = scope.as_mut().filter(|it| !it.split(' ').any(|it| it == OFFLINE))
             && is_interactive
             && has(&server.scopes_supported, OFFLINE)

@@ -76,7 +76,7 @@ fn has_address(line: &str) -> bool {
 
 pub fn date(markdown: &str) -> Option<Date> {
     let opening = || lines(markdown).take(OPENING_LINES);
-    // A contract is dated where it is signed.
+    // A contract has its date at the end, beside the signatures.
     let closing = || lines(markdown).rev().take(OPENING_LINES / 4);
     let find = |line: &str, is_own: fn(&[&str], &[&str]) -> bool| {
         line.split('|').chain([line]).find_map(|part| {

@@ -86,7 +86,8 @@ impl Sheet {
         let Some(usual) = median(self.words.iter().map(|word| word.size).collect()) else {
             return Vec::new();
         };
-        // A picture that is mostly guesses is no paper.
+        // If few letters were recognised with confidence, the picture is a photo and not a page of
+        // text.
         if self.sure_letters() * 4 < self.words.iter().map(|word| word.text.len()).sum() {
             return Vec::new();
         }

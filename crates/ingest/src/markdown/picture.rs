@@ -162,7 +162,8 @@ fn evenly_lit(mut grey: GrayImage) -> GrayImage {
     }
     let (width, height) = (grey.width() as usize, grey.height() as usize);
     let reach = (width.max(height) / STROKES_ALONG_SIDE).max(4);
-    // Light spreads over all that is as thin as a stroke, and then draws back from what is wider.
+    // Estimates the bare paper: light pixels grow over the thin strokes of letters, and then shrink
+    // back from wider shadows.
     let mut paper = grey.to_vec();
     spread(&mut paper, width, reach, u8::max);
     spread(&mut paper, width, reach, u8::min);

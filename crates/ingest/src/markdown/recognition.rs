@@ -60,7 +60,8 @@ pub async fn complete(
 
     let pages = reading.markdown.matches('\u{c}').count().max(1);
     if let Some(reason) = failures.first().filter(|_| !reading.is_recognised && !draft.is_mail) {
-        // Photos among pages of text fail no file, but a missing recogniser does.
+        // Photos without text fail no file that has other pages. A missing recogniser does, if most
+        // pages need it.
         let unread = failures.len();
         if unread == pages {
             return Ok(Err(messages::unread_scan(reason)));

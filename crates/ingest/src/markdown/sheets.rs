@@ -35,7 +35,7 @@ pub fn read_csv(name: &str, file: &[u8]) -> Vec<Block> {
 fn read(file_name: &str, sheets: Vec<Sheet>) -> Vec<Block> {
     let (mut blocks, mut tables) = (Vec::new(), Vec::new());
     for (mut sheet, number) in sheets.into_iter().zip(1..) {
-        // Scopes go by sheets, so each needs a heading.
+        // A sheet is withheld from a token by its heading in the text, so each needs a name.
         sheet.name = sheet.name.map(|name| {
             if name.contains(char::is_alphanumeric) {
                 shorten(&name, LONGEST_NAME)
@@ -143,7 +143,7 @@ fn shown(table: &FileTable) -> Vec<Block> {
     let has_header = table.columns.iter().any(|column| !column.heading.is_empty());
     let header =
         table.columns.iter().filter(|_| has_header).map(|column| column.heading.clone()).collect();
-    // A subheading is in each of its rows, unless it has none.
+    // A subheading is repeated in each row below it, so it becomes a remark only if no row has it.
     let is_alone = |row: &&Row| {
         !table.has_sections
             || table.rows.last().is_none_or(|last| last.number < row.number)

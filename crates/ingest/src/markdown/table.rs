@@ -27,7 +27,7 @@ pub struct Cell {
 impl Table {
     /// `marked_rows` counts the rows at the top that stand out.
     ///
-    /// Every quote of a row repeats the header, so in doubt there is none.
+    /// In doubt a table has no header, since a wrong one would be repeated in every quoted row.
     pub fn new(rows: Vec<Vec<String>>, marked_rows: usize) -> Table {
         let is_marked = (1..=3).contains(&marked_rows) && marked_rows < rows.len();
         Table::under(rows, if is_marked { marked_rows } else { 0 })

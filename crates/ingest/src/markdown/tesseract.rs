@@ -82,7 +82,8 @@ impl<'a> Tesseract<'a> {
                 best = (sheet, image);
             }
         }
-        // By blocks, a narrow column of figures is often taken for a picture and passed over.
+        // In its block mode, tesseract often skips a narrow column of figures, so the page is also
+        // read straight across.
         let (mut sheet, image) = best;
         match self.scan(&image, ACROSS).await? {
             Ok(second) => sheet.improve_with(second),

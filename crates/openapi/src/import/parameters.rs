@@ -156,7 +156,7 @@ impl<'a> Importer<'a> {
             Place::Query => is_supplied(&parameter.name),
             Place::Cookie => is_supplied("cookie"),
             Place::Header => {
-                // CGI and its heirs read `_` and `-` alike.
+                // Many servers read `_` and `-` in a header's name alike.
                 let name = parameter.name.to_lowercase().replace('_', "-");
                 is_supplied(&parameter.name)
                     || is_supplied(&name)

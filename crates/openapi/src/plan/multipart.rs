@@ -29,7 +29,7 @@ pub fn write(body: &Body, values: &Map<String, Value>) -> Result<(String, Vec<u8
     // Servers that stream an upload want the other fields first.
     parts.sort_by_key(|part| part.is_file);
 
-    // No content can hold its own hash.
+    // The boundary is a hash of the parts, which therefore cannot contain it.
     let mut hash = Sha256::new();
     for part in &parts {
         hash.update(&part.head);

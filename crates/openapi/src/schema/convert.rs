@@ -155,7 +155,8 @@ impl<'a> Schemas<'a> {
             _ if last(parts, "patternProperties").is_some() => Others::Allowed,
             None => Others::Unstated,
             Some(raw) => match raw.get() {
-                // It would refuse the alternatives' properties too.
+                // `additionalProperties: false` beside alternatives would also refuse the
+                // properties that only they declare.
                 "false" if !schema.choices.is_empty() => Others::Unstated,
                 "false" => Others::Refused,
                 "true" | "{}" => Others::Allowed,

@@ -115,7 +115,8 @@ impl Collection {
         }
         match self.key.take().as_deref() {
             None if json.starts_with('"') => self.key = Some(json),
-            // It names nothing that we read, and quoting keys within keys would double each time.
+            // A list or a map as a key is never read, and gets a placeholder: escaping keys within
+            // keys would double their size at each level.
             None if json.starts_with(['{', '[']) => self.key = Some("\"?\"".into()),
             None => self.key = Some(Value::from(json).to_string()),
             Some("\"<<\"") => self.merge(&json)?,

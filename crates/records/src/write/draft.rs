@@ -61,7 +61,8 @@ impl Draft {
         }
         let (farm, edited) = self.put(before.as_ref(), Some(&record))?;
         if token.is_some() && (is_work || self.work.is_some()) {
-            // What is over was withheld once, and is still asked about.
+            // The verdicts on a past treatment's own day are compared too, since they can still be
+            // asked for.
             let past = before.as_ref().and_then(Record::day).filter(|day| is_work && *day < today);
             let is_own = |record: &Record| record.is_only_by(|writer| writer.token == token);
             for day in past.into_iter().chain([today]) {
@@ -83,7 +84,8 @@ impl Draft {
         let is_treatment = is_work && record.patients(farm.require(Collection::Animals)?).is_some();
         outcome.warnings.extend(loose_links(&seen, &record, is_treatment));
         if is_treatment {
-            // An excerpt may have none of the rows that make the journal one.
+            // Whether the owner keeps a journal is told from the whole collection, as the excerpt
+            // may have none of the owner's rows.
             let has_journal = self.own.top().imported_at().is_some()
                 || self.own.base.entries(farm.require(Collection::Animals)?).has_owners_row;
             let papers = Arc::new(Papers { has_journal, ..Papers::default() });
@@ -172,7 +174,8 @@ fn recast(before: &Record, after: &Record) -> Vec<&'static str> {
     before.collection.fields().iter().map(|field| field.name).filter(is_recast).collect()
 }
 
-/// A treatment's animals have been checked, and may be a group.
+/// A warning for each link that leads to no single record. A treatment's animal is left out, as it
+/// has its own check and may be a group.
 fn loose_links(farm: &Farm, record: &Record, is_treatment: bool) -> Vec<String> {
     let warning = |field: &senn_core::collections::Field| {
         let Kind::Link(target) = field.kind else { return None };

@@ -52,7 +52,8 @@ impl Draft {
         Ok((before, record))
     }
 
-    /// A link keeps text, so an id gives way to what its record is surest known by.
+    /// Links are stored as text, so an id is replaced by the text that names its record most
+    /// surely.
     fn spell_ids_out(&self, patch: &mut Patch, may_read: &dyn Fn(Collection) -> bool) {
         for field in self.collection.fields() {
             let Kind::Link(target) = field.kind else { continue };
@@ -65,7 +66,8 @@ impl Draft {
         }
     }
 
-    /// That with its id or its writer's key, or else one with the same key that it does not contradict.
+    /// The stored record that a write is about: the one with its id or its writer's own key, or
+    /// else one with the same name or tag that it does not contradict.
     fn subject_of(&self, write: &Write, patch: &mut Patch) -> Result<Option<&Record>, Problem> {
         if let Some(id) = write.id {
             return self.own.get(id).map(Some).ok_or_else(|| Problem::not_found("record"));
@@ -74,7 +76,8 @@ impl Draft {
         if let Some(known) = handle.as_ref().and_then(|handle| self.own.find(handle).pop()) {
             return Ok(Some(known));
         }
-        // Of a record that is not known yet, there is nothing to clear.
+        // A write that names no stored record by id or own key must not clear the fields of one
+        // that it matches.
         patch.values.retain(|_, value| value.is_some());
         patch.extra.retain(|_, text| text.is_some());
         if self.collection == Collection::Contacts {
@@ -125,7 +128,9 @@ impl Draft {
     }
 }
 
-/// No drug may pass unseen for want of a kind, and a further dose moves no block away from the first.
+/// Makes a work item with a withdrawal period a treatment, and asks for the kind of one that only
+/// names a drug, so that the journal misses neither. When an agent moves the last dose, the earlier
+/// day becomes the first dose, so that the block still starts there.
 fn complete_work(
     before: Option<&Record>,
     patch: &mut Patch,
@@ -153,7 +158,8 @@ fn complete_work(
     Ok(())
 }
 
-/// Of two sources the later release holds, and a write that meant to shorten it must not seem to.
+/// Where a file and a write differ, the later release holds. So a write that would shorten it is
+/// refused, in place of succeeding without an effect.
 fn check_lasting(
     before: &Record,
     record: &Record,

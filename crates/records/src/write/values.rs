@@ -15,7 +15,7 @@ use serde_json::Value as Given;
 use crate::Value;
 use crate::source::Patch;
 
-/// A day outside these years is a slip, and could end a block or never let it end.
+/// A day outside these years is a typing error, which could end a block early or never.
 const YEARS: std::ops::Range<i16> = 1900..2200;
 
 /// Each value must have its field's type. Null clears a field.

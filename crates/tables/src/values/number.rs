@@ -53,7 +53,7 @@ impl Written {
         let is_figure = |letter: char| letter.is_ascii_digit() || ".,'’` ".contains(letter);
         let (figures, after) = rest.split_at(rest.find(|c| !is_figure(c)).unwrap_or(rest.len()));
         let mut figures = without_spacing(figures.trim_end())?;
-        // The point of "Fr.5" is not that of ".5".
+        // The point in "Fr.5" ends an abbreviation, while that in ".5" starts the decimals.
         if let Some(rest) = before.strip_suffix(['.', ','])
             && !rest.ends_with(char::is_alphabetic)
         {

@@ -66,7 +66,8 @@ impl Children {
         running.retain(|child| !child.input.is_closed());
         let open = || running.iter().map(|child| &child.inbox).filter(|inbox| !inbox.is_closed());
         if open().count() >= MOST_CHILDREN {
-            // An opening that nobody came back for still counts as waiting.
+            // A child whose caller left during its start never becomes idle, so one that is unused
+            // for longer than a start may go too.
             let used = open().map(|inbox| (inbox.last_used(), inbox));
             let idle =
                 used.filter(|(since, inbox)| inbox.is_idle() || since.elapsed() > START_TIME);

@@ -123,7 +123,8 @@ impl Process {
         let status = status.map(|status| format!(" ({status})")).unwrap_or_default();
         let words = last_words(&lock(&tail), &secrets);
         inbox.close(Fault::during(quoting(&format!("{PROGRAM} ended{status}"), &words)));
-        // A package manager leaves thousands of files there.
+        // The child's home is removed on another thread, as a package manager leaves thousands of
+        // files there.
         let _ = tokio::task::spawn_blocking(|| drop(home)).await;
     }
 }
@@ -136,7 +137,7 @@ async fn end(mut child: tokio::process::Child, group: Group) -> Option<ExitStatu
     let _ = kill_process_group(group.0, Signal::TERM);
     let _ = timeout(GRACE, child.wait()).await;
     drop(group);
-    // It may have left its group.
+    // The child is killed by itself too, as it may have left its process group.
     let _ = child.kill().await;
     None
 }
@@ -160,7 +161,8 @@ async fn read_messages(stdout: ChildStdout, inbox: Arc<Inbox>, input: mpsc::Send
             return;
         }
         if let Some(answer) = inbox.receive(&line) {
-            // Waiting here for a child that waits for us to read would stop both.
+            // The answer is dropped if the pipe is full: waiting for a child that waits for Senn to
+            // read would be a deadlock.
             let _ = input.try_send(answer);
         }
     }

@@ -85,7 +85,7 @@ async fn list(
         if entries.len().max(cursors_seen.len()) > MOST_ENTRIES {
             return Err(fault(format!("lists more than {MOST_ENTRIES} {what} or pages")));
         }
-        // An empty cursor is a cursor like any other.
+        // Only a missing cursor ends the list. An empty one is passed on like any other.
         let Some(next) = next else { return Ok(entries) };
         if !cursors_seen.insert(next.clone()) {
             return Err(fault(format!("repeated a cursor, so its list of {what} would never end")));

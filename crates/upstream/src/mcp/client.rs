@@ -39,7 +39,8 @@ impl McpClient {
         server: &McpServer,
         deadline: Deadline,
     ) -> Result<Catalogue, Fault> {
-        // A warm child would tell the tools of the code that it started with.
+        // A running child is stopped first, as it would list the tools of the code that it was
+        // started with.
         if let McpServer::Command { id, .. } = server {
             self.stop(Some(id)).await;
         }

@@ -54,7 +54,7 @@ impl Outcome {
     fn details(&self) -> Vec<String> {
         let Feeding { tables, needs_confirmation, held, .. } = &self.feeding;
         let warnings = self.warnings.iter().map(|warning| format!("Warning: {warning}"));
-        // An unchanged file feeds again after an undo or an upgrade.
+        // A file with the same bytes may still change the records, after an undo or an upgrade.
         let is_new = self.status != Status::Unchanged
             || self.feeding.change_id.is_some_and(|id| id.made_at() >= self.begun_at);
         let tables =
@@ -87,7 +87,7 @@ pub fn report(outcomes: &[Outcome]) -> Result<Report> {
             let note = if status == Status::Unchanged { " (free)" } else { "" };
             summary.push(format!("{count} {}{note}", label.to_lowercase()));
         }
-        // The error names those that failed.
+        // Failed files are left out here, as the command's error lists them.
         if status != Status::Failed {
             lines.extend(with(status).flat_map(|outcome| {
                 [format!("{label:9}  {}", outcome.line())].into_iter().chain(outcome.details())

@@ -33,7 +33,8 @@ impl Aim {
             .or_else(|| view.frame.of_kind(Kind::Number).map(At::own).find(has_unit))
             .or(at)?;
         let (column, today) = (view.column(at), shape.question.today);
-        // Cells are counted in thousands, and asked about either way.
+        // Under a heading such as "Zellzahl (1000/ml)", both "über 200" and "über 200000" mean the
+        // same cells.
         let is_in_thousands = column.heading.contains("1000")
             && bound.least.or(bound.most) >= Some(Decimal::from(10_000));
         let scale = if is_in_thousands { Decimal::ONE_THOUSAND } else { Decimal::ONE };

@@ -19,7 +19,7 @@ impl Aim {
                 .iter()
                 .map(|it| it.0)
                 .find(|at| view.column(*at).kind == Kind::Date);
-            // The day of an invoice is not that on which it was paid.
+            // An invoice's own date does not answer when it was paid.
             let is_of_other_event = view.frame.collection() == Some(Collection::Letters)
                 && plan.tested().any(|at| Some(at) == view.field("status"));
             let only = view

@@ -51,7 +51,7 @@ impl Aim {
         let by_link = senses[word]
             .and_then(|it| Some(At::own(view.joins[it.via?].column)).filter(|_| it.noun.is_some()));
         let asked = plan.asked.iter().find(|it| it.1 == word).map(|it| it.0);
-        // "Im Schnitt pro Kuh" is one figure.
+        // "Im Schnitt pro Kuh" asks for one mean over all cows, and not for a mean for each.
         let is_of_each = self.reckoning == Reckoning::Mean
             && asked
                 .or(by_link)

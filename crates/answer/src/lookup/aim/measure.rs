@@ -41,7 +41,7 @@ impl Aim {
         let points_to_some = words.iter().any(|it| {
             it.word.has(&[Cue::Amount, Cue::Most, Cue::Least]) && it.word.hints().next().is_some()
         });
-        // "Wie schwer sind die Eier?" does not ask for their number.
+        // "Wie schwer sind die Eier?" must not be answered from a column "Eier" that counts them.
         let wants_other = words.iter().any(|it| {
             it.word.has(&[Cue::Amount])
                 && it.word.need == Need::Little

@@ -15,7 +15,8 @@ impl Aim {
             return Ok(());
         }
         let is_summed = shape.has(&[Cue::Summed]);
-        // The "grösste Verpächter" is not the lessor of the largest field.
+        // The "grösste Verpächter" is not the lessor of the largest field, which is all that
+        // ranking rows would find.
         let ranks_others = plan.asked.iter().any(|(at, word)| {
             *word > 0
                 && reading.words[word - 1].word.has(&[Cue::Most, Cue::Least])
@@ -30,7 +31,7 @@ impl Aim {
         {
             return Err(Rejection::Unclear);
         }
-        // "Die meisten Behandlungen" are counted.
+        // "Die meisten Behandlungen" ranks by the number of rows, and not by a figure in them.
         let counts_rows = is_summed
             && !self.is_measure_named
             && (view.frame.collection() == Some(Collection::WorkItems)

@@ -40,7 +40,8 @@ impl Aim {
             && view.frame.collection().is_none()
             && view.frame.of_kind(Kind::Number).next().is_some()
             && plan.names_one(view);
-        // Five harvests of bales are not five bales, nor are invoices that name cows so many cows.
+        // Counting rows that only mention a thing does not count the thing: five harvests are not
+        // five bales, and three invoices that name cows are not three cows.
         let is_only_mentioned = counted.is_some_and(|it| {
             let mut tested = it.tests.iter().map(|test| view.column(test.at()).field);
             it.noun.is_none()

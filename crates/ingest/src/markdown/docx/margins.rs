@@ -36,7 +36,7 @@ fn add_texts(outer: &Element, styles: &Styles, texts: &mut Vec<String>) {
             field.attribute("instr").contains("PAGE")
                 || (field.name == "instrText" && field.text.contains("PAGE"))
         };
-        // The number is that of the page on which the file was last saved.
+        // A page number in a header is only that of the last save, and so is dropped.
         let text = match element.holds(&counts_pages) {
             true => crate::markdown::typography::without_page_number(&runs.text),
             false => runs.text,

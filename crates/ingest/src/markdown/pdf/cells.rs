@@ -29,7 +29,8 @@ pub fn grid(rows: &[Row], rules: &Rules) -> Option<Grid> {
     let ruled: Vec<bool> = (0..rows.len()).map(|at| at > 0 && is_ruled_off(at)).collect();
     let mut strips: Vec<Cells> = rows.iter().map(|row| placed(row, &columns, false)).collect();
     let first_rule = ruled.iter().position(|is_ruled| *is_ruled).unwrap_or(0);
-    // Where every row has a rule, the first says nothing. Nor does one below several rows of figures.
+    // The first rule ends a header unless most rows have a rule, or several rows of figures stand
+    // above it.
     let is_rare = ruled.iter().filter(|is_ruled| **is_ruled).count() * 3 <= rows.len();
     let figure_rows = strips[..first_rule].iter().filter(|strip| has_values(strip)).count();
     let is_header = match figure_rows {
@@ -65,7 +66,8 @@ pub fn grid(rows: &[Row], rules: &Rules) -> Option<Grid> {
     Some(Grid { columns, rows: cells, ruled_off: header.min(1), heights })
 }
 
-/// Narrow lines found the columns, so that one that spans two cannot join them.
+/// The columns, built from the narrowest lines first, so that a line that spans two cannot merge
+/// them.
 fn columns(rows: &[Row]) -> Vec<Range<f32>> {
     let mut lines: Vec<&Line> = rows.iter().filter(|row| row.len() > 1).flatten().collect();
     lines.sort_by(|a, b| (a.right - a.left).total_cmp(&(b.right - b.left)));

@@ -41,7 +41,8 @@ fn paginate(blocks: Vec<(usize, Block)>, asides: Vec<[Vec<Block>; 2]>) -> Vec<Bl
         while let Some((_, block)) = blocks.next_if(|(start, _)| *start == page) {
             paginated.push(block);
         }
-        // Notes part no list from its lead-in, and no heading from its text.
+        // A page's notes go before a heading or a list's lead-in at its end, so as not to separate
+        // these from what follows.
         let mut at = paginated.len();
         if blocks.peek().is_some_and(|(_, next)| is_item(next)) {
             at = paginated[first..].iter().rposition(|b| !is_item(b)).map_or(at, |own| first + own);

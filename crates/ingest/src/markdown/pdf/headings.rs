@@ -51,7 +51,7 @@ fn is_heading(lines: &[Line], body: &Body) -> bool {
     let number = text.split(' ').next().unwrap_or_default();
     let is_numbered = number.starts_with(char::is_numeric) && number.ends_with('.');
     let is_bolder = !body.is_bold && lines.iter().all(|line| line.is_bold);
-    // Another face alone is as often code, a caption or a quotation.
+    // Another typeface alone makes no heading, as it may as well be code, a caption or a quotation.
     let is_other_face = is_numbered && first.has_one_font && !body.is_larger_than(first);
     let is_bulleted = first.marker().is_some_and(|(marker, _)| lines::is_bullet(marker));
     let words = if is_larger { first.text.trim_end_matches([',', ':']) } else { &text };

@@ -17,7 +17,8 @@ pub struct Page {
     /// The tables that rules enclose. Their text is not among the lines.
     pub grids: Vec<Grid>,
     pub rules: Rules,
-    /// What is kept out of the running text and comes before it: a header that is news.
+    /// What is kept out of the running text and comes before it: a page header that earlier pages
+    /// did not have.
     pub heads: Vec<Line>,
     /// The same, after it: footnotes, footers and stamps.
     pub notes: Vec<Line>,

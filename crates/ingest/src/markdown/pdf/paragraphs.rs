@@ -160,7 +160,7 @@ impl Paragraph {
 
         let is_numbered =
             line.text.split(' ').next().is_some_and(|word| word.parse::<u8>().is_ok());
-        // A paragraph is cited by its first page, so on the next it ends as soon as it can.
+        // A paragraph is cited by its first page, so on a later page it ends at the first chance.
         let ends_here = is_heading_or_after || (starts_afresh && (is_on_later_page || is_numbered));
         // Justified text is spread too, but no row of a form ends with "von" or a comma.
         let last_word = last.text.rsplit(' ').next().unwrap_or_default();

@@ -230,7 +230,8 @@ impl<'a> Lattice<'a> {
             }
             cells.push(filled);
         }
-        // The rules then part only groups of columns, and the gaps tell more.
+        // If many cells hold a figure beside a text, the rules part only groups of columns, and the
+        // table is better read by its gaps.
         if crowded * 10 > count {
             return None;
         }
@@ -311,14 +312,14 @@ fn split_band(band: Cells) -> Vec<Cells> {
     let Some(stack) = band.iter().filter(is_stack).max_by_key(|cell| cell.len()) else {
         return if band.iter().all(Vec::is_empty) { Vec::new() } else { vec![band] };
     };
-    // A row starts where a figure has a neighbour.
+    // A figure starts a row if another cell has text at the same height.
     let has_neighbour = |line: &&Line| {
         let is_level = |other: &&Line| (other.baseline - line.baseline).abs() < line.size * 0.3;
         is_figure(&line.text) && band.iter().flatten().filter(is_level).count() > 1
     };
     let starts: Vec<f32> =
         stack.iter().filter(has_neighbour).map(|line| line.baseline - line.size * 0.7).collect();
-    // One stack beside a single name is a cell of several figures.
+    // Figures below each other beside a single name are one cell, and not several rows.
     let is_named_once = band[0].len() == 1 && band.iter().filter(is_stack).count() == 1;
     let is_list = starts.len() * 3 > stack.len() * 2 && !is_named_once;
     if starts.len() < 2 || !is_list {

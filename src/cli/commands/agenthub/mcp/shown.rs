@@ -95,7 +95,7 @@ pub async fn offered(client: &Client, folder: &FolderFlags, server: &Server) -> 
     patterns.find(|patterns| patterns.get(0).is_some())?;
     let (slug, range) = (server.slug.clone(), Range { limit: Some(1), offset: None });
     let query = ToolQuery { folder: folder.named(), slug, name: None, range };
-    // The server is there, so a failure to count must not look like a failure to create it.
+    // The server was created, so a failure to count its tools is not reported as an error.
     let offered = client.call(&LIST_TOOLS, &query).await.ok()?.total;
     (offered != found).then(|| format!("After --include and --exclude, it offers {offered}."))
 }

@@ -139,7 +139,8 @@ impl OnServer {
         if failure.is(Code::Ambiguous) {
             return failure.instructing("Pass a candidate's id, or --allow-multiple for them all.");
         }
-        // If it is the server or its folder that is missing, this is replaced later.
+        // If the server or its folder is what is missing, a better suggestion replaces this one
+        // later.
         match failure.is(Code::NotFound) {
             true => failure.suggesting(advice::command("mcp-tools list", &[], &[self.words()])),
             false => failure,
