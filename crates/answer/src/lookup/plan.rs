@@ -185,12 +185,7 @@ impl Plan {
             return Err(Rejection::Unclear);
         }
         // No row could pass both, so that is not what was meant.
-        let required: Vec<_> = self
-            .conditions
-            .iter()
-            .filter(|it| !it.is_negated && it.any.len() == 1)
-            .flat_map(Condition::tests)
-            .collect();
+        let required: Vec<_> = positive().collect();
         let is_possible = |test: &Test| test.among[0].1.contains(&true);
         let contradict = |(at, one): (usize, &&Test)| {
             required[..at]

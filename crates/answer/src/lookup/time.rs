@@ -56,9 +56,7 @@ impl Plan {
         let is_ahead = shape.tense == Tense::Ahead
             || ((is_agenda || is_of_tasks) && shape.tense != Tense::Past);
         let meant = asked.readings(is_ahead, today);
-        let is_meant = |own: &Period| {
-            meant.iter().any(|it| it.contains(*own) && (own.lacks_year || own.contains(*it)))
-        };
+        let is_meant = |own: &Period| is_among(*own, &meant);
 
         let headed: Vec<_> = self
             .asked
@@ -129,11 +127,8 @@ impl Plan {
         meant: &[Period],
         word: usize,
     ) -> Result<(), Rejection> {
-        let is_meant = |own: Period| {
-            meant.iter().any(|it| it.contains(own) && (own.lacks_year || own.contains(*it)))
-        };
         match (view.frame.period, meant[0].day()) {
-            (Some(own), _) if is_meant(own) => Ok(()),
+            (Some(own), _) if is_among(own, meant) => Ok(()),
             (Some(own), _) if !own.overlaps(meant[0]) => Err(Rejection::Beyond(meant[0], own)),
             (_, Some(day))
                 if view.frame.collection() == Some(Collection::Animals)
@@ -151,4 +146,10 @@ impl Plan {
             _ => Err(Rejection::Undated(meant[0])),
         }
     }
+}
+
+/// Whether a heading's or a table's `own` period is one of those that the question may mean. One
+/// without a year, such as a column "März", need only lie within it.
+fn is_among(own: Period, meant: &[Period]) -> bool {
+    meant.iter().any(|it| it.contains(own) && (own.lacks_year || own.contains(*it)))
 }
