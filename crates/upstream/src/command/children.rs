@@ -7,10 +7,11 @@ use futures_util::future::join_all;
 use tokio::sync::mpsc;
 
 use super::PROGRAM;
-use super::process::Process;
+use super::process::{Process, stopped};
+use crate::deadline::START_TIME;
 use crate::failure::Fault;
 use crate::lock;
-use crate::mcp::{Inbox, START_TIME};
+use crate::mcp::Inbox;
 
 const MOST_CHILDREN: usize = 16;
 /// Messages that may wait for a child to read them.
@@ -65,7 +66,8 @@ impl Children {
         running.retain(|child| !child.input.is_closed());
         let open = || running.iter().map(|child| &child.inbox).filter(|inbox| !inbox.is_closed());
         if open().count() >= MOST_CHILDREN {
-            // An opening that nobody came back for still counts as waiting.
+            // A child whose caller left during its start never becomes idle, so one that is unused
+            // for longer than a start may go too.
             let used = open().map(|inbox| (inbox.last_used(), inbox));
             let idle =
                 used.filter(|(since, inbox)| inbox.is_idle() || since.elapsed() > START_TIME);
@@ -98,8 +100,4 @@ impl Children {
         }
         join_all(chosen.iter().map(|child| child.input.closed())).await;
     }
-}
-
-pub(super) fn stopped() -> Fault {
-    Fault::during(format!("{PROGRAM} was stopped."))
 }
