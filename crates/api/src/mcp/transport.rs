@@ -3,21 +3,24 @@
 use std::sync::Arc;
 
 use bytes::Bytes;
+use futures_util::future::BoxFuture;
 use http::{HeaderValue, Request, Response, header};
 use http_body_util::{BodyExt, Full};
-use rmcp::ServerHandler;
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
 use senn_core::{Problem, limits};
 use serde_json::{Value, json};
 
+use super::session::Session;
 use crate::rest::response;
 
-/// Answers one message, in whichever revision of the protocol it is.
-pub async fn serve<Server: ServerHandler>(
-    server: Arc<Server>,
-    mut request: Request<Bytes>,
-) -> Response<Bytes> {
+/// Answers one message, in whichever revision of the protocol it is. It is boxed so that the
+/// protocol's code, a megabyte, is compiled here and not in each crate that mounts a host.
+pub fn serve(server: Arc<Session>, request: Request<Bytes>) -> BoxFuture<'static, Response<Bytes>> {
+    Box::pin(answer(server, request))
+}
+
+async fn answer(server: Arc<Session>, mut request: Request<Bytes>) -> Response<Bytes> {
     // The reply is always JSON, so a client need not be ready for events.
     let both = HeaderValue::from_static("application/json, text/event-stream");
     request.headers_mut().insert(header::ACCEPT, both);
