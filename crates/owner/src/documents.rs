@@ -129,7 +129,7 @@ async fn doubts_to_hold(
     else {
         return Ok(None);
     };
-    Ok(retiring.hold(None, Supplier::Owner)?)
+    retiring.hold(None, Supplier::Owner)
 }
 
 /// Whether one version goes, or the whole file. The id of a failed or an old version does not say:

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use futures_util::TryStreamExt;
 use senn_api::{Api, Call};
-use senn_core::owner::{self, CheckQuery, Checked, Damage, Part, Repair};
+use senn_core::owner::{self, CheckQuery, Checked, Damage, Repair, StoredPart};
 use senn_core::{Code, Collection, Problem};
 use senn_records::storage::{decode_layers, encode};
 use senn_records::{Difference, Table};
@@ -79,7 +79,7 @@ async fn rebuild(call: &Call, suspects: &[Collection]) -> Result<(), Problem> {
         let (objects, mut whole) = (read.objects(collection), Vec::new());
         for (key, _) in &objects {
             let layer = store.read_object_if_any(*key).await?;
-            whole.extend(layer.filter(|it| is_sound(Part::Records, it.clone())));
+            whole.extend(layer.filter(|it| is_sound(StoredPart::Records, it.clone())));
         }
         // Another repair may have come first.
         if whole.len() < objects.len() {

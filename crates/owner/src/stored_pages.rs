@@ -1,7 +1,7 @@
 //! A backup and a check read the same pages of a workspace's items and files.
 
 use bytes::Bytes;
-use senn_core::owner::Part;
+use senn_core::owner::StoredPart;
 use senn_core::{Code, Problem, limits};
 use senn_records::Difference;
 use senn_records::storage::decode;
@@ -27,11 +27,11 @@ pub async fn page_at<Page>(
 }
 
 /// Whether `bytes` open as an object of their kind. The store checks the kinds that have no format.
-pub fn is_sound(part: Part, bytes: Bytes) -> bool {
+pub fn is_sound(part: StoredPart, bytes: Bytes) -> bool {
     match part {
-        Part::Index => Segment::open(bytes).is_ok(),
-        Part::Records => decode(&bytes).is_ok(),
-        Part::Change => Difference::decode(&bytes).is_some(),
-        Part::Original | Part::Text | Part::Report | Part::Tools => true,
+        StoredPart::Index => Segment::open(bytes).is_ok(),
+        StoredPart::Records => decode(&bytes).is_ok(),
+        StoredPart::Change => Difference::decode(&bytes).is_some(),
+        StoredPart::Original | StoredPart::Text | StoredPart::Report | StoredPart::Tools => true,
     }
 }

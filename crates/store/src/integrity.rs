@@ -2,7 +2,7 @@
 //! then through the segments of the index, which no backup holds.
 
 use senn_core::WorkspaceId;
-use senn_core::owner::Part;
+use senn_core::owner::StoredPart;
 
 use crate::{Flaw, IsSound, Result, Store};
 
@@ -55,7 +55,7 @@ impl Store {
             return Ok(Inspection { files: 0, flaws: Vec::new(), next_cursor: None });
         };
         let is_whole =
-            self.read_object_if_any(key).await?.is_some_and(|it| is_sound(Part::Index, it));
+            self.read_object_if_any(key).await?.is_some_and(|it| is_sound(StoredPart::Index, it));
         // One damaged segment ends the check: its remedy, a reindex, replaces the others too.
         let next_cursor = is_whole.then(|| format!("{INDEX}{}", key.id));
         Ok(Inspection {

@@ -38,8 +38,8 @@ pub use crate::backup::{Flaw, IsSound, Restoring, Uploaded};
 pub use crate::billing::{Charge, Claim, Claimed, Entry, EntryKind, Payer, ReplayKey, Settlement};
 pub use crate::cache::ObjectCache;
 pub use crate::documents::{
-    Acceptance, Catalogue, DocumentRecord, Fed, Gate, Head, Intent, MergeResult, Original,
-    Publication, Readable, Rebuilt, ReindexStep, SegmentRef,
+    Acceptance, Catalogue, DocumentRecord, Fed, Gate, Head, Intent, MergeResult, MergedSegment,
+    Original, Publication, Readable, Rebuilt, ReindexStep, SegmentRef,
 };
 pub use crate::error::{Result, StoreError};
 pub use crate::heads::Heads;

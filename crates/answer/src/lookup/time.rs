@@ -16,7 +16,8 @@ impl Plan {
             .asked_of_kind(view, Kind::Date)
             .min_by_key(|(_, of)| of.abs_diff(word))
             .map(|it| it.0);
-        // Of "eingestallt" and "ausgestallt", the one just before "verkauft" says when they were sold.
+        // With several columns of dates, a figure's is the one just left of it: "ausgestallt" dates
+        // "verkauft".
         let figure = self.asked_of_kind(view, Kind::Number).find(|it| {
             it.0.via.is_none() && view.frame.collection().is_none() && view.frame.date.is_some()
         });
@@ -24,7 +25,8 @@ impl Plan {
             .and_then(|(at, _)| at.column.checked_sub(1))
             .filter(|at| view.frame.columns[*at].kind == Kind::Date)
             .map(At::own);
-        // No letter is dated ahead, so a day to come is its deadline.
+        // A letter's own date is never in the future, so a question on a day to come means its
+        // deadline.
         let is_ahead = shape.tense != Tense::Past
             && shape.question.period().is_some_and(|it| it.last > shape.question.today)
             && shape.has(&[Cue::Modal]);
@@ -54,9 +56,7 @@ impl Plan {
         let is_ahead = shape.tense == Tense::Ahead
             || ((is_agenda || is_of_tasks) && shape.tense != Tense::Past);
         let meant = asked.readings(is_ahead, today);
-        let is_meant = |own: &Period| {
-            meant.iter().any(|it| it.contains(*own) && (own.lacks_year || own.contains(*it)))
-        };
+        let is_meant = |own: &Period| is_among(*own, &meant);
 
         let headed: Vec<_> = self
             .asked
@@ -115,7 +115,7 @@ impl Plan {
         Ok(())
     }
 
-    /// A month's total says nothing of a day.
+    /// Whether no row covers more than `period`. A row for a whole month cannot answer for one day.
     fn is_dated_finely(&self, Reading { view, .. }: Reading, at: At, period: Period) -> bool {
         let is_coarser = |days: Period| days.contains(period) && !period.contains(days);
         !view.column(at).entries.iter().filter_map(|it| it.days()).any(is_coarser)
@@ -127,11 +127,8 @@ impl Plan {
         meant: &[Period],
         word: usize,
     ) -> Result<(), Rejection> {
-        let is_meant = |own: Period| {
-            meant.iter().any(|it| it.contains(own) && (own.lacks_year || own.contains(*it)))
-        };
         match (view.frame.period, meant[0].day()) {
-            (Some(own), _) if is_meant(own) => Ok(()),
+            (Some(own), _) if is_among(own, meant) => Ok(()),
             (Some(own), _) if !own.overlaps(meant[0]) => Err(Rejection::Beyond(meant[0], own)),
             (_, Some(day))
                 if view.frame.collection() == Some(Collection::Animals)
@@ -149,4 +146,10 @@ impl Plan {
             _ => Err(Rejection::Undated(meant[0])),
         }
     }
+}
+
+/// Whether a heading's or a table's `own` period is one of those that the question may mean. One
+/// without a year, such as a column "März", need only lie within it.
+fn is_among(own: Period, meant: &[Period]) -> bool {
+    meant.iter().any(|it| it.contains(own) && (own.lacks_year || own.contains(*it)))
 }

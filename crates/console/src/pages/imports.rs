@@ -9,7 +9,7 @@ use senn_core::owner::{GET_IMPORT, Import, Report, START_IMPORT, UPLOAD_IMPORT};
 use senn_core::{Collection, DocumentId};
 use serde_json::json;
 
-use super::{changes, records, uploads};
+use super::{changes, collection, uploads};
 use crate::german;
 use crate::reply::{self, PageResult};
 use crate::visit::Owner;
@@ -35,7 +35,7 @@ struct Outcome<'a> {
 }
 
 pub async fn choose(owner: &Owner<'_>, collection: &str) -> PageResult {
-    let page = Choosing { owner, collection: records::operations(collection)?.collection };
+    let page = Choosing { owner, collection: collection::operations(collection)?.collection };
     reply::page_that_uploads(&page, &owner.store().bucket_origin().await?)
 }
 
@@ -66,7 +66,8 @@ pub async fn start(owner: &Owner<'_>) -> PageResult {
         "sheet": form.get("sheet"),
         "file_name": form.get("file_name"),
         "map": pairs.map(|(heading, field)| (heading.trim(), named(field.trim()))).collect::<BTreeMap<_, _>>(),
-        // Only a preview that has said what would go sends this.
+        // The form has this field only after a preview has warned of the records that would be
+        // removed.
         "yes": form.get("confirmed") == Some("drastic"),
     });
     reply::json(StatusCode::OK, &json!({"id": owner.run(&START_IMPORT, import).await?.id}))

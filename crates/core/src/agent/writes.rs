@@ -4,7 +4,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::records::{record_schema, value_schema};
+use super::record::{allow_null, record_schema, value_schema};
 use super::{Record, Release};
 use crate::collections::Kind;
 use crate::{ChangeId, Collection, limits};
@@ -86,11 +86,8 @@ fn fields(collection: Collection) -> Map<String, Value> {
             Kind::Text | Kind::EarTag | Kind::Link(_) | Kind::Document => {
                 schema["maxLength"] = limits::WRITTEN_CHARS.into();
             }
-            Kind::Integer => {
-                (schema["minimum"], schema["maximum"]) = (0.into(), limits::WRITTEN_INTEGER.into());
-            }
-            Kind::Decimal => {
-                let (least, most) = field.written_decimals().into_inner();
+            Kind::Integer | Kind::Decimal => {
+                let (least, most) = field.written_bounds();
                 (schema["minimum"], schema["maximum"]) = (least.into(), most.into());
             }
             _ => {}
@@ -100,7 +97,7 @@ fn fields(collection: Collection) -> Map<String, Value> {
                 schema["pattern"] = crate::patterns::filled().into()
             }
             true => {}
-            false => super::records::allow_null(&mut schema),
+            false => allow_null(&mut schema),
         }
         schema["description"] = field.description.into();
         properties.insert(field.name.into(), schema);

@@ -1,8 +1,8 @@
 //! The words that were recognised in a picture, laid out as those of a PDF are.
 
 use super::blocks::Block;
-use super::office::{self, Element};
 use super::pdf::{self, Line};
+use super::xml::{self, Element};
 
 /// Of 100. A short word that is less sure than the first is a speck, a rule or a signature.
 const LEAST_CONFIDENCE: f32 = 35.0;
@@ -45,7 +45,7 @@ fn median(mut values: Vec<f32>) -> Option<f32> {
 
 impl Sheet {
     pub fn parse(hocr: &str) -> Option<Sheet> {
-        let root = office::parse(hocr)?;
+        let root = xml::parse(hocr)?;
         let mut sheet = Sheet::default();
         for page in &root.find("body")?.children {
             sheet.height = property::<4>(page, "bbox")?[3];
@@ -86,7 +86,8 @@ impl Sheet {
         let Some(usual) = median(self.words.iter().map(|word| word.size).collect()) else {
             return Vec::new();
         };
-        // A picture that is mostly guesses is no paper.
+        // If few letters were recognised with confidence, the picture is a photo and not a page of
+        // text.
         if self.sure_letters() * 4 < self.words.iter().map(|word| word.text.len()).sum() {
             return Vec::new();
         }

@@ -3,7 +3,7 @@
 use bytes::Bytes;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use senn_core::Digest;
-use senn_core::owner::{FileKind, Part, Saved};
+use senn_core::owner::{FileKind, Saved, StoredPart};
 
 use super::flaw::Flaw;
 use super::section::{BackupEntry, StoredFile};
@@ -12,7 +12,7 @@ use crate::{Result, Store};
 const READS_AT_ONCE: usize = 8;
 
 /// Whether bytes are a whole object of their kind. Only the crates above know their formats.
-pub type IsSound = fn(Part, Bytes) -> bool;
+pub type IsSound = fn(StoredPart, Bytes) -> bool;
 
 impl Store {
     /// Leaves each item with those of its files that are whole, and notes the others as its flaws.
@@ -37,8 +37,8 @@ impl Store {
         Ok(match file.kind {
             FileKind::Original => has_size && file.sha256.is_none_or(|it| it == Digest::of(&bytes)),
             FileKind::Text => has_size && str::from_utf8(&bytes).is_ok(),
-            FileKind::Records => has_size && is_sound(Part::Records, bytes),
-            FileKind::Change => has_size && is_sound(Part::Change, bytes),
+            FileKind::Records => has_size && is_sound(StoredPart::Records, bytes),
+            FileKind::Change => has_size && is_sound(StoredPart::Change, bytes),
             // The size of an OpenAPI document is not kept.
             FileKind::Tools => !bytes.is_empty(),
         })

@@ -22,7 +22,7 @@ pub(crate) use self::catalogue::Catalogues;
 pub use self::feeding::{Fed, Intent};
 pub use self::gate::Gate;
 pub use self::head::{Head, SegmentRef};
-pub use self::merge::MergeResult;
+pub use self::merge::{MergeResult, MergedSegment};
 pub use self::record::DocumentRecord;
 pub use self::reindex::{Rebuilt, ReindexStep};
 pub(crate) use self::repair::note_lost_original;

@@ -3,7 +3,6 @@
 //! A reindex holds the head's merge slot from its start to its end. So no segment leaves the head
 //! meanwhile, each new document has a segment of its own, and each retirement leaves a tombstone.
 
-use bytes::Bytes;
 use futures_util::{StreamExt, TryStreamExt, try_join};
 use senn_core::agent::JobStatus;
 use senn_core::owner::Reindex;
@@ -94,7 +93,7 @@ pub struct Rebuilt {
     /// Those that it indexed, in order.
     pub documents: Vec<DocumentId>,
     /// Their segment, if there were any.
-    pub segment: Option<Bytes>,
+    pub segment: Option<super::MergedSegment>,
 }
 
 impl Store {
@@ -281,8 +280,14 @@ mod tests {
             let (others, taken_in) = work.split_for_merging();
             let bytes = STEP_BYTES + taken_in.iter().map(|it| it.bytes).sum::<u64>();
             let documents = STEP_DOCUMENTS + taken_in.iter().map(|it| it.documents).sum::<usize>();
-            let merged =
-                SegmentRef { object: ids.next(now), bytes, documents, first: id, last: id };
+            let merged = SegmentRef {
+                object: ids.next(now),
+                bytes,
+                front: None,
+                documents,
+                first: id,
+                last: id,
+            };
             work.built = [others, &[merged]].concat();
             written += bytes;
             assert!(work.built.len() <= 8);

@@ -1,14 +1,11 @@
 //! Numbers as people write them: `1'250.50`, `80.–`, `Fr. 12,5`, `1.2 ha`.
 
 use rust_decimal::Decimal;
+use senn_core::limits;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 use super::text::is_digits;
-
-/// No farm's number comes near it, and no sum of such numbers overflows.
-const MOST_WHOLE_DIGITS: usize = 15;
-const MOST_DECIMALS: u32 = 10;
 
 /// A number with what stands around it.
 pub struct Written {
@@ -56,7 +53,7 @@ impl Written {
         let is_figure = |letter: char| letter.is_ascii_digit() || ".,'’` ".contains(letter);
         let (figures, after) = rest.split_at(rest.find(|c| !is_figure(c)).unwrap_or(rest.len()));
         let mut figures = without_spacing(figures.trim_end())?;
-        // The point of "Fr.5" is not that of ".5".
+        // The point in "Fr.5" ends an abbreviation, while that in ".5" starts the decimals.
         if let Some(rest) = before.strip_suffix(['.', ','])
             && !rest.ends_with(char::is_alphabetic)
         {
@@ -135,10 +132,10 @@ impl Written {
     }
 }
 
-/// The number in its shortest form, unless it is absurdly large.
+/// The number, rounded and in its shortest form, unless it is absurdly large.
 pub fn bounded(number: Decimal) -> Option<Decimal> {
-    let limit = Decimal::from(10_u64.pow(MOST_WHOLE_DIGITS as u32));
-    Some(number.round_dp(MOST_DECIMALS).normalize()).filter(|number| number.abs() < limit)
+    let rounded = number.round_dp(limits::DECIMALS).normalize();
+    (rounded.abs() <= limits::NUMBER.into()).then_some(rounded)
 }
 
 /// A number that no reader can take for another.

@@ -16,7 +16,6 @@ use tokio::sync::mpsc;
 use tokio::time::{sleep, timeout};
 
 use super::PROGRAM;
-use super::children::stopped;
 use crate::failure::{Fault, QUOTE_CHARS, quoting};
 use crate::lock;
 use crate::mcp::{Inbox, UNANSWERED_BYTES};
@@ -124,7 +123,8 @@ impl Process {
         let status = status.map(|status| format!(" ({status})")).unwrap_or_default();
         let words = last_words(&lock(&tail), &secrets);
         inbox.close(Fault::during(quoting(&format!("{PROGRAM} ended{status}"), &words)));
-        // A package manager leaves thousands of files there.
+        // The child's home is removed on another thread, as a package manager leaves thousands of
+        // files there.
         let _ = tokio::task::spawn_blocking(|| drop(home)).await;
     }
 }
@@ -137,7 +137,7 @@ async fn end(mut child: tokio::process::Child, group: Group) -> Option<ExitStatu
     let _ = kill_process_group(group.0, Signal::TERM);
     let _ = timeout(GRACE, child.wait()).await;
     drop(group);
-    // It may have left its group.
+    // The child is killed by itself too, as it may have left its process group.
     let _ = child.kill().await;
     None
 }
@@ -161,7 +161,8 @@ async fn read_messages(stdout: ChildStdout, inbox: Arc<Inbox>, input: mpsc::Send
             return;
         }
         if let Some(answer) = inbox.receive(&line) {
-            // Waiting here for a child that waits for us to read would stop both.
+            // The answer is dropped if the pipe is full: waiting for a child that waits for Senn to
+            // read would be a deadlock.
             let _ = input.try_send(answer);
         }
     }
@@ -199,4 +200,8 @@ fn last_words(tail: &[u8], secrets: &[String]) -> String {
     }
     let end = &text[text.ceil_char_boundary(text.len() - QUOTE_CHARS)..];
     end.split_once(char::is_whitespace).unwrap_or_default().1.to_owned()
+}
+
+pub(super) fn stopped() -> Fault {
+    Fault::during(format!("{PROGRAM} was stopped."))
 }

@@ -2,8 +2,9 @@
 
 use super::runs::{self, Runs};
 use super::styles::Styles;
+use crate::markdown::archive::Archive;
 use crate::markdown::blocks::Block;
-use crate::markdown::office::{Archive, Element};
+use crate::markdown::xml::Element;
 
 /// Each text of the headers, and of the footers, once.
 pub fn read(
@@ -35,7 +36,7 @@ fn add_texts(outer: &Element, styles: &Styles, texts: &mut Vec<String>) {
             field.attribute("instr").contains("PAGE")
                 || (field.name == "instrText" && field.text.contains("PAGE"))
         };
-        // The number is that of the page on which the file was last saved.
+        // A page number in a header is only that of the last save, and so is dropped.
         let text = match element.holds(&counts_pages) {
             true => crate::markdown::typography::without_page_number(&runs.text),
             false => runs.text,

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::grid::{self, Cells, Grid, TALLEST_HEADER, has_values, holds_figure, overlap};
-use super::lines::{Line, Row};
+use super::lines::{self, Line, Row};
 use super::rules::{self, Rules};
-use super::{tables, wrapping};
+use super::wrapping;
 use crate::markdown::table::is_figure;
 
 /// The rows as a table, if they have several columns.
@@ -29,7 +29,8 @@ pub fn grid(rows: &[Row], rules: &Rules) -> Option<Grid> {
     let ruled: Vec<bool> = (0..rows.len()).map(|at| at > 0 && is_ruled_off(at)).collect();
     let mut strips: Vec<Cells> = rows.iter().map(|row| placed(row, &columns, false)).collect();
     let first_rule = ruled.iter().position(|is_ruled| *is_ruled).unwrap_or(0);
-    // Where every row has a rule, the first says nothing. Nor does one below several rows of figures.
+    // The first rule ends a header unless most rows have a rule, or several rows of figures stand
+    // above it.
     let is_rare = ruled.iter().filter(|is_ruled| **is_ruled).count() * 3 <= rows.len();
     let figure_rows = strips[..first_rule].iter().filter(|strip| has_values(strip)).count();
     let is_header = match figure_rows {
@@ -54,7 +55,7 @@ pub fn grid(rows: &[Row], rules: &Rules) -> Option<Grid> {
             && spacing.wraps(
                 &cells[cells.len() - 1],
                 &strip,
-                tables::drop(&rows[at - 1], &rows[at]),
+                lines::drop(&rows[at - 1], &rows[at]),
             );
         match cells.pop_if(|_| is_wrapped) {
             Some(above) => cells.push(joined(above, strip)),
@@ -65,7 +66,8 @@ pub fn grid(rows: &[Row], rules: &Rules) -> Option<Grid> {
     Some(Grid { columns, rows: cells, ruled_off: header.min(1), heights })
 }
 
-/// Narrow lines found the columns, so that one that spans two cannot join them.
+/// The columns, built from the narrowest lines first, so that a line that spans two cannot merge
+/// them.
 fn columns(rows: &[Row]) -> Vec<Range<f32>> {
     let mut lines: Vec<&Line> = rows.iter().filter(|row| row.len() > 1).flatten().collect();
     lines.sort_by(|a, b| (a.right - a.left).total_cmp(&(b.right - b.left)));
@@ -169,7 +171,7 @@ impl Spacing {
     fn of(rows: &[Row], strips: &[Cells], ruled: &[bool]) -> Spacing {
         let starts_row = |at: &usize| rows[*at].len() > 1 && !strips[*at][0].is_empty();
         let starts = (1..rows.len()).filter(starts_row);
-        let mut drops: Vec<f32> = starts.map(|at| tables::drop(&rows[at - 1], &rows[at])).collect();
+        let mut drops: Vec<f32> = starts.map(|at| lines::drop(&rows[at - 1], &rows[at])).collect();
         drops.sort_by(f32::total_cmp);
         let rules = ruled.iter().skip(1).filter(|is_ruled| **is_ruled).count();
         Spacing {
