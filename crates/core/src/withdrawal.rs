@@ -3,6 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::text::{is_one_of, plain};
+
 /// What people call the days for which produce is withheld, folded. Each may be part of a compound.
 pub const PERIOD_WORDS: [&str; 8] = [
     "absetzfrist",
@@ -24,21 +26,23 @@ pub fn names_period(word: &str) -> bool {
     PERIOD_WORDS.iter().any(|period| word.contains(period) || abbreviates(period))
 }
 
-/// Whether a file is a treatment journal, to go by its name alone.
+/// Whether a file is a treatment journal, to go by its name alone: it names treatments or drugs, and
+/// is a record book, a spreadsheet or called "Behandlungen".
 pub fn names_journal(file_name: &str) -> bool {
-    let name = crate::text::plain(file_name.rsplit('/').next().unwrap_or_default());
-    let has = |parts: &[&str]| parts.iter().any(|part| name.contains(part));
-    has(&[
-        "behandl",
-        "arznei",
-        "medikament",
-        "tam-",
-        "tam_",
-        "tam ",
-        "tamj",
-        "traitement",
-        "trattament",
-    ]) && has(&["journal", "giornale", ".xls", ".ods", ".csv"])
+    let name = plain(file_name.rsplit('/').next().unwrap_or_default());
+    let has = |parts: &str| parts.split(' ').any(|part| name.contains(part));
+    let has_word = |is_it: fn(&str) -> bool| name.split(|it: char| !it.is_alphabetic()).any(is_it);
+    let is_book = |word: &str| {
+        let word = word.trim_end_matches("lein").trim_end_matches("li");
+        ["buch", "buech", "bueech", "heft", "blatt", "karte"].iter().any(|it| word.ends_with(it))
+            && !is_one_of("handbuch merkblatt datenblatt infoblatt", word)
+    };
+    let is_on_drugs = has("behandl arznei medikament tamj traitement trattament")
+        || has_word(|word| is_one_of("tam medi", word));
+    is_on_drugs
+        && (has("journal giornale registr carnet .xls .ods .csv")
+            || has_word(is_book)
+            || has_word(|word| word == "behandlungen"))
 }
 
 /// What a treatment withholds.
@@ -94,5 +98,33 @@ impl Produce {
             "eier ei eiern oeuf oeufs œuf œufs uova uovo eggs",
         ];
         WORDS[self as usize].split(' ')
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::names_journal;
+
+    #[test]
+    fn a_journal_is_known_by_its_name_in_any_format() {
+        for name in [
+            "Hof/Arzneibüechli.heic",
+            "Behandlungsjournal Januar.doc",
+            "Medikamentenheft_2.jpg",
+            "Medi-Journal.pdf",
+            "TAM 2026.xlsx",
+            "Behandlungen Kühe.png",
+        ] {
+            assert!(names_journal(name), "{name}");
+        }
+        for name in [
+            "Handbuch Wasserbehandlung.pdf",
+            "Merkblatt Arzneimittel.pdf",
+            "Saatgutbehandlung.jpg",
+            "Viehbüechli.heic",
+            "Behandlungen/Wiesenjournal.xlsx",
+        ] {
+            assert!(!names_journal(name), "{name}");
+        }
     }
 }

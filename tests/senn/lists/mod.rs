@@ -4,6 +4,7 @@ mod calendar;
 mod console;
 mod feeding;
 mod milder;
+mod notes;
 mod queries;
 mod questions;
 mod releases;

@@ -89,7 +89,8 @@ impl Journal<'_> {
 impl<'a> Verdict<'a> {
     /// The work items that its sentence names.
     pub fn treatments(&self) -> Vec<&'a Record> {
-        let block = self.blocks.first().or(self.ended[0].as_ref().filter(|_| self.is_certain()));
+        let is_free = self.status() == ReleaseStatus::Free;
+        let block = self.blocks.first().or(self.ended[0].as_ref().filter(|_| is_free));
         let doubts = self.named_doubts().filter_map(|doubt| match doubt {
             Doubt::Row(treatment, _) => Some(*treatment),
             _ => None,

@@ -11,7 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use super::entries::Place;
 use super::journal::{Journal, Subject};
-use super::verdict::{Block, COLOSTRUM_DAYS, Doubt, Flaw, Sum, Treatment, Verdict};
+use super::papers::Hint;
+use super::verdict::{Block, COLOSTRUM_DAYS, Doubt, Flaw, Sum, Treatment, Verdict, doubt_days};
 use crate::links::{Fit, Group, Named};
 use crate::{Farm, Record, Table, Value, ear_tag};
 use senn_german::calendar::day;
@@ -45,14 +46,18 @@ impl Hold {
 
     /// Stands in for a removed document's mention of a treatment: one without periods, of `animal`
     /// or else of the group `called` so. It names no file and quotes nothing, as callers who may
-    /// not read documents see it too.
+    /// not read documents see it too. It keeps a stated release only if its doubt would end sooner.
     pub(super) fn of_note(
         (called, animal): (&str, Option<&Record>),
-        day: Date,
+        hint: &Hint,
         now: Time,
         ids: &Ids,
     ) -> Self {
-        let mut record = event("Behandlung laut entferntem Dokument", called, day, now, ids);
+        let mut record = event("Behandlung laut entferntem Dokument", called, hint.day, now, ids);
+        for (produce, release) in Produce::ALL.into_iter().zip(hint.releases) {
+            let is_later = |it: &Date| (*it - hint.day).get_days() > doubt_days(produce);
+            record.set(produce.date_field(), release.filter(is_later).map(Value::Date));
+        }
         record.set("kind", Some(Value::Choice("treatment")));
         Self { record, animals: Vec::from_iter(animal.map(pin)) }
     }

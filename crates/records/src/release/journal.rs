@@ -255,6 +255,7 @@ impl<'a> Journal<'a> {
         });
         let hints = self.papers.hints.iter().filter(|hint| {
             (hint.day <= self.on || self.on >= self.today)
+                && hint.lasts(produce, self.today)
                 && (produce != Produce::Milk || patient.may_be_milked)
                 && (!hint.is_birth
                     || (produce == Produce::Milk

@@ -8,6 +8,7 @@
 mod births;
 mod entries;
 mod german;
+mod giving;
 mod holds;
 mod journal;
 mod listing;
@@ -16,6 +17,7 @@ mod papers;
 mod register;
 mod retiring;
 mod search;
+mod stated;
 pub(crate) mod terms;
 mod verdict;
 mod written;

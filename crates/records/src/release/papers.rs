@@ -12,8 +12,12 @@ use senn_tables::values::days_in_text::days_in;
 
 use super::births::GAVE_BIRTH;
 use super::entries::Entry;
+use super::giving::{self, dose_in, speaks_of_illness};
 use super::journal::{Journal, Subject};
+use super::stated::Stated;
+use super::terms::MOST_DAYS;
 use super::verdict::COLOSTRUM_DAYS;
+use crate::ear_tag;
 use crate::links::classes::ClassWord;
 use crate::links::{Fit, Named, Phrase};
 use crate::mapping::is_planned;
@@ -105,6 +109,17 @@ pub struct Hint {
     pub(super) day: Date,
     /// Whether it tells of a birth, which concerns only the milk of the first days.
     pub(super) is_birth: bool,
+    /// The last day of its doubt, unless it states a later release.
+    pub(super) lapses: Date,
+    /// The first free days that it states, indexed by `Produce`.
+    pub(super) releases: [Option<Date>; 4],
+}
+
+impl Hint {
+    /// Whether it still raises a doubt about `produce` on `day`.
+    pub(super) fn lasts(&self, produce: Produce, day: Date) -> bool {
+        day <= self.lapses || Some(day) < self.releases[produce as usize]
+    }
 }
 
 /// Reads papers against one journal.
@@ -122,11 +137,15 @@ struct Assertion {
     days: Vec<Date>,
     /// Whether it or its paper has a date. If not, it may tell of any time before the upload.
     is_dated: bool,
+    /// The periods and releases that it, or what follows it, gives.
+    stated: Vec<Stated>,
 }
 
 impl<'a> Reading<'a> {
-    /// A note raises a doubt for so many days.
-    pub const DAYS: i32 = 60;
+    /// A note raises a doubt for so many days, or until a period that it states is over.
+    pub(super) const DAYS: i32 = 60;
+    /// No period is longer, so an older document raises no doubt.
+    pub(super) const LONGEST_DAYS: i32 = MOST_DAYS as i32;
 
     /// For `journal`, which is held against today.
     pub fn new(journal: &'a Journal<'a>) -> Self {
@@ -147,7 +166,15 @@ impl<'a> Reading<'a> {
             .chain(DELIVERY)
             .chain(DOSES)
             .chain(GAVE_BIRTH)
+            .chain(giving::cues())
             .chain(self.drugs.iter().map(String::as_str))
+    }
+
+    /// The same for a passage past its `DAYS`, which matters only if it states a period. Common
+    /// words are left out, as these are looked for in years of documents.
+    pub(super) fn cues_of_periods() -> impl Iterator<Item = &'static str> {
+        let slaughter = ["fleisch", "schlacht", "metzg", "frei"];
+        PERIOD_WORDS.into_iter().chain(BLOCKS).chain(DRUGS).chain(slaughter)
     }
 
     /// What `paper` says that the journal does not account for.
@@ -181,17 +208,31 @@ impl<'a> Reading<'a> {
             let goes_on =
                 words(paragraph).first().is_some_and(|it| is_one_of("sie ihre er", &plain(it)));
             last_named = last_named.filter(|_| goes_on).or(named(heading));
-            for sentence in sentences(paragraph) {
-                let is_row = sentence.starts_with("- ") && sentence.contains("; ");
+            let sentences: Vec<_> = sentences(paragraph).collect();
+            // A sentence without an animal or a leading day of its own goes on with the one before.
+            let continues = |sentence: &&&str| {
+                let start = sentence.split(' ').take(2).collect::<Vec<_>>().join(" ");
+                !is_row(sentence)
+                    && (start.starts_with(char::is_alphabetic) || days_in(&start).is_empty())
+                    && named(sentence).is_none()
+            };
+            let mut stated_up_to = 0;
+            for (at, &sentence) in sentences.iter().enumerate() {
+                let is_row = is_row(sentence);
                 if is_row && *is_journal {
                     continue;
                 }
                 let whom = named(&if is_row { without_figures(sentence) } else { sentence.into() })
                     .or(last_named.clone().filter(|_| !is_row));
                 let is_item = !is_row && (sentence.starts_with("- ") || words(sentence).len() < 3);
+                let illness = whom.is_some()
+                    && (speaks_of_illness(sentence)
+                        || (at > 0
+                            && speaks_of_illness(sentences[at - 1])
+                            && continues(&&sentence)));
                 let assertion = self
-                    .assertion(sentence, is_row)
-                    .or_else(|| self.assertion(lead_in, false).filter(|_| is_item));
+                    .assertion(sentence, is_row, illness)
+                    .or_else(|| self.assertion(lead_in, false, false).filter(|_| is_item));
                 let is_bare_row =
                     *is_beside_journal && !is_row && sentence.matches("; ").count() > 2;
                 let assertion = assertion
@@ -204,15 +245,18 @@ impl<'a> Reading<'a> {
                     ""
                 };
                 let quote = Some(sentence.trim_start_matches("- ").into());
-                let hint = |(whom, day), is_birth| Hint {
+                let hint = |(whom, day): (Named, Date), is_birth| Hint {
                     passage: passage.clone(),
                     quote: quote.clone(),
                     whom,
                     day,
                     is_birth,
+                    lapses: day.saturating_add(Self::DAYS.days()),
+                    releases: [None; 4],
                 };
                 let birth = whom
                     .clone()
+                    .filter(|_| (self.journal.on - added).get_days() <= Self::DAYS)
                     .and_then(|whom| self.unknown_birth(whom, sentence, written.unwrap_or(added)));
                 hints.extend(birth.map(|it| hint(it, true)));
                 if let Some((whom, (mut assertion, dating))) = whom.clone().zip(assertion) {
@@ -220,8 +264,33 @@ impl<'a> Reading<'a> {
                     let born = whom.sure.iter().filter_map(|&row| herd.traits[row].born);
                     born.for_each(|born| assertion.days.retain(|day| *day != born));
                     assertion.is_dated = written.is_some() || !assertion.days.is_empty();
-                    let unknown = self.unaccounted(whom, &assertion, written.unwrap_or(added));
-                    hints.extend(unknown.map(|it| hint(it, false)));
+                    let (written, days) =
+                        (written.unwrap_or(added), assertion.days.iter().copied());
+                    if at >= stated_up_to {
+                        stated_up_to =
+                            at + 1 + sentences[at + 1..].iter().take_while(continues).count();
+                        let dose =
+                            days.clone().filter(|day| *day <= added).max().unwrap_or(written);
+                        let telling = sentences[at..stated_up_to].iter().chain([&lead_in]);
+                        assertion.stated =
+                            telling.flat_map(|it| Stated::all_in(it, dose)).collect();
+                    }
+                    let latest = days.max().unwrap_or(written).min(added);
+                    let release = |produce| {
+                        let own = assertion.stated.iter().filter(|it| it.concerns(produce));
+                        own.map(|it| it.release).max()
+                    };
+                    let lapses = latest.saturating_add(Self::DAYS.days());
+                    let releases = Produce::ALL.map(release);
+                    let today = self.journal.on;
+                    if today <= lapses || releases.iter().any(|it| Some(today) < *it) {
+                        let unknown = self.unaccounted(whom, &assertion, written);
+                        hints.extend(unknown.map(|it| Hint {
+                            lapses,
+                            releases,
+                            ..hint(it, false)
+                        }));
+                    }
                 } else if sentence.len() < 30 && !is_row {
                     // A diary gives the day on a line of its own.
                     written = own_day(sentence).or(written);
@@ -232,8 +301,14 @@ impl<'a> Reading<'a> {
         hints
     }
 
-    /// What a sentence says of drugs, and the part of it whose dates are about that.
-    fn assertion(&self, sentence: &str, is_row: bool) -> Option<(Assertion, String)> {
+    /// What a sentence says of drugs, and the part of it whose dates are about that. With
+    /// `illness`, it or the one before speaks of an ailment or a vet.
+    fn assertion(
+        &self,
+        sentence: &str,
+        is_row: bool,
+        illness: bool,
+    ) -> Option<(Assertion, String)> {
         let (mut assertion, mut is_said, mut dating) = (Assertion::default(), false, String::new());
         // A negation ends with its clause.
         let cells: Vec<_> = sentence.split(if is_row { "; " } else { ", " }).collect();
@@ -267,6 +342,13 @@ impl<'a> Reading<'a> {
                     || self.drugs.contains(*word)
                     || DRUGS.iter().any(|part| word.contains(part));
             }
+            if let Some(dose) = dose_in(cell, illness, |it| self.is_name(it)).filter(|_| !is_denied)
+            {
+                // A word such as "Penicillin" is a kind of drug, which the journal has by its brand.
+                let is_kind = |name: &String| DRUGS.iter().any(|part| name.contains(part));
+                assertion.drugs.extend(dose.drug.filter(|name| !is_kind(name)));
+                says = true;
+            }
             // In a row, take dates only from the cells on the drug and from the row's own date.
             // Others are dates of birth and the like.
             if says
@@ -280,6 +362,10 @@ impl<'a> Reading<'a> {
             is_said |= says;
         }
         is_said.then_some((assertion, dating))
+    }
+
+    fn is_name(&self, word: &str) -> bool {
+        self.journal.animals.named(&ear_tag::compact(word)).next().is_some()
     }
 
     /// Those of `whom` whose recent calving only `sentence` tells of, and its day.
@@ -329,8 +415,7 @@ impl<'a> Reading<'a> {
         let is_only_planned = past.is_empty()
             && !assertion.is_block
             && ahead.iter().min().is_some_and(|first| *first > self.journal.on);
-        let latest = assertion.days.iter().copied().max().unwrap_or(written);
-        if is_only_planned || latest.saturating_add(Self::DAYS.days()) < self.journal.on {
+        if is_only_planned {
             return None;
         }
         let is_unknown = |subject: Subject| !self.accounts_for(&subject, assertion, day, until);
@@ -395,8 +480,7 @@ impl<'a> Reading<'a> {
         let has_drug = |drug: &String| {
             hers.iter()
                 .filter_map(|entry| journal.treatment(entry).record.text("product"))
-                .flat_map(drug_words)
-                .any(|it| it == *drug)
+                .any(|product| words(&plain(product)).contains(&drug.as_str()))
         };
         // The day on which a note ends a block must match one of the journal's releases, or lie
         // before them all. One between those of milk and meat may be a longer block on milk.
@@ -411,8 +495,28 @@ impl<'a> Reading<'a> {
             releases.iter().any(|release| (0..=1).contains(&(*release - until).get_days()))
                 || releases.iter().all(|release| until < *release)
         };
-        !hers.is_empty() && assertion.drugs.iter().all(has_drug) && until.is_none_or(is_release)
+        // While a note's period runs, a shorter one in the journal does not account for it.
+        let is_covered = |stated: &Stated| {
+            let covers = |entry: &Entry, produce| {
+                let own = stated.days.map(|days| entry.day.saturating_add((days + 1).days()));
+                let least = own.or(stated.release.yesterday().ok());
+                (produce == Produce::Milk && entry.is_dry_off)
+                    || entry.terms(produce).any(|term| entry.release_by(term) >= least)
+            };
+            let mut produce =
+                Produce::ALL.into_iter().filter(|it| stated.produce.is_none_or(|own| own == *it));
+            stated.release <= journal.on
+                || produce.any(|produce| hers.iter().any(|entry| covers(entry, produce)))
+        };
+        !hers.is_empty()
+            && assertion.drugs.iter().all(has_drug)
+            && until.is_none_or(is_release)
+            && assertion.stated.iter().all(is_covered)
     }
+}
+
+fn is_row(sentence: &str) -> bool {
+    sentence.starts_with("- ") && sentence.contains("; ")
 }
 
 /// A row without its short figures, unless their heading names an animal. Otherwise "Eier: 4651"

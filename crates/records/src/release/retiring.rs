@@ -46,7 +46,9 @@ impl Retiring {
     ) -> Result<Option<Self>> {
         let (id, now) = (live.document.id, store.now());
         let age = (now.date_in_zurich() - id.made_at().date_in_zurich()).get_days();
-        let Some(key) = live.text_key().filter(|_| age <= Reading::DAYS) else { return Ok(None) };
+        let Some(key) = live.text_key().filter(|_| age <= Reading::LONGEST_DAYS) else {
+            return Ok(None);
+        };
         let Some(text) = store.read_object_if_any(key).await? else { return Ok(None) };
         let head = store.records_head(workspace).await?;
         let is_needed = |it| matches!(it, Collection::Animals | Collection::WorkItems);
@@ -120,11 +122,11 @@ impl Retiring {
         let animals =
             rows.map(|row| &journal.animals.records()[*row]).map(|animal| match hint.is_birth {
                 true => Hold::of_calving(animal, hint.day, now, ids),
-                false => Hold::of_note((animal.title(), Some(animal)), hint.day, now, ids),
+                false => Hold::of_note((animal.title(), Some(animal)), hint, now, ids),
             });
         let groups = hint.whom.groups.iter().map(|group| {
             let all = if group.pen.is_some() { "" } else { "alle " };
-            Hold::of_note((&format!("{all}{}", group.name()), None), hint.day, now, ids)
+            Hold::of_note((&format!("{all}{}", group.name()), None), hint, now, ids)
         });
         animals.chain(groups).collect()
     }
@@ -133,7 +135,12 @@ impl Retiring {
 impl Hint {
     /// Drops the animals and groups about which `later` raises the same doubt for at least as long.
     fn leave_to(&mut self, later: &Self) {
-        if later.is_birth == self.is_birth && later.day >= self.day {
+        let states_as_long = later
+            .releases
+            .iter()
+            .zip(&self.releases)
+            .all(|(new, old)| new >= old || old.is_some_and(|release| release <= later.lapses));
+        if later.is_birth == self.is_birth && later.day >= self.day && states_as_long {
             let is_left =
                 |row: &usize| !later.whom.sure.contains(row) && !later.whom.maybe.contains(row);
             self.whom.sure.retain(is_left);

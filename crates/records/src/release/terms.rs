@@ -17,7 +17,7 @@ const NONE: &str = "keine kein null nein ohne";
 const FILLERS: &str =
     "n nach dem der ca bis und u je fuer min mind letzter letzten gabe behandlung";
 /// No withdrawal lasts longer, and so a larger number is something else.
-const MOST_DAYS: f64 = 1_000.0;
+pub(super) const MOST_DAYS: f64 = 1_000.0;
 
 /// What a cell says of one produce.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -226,7 +226,7 @@ fn words(text: &str) -> Vec<&str> {
 }
 
 /// The produce that `words` name. Initials such as "M" and "F" count only with `takes_initials`.
-fn produce_in(words: &[&str], takes_initials: bool) -> Vec<Produce> {
+pub(super) fn produce_in(words: &[&str], takes_initials: bool) -> Vec<Produce> {
     let named = |word: &&str| match *word {
         "m" | "mi" if takes_initials => Some(Produce::Milk),
         "f" | "fl" if takes_initials => Some(Produce::Meat),
@@ -263,13 +263,13 @@ fn says_nothing(word: &str) -> bool {
         || (!word.starts_with("schlacht") && !produce_in(&[word], true).is_empty())
 }
 
-fn unit_of(word: &str) -> Option<f64> {
+pub(super) fn unit_of(word: &str) -> Option<f64> {
     match word {
         "t" | "tg" | "tag" | "tage" | "tagen" | "d" | "j" | "jours" | "giorni" => Some(1.0),
         "h" | "std" | "stunden" => Some(1.0 / 24.0),
         "gemelke" | "melkungen" | "melkzeiten" => Some(0.5),
         "w" | "wo" | "wch" | "woche" | "wochen" => Some(7.0),
-        "mt" | "mte" | "mon" | "monat" | "monate" => Some(31.0),
+        "mt" | "mte" | "mon" | "monat" | "monate" | "monaten" => Some(31.0),
         _ => None,
     }
 }

@@ -33,6 +33,8 @@ pub struct Verdict<'a> {
     pub(super) doubts: Vec<Doubt<'a>>,
     /// A doubt that is too old to count.
     pub(super) mention: Option<Doubt<'a>>,
+    /// Her last dose up to `on` that may have withheld it, whether or not its period is known.
+    last_dose: Option<Date>,
 }
 
 /// A treatment, with its record.
@@ -104,15 +106,19 @@ impl<'a> Verdict<'a> {
             ended: [None; 2],
             doubts: Vec::new(),
             mention: None,
+            last_dose: None,
         }
     }
 
-    /// The verdict in a word. A known block comes before any doubt.
+    /// The verdict in a word. A known block comes before any doubt. She is not free since a
+    /// release that a later dose has followed: that dose's own release is unknown.
     pub fn status(&self) -> ReleaseStatus {
         match () {
             () if !self.blocks.is_empty() => ReleaseStatus::Blocked,
             () if !self.doubts.is_empty() => ReleaseStatus::Uncertain,
-            () if self.ended[0].is_some() => ReleaseStatus::Free,
+            () if self.ended[0].is_some_and(|it| it.release >= self.last_dose) => {
+                ReleaseStatus::Free
+            }
             () => ReleaseStatus::NoneRecorded,
         }
     }
@@ -164,6 +170,10 @@ impl<'a> Verdict<'a> {
     pub(super) fn add_own(&mut self, treatment: Treatment<'a>, patient: Patient) {
         let (block, flaw) = treatment.effect(self.produce, patient, self.on);
         block.into_iter().for_each(|block| self.add_block(block));
+        if !treatment.is_nil(self.produce, patient) {
+            let doses = [treatment.entry.last_dose, treatment.entry.remarked].into_iter().flatten();
+            self.last_dose = self.last_dose.max(doses.filter(|day| *day <= self.on).max());
+        }
         let Some(flaw) = flaw else { return };
         if treatment.is_fresh(flaw, self.produce, self.on) {
             self.doubts.push(Doubt::Row(treatment, flaw));
@@ -204,10 +214,7 @@ impl<'a> Treatment<'a> {
     ) -> (Option<Block<'a>>, Option<Flaw>) {
         let entry = self.entry;
         let is_milk = produce == Produce::Milk;
-        // Where there is no milk, a period that names no produce can only be for the others.
-        let takes_unassigned = !is_milk && !patient.may_be_milked;
-        let unassigned = entry.unassigned.iter().copied();
-        let terms = entry.terms(produce).chain(unassigned.clone().filter(|_| takes_unassigned));
+        let terms = self.terms(produce, patient);
         let block = |release, sum| Block { release, treatment: Some(self), sum };
         let dated = terms.clone().filter_map(|term| match term {
             Term::Days(days) => {
@@ -218,10 +225,7 @@ impl<'a> Treatment<'a> {
         let mut latest = dated.max_by_key(|block| (block.release, block.sum != Sum::Given));
         let has = |wanted: fn(Term) -> bool| terms.clone().any(wanted);
         let is_before_dose = |term| matches!(term, Term::From(day) if Some(day) < entry.last_dose);
-        let is_nil = has(|it| it == Term::Days(0)) && !has(|it| it != Term::Days(0))
-            || (terms.clone().next().is_none()
-                && !entry.unassigned.is_empty()
-                && unassigned.clone().all(|it| it == Term::Days(0)));
+        let is_nil = self.is_nil(produce, patient);
         let mut flaw = match () {
             () if entry.is_open => Some(Flaw::Open),
             () if is_nil => None,
@@ -295,6 +299,27 @@ impl<'a> Treatment<'a> {
         (latest, flaw.filter(|_| !is_milk || patient.may_be_milked))
     }
 
+    fn terms(
+        self,
+        produce: Produce,
+        patient: Patient,
+    ) -> impl Iterator<Item = Term> + Clone + use<'a> {
+        // Where there is no milk, a period that names no produce can only be for the others.
+        let takes_unassigned = produce != Produce::Milk && !patient.may_be_milked;
+        let unassigned = self.entry.unassigned.iter().copied().filter(move |_| takes_unassigned);
+        self.entry.terms(produce).chain(unassigned)
+    }
+
+    /// Whether it is known to withhold nothing.
+    fn is_nil(self, produce: Produce, patient: Patient) -> bool {
+        let (mut terms, unassigned) =
+            (self.terms(produce, patient).peekable(), &self.entry.unassigned);
+        match terms.peek() {
+            Some(_) => terms.all(|it| it == Term::Days(0)),
+            None => !unassigned.is_empty() && unassigned.iter().all(|it| *it == Term::Days(0)),
+        }
+    }
+
     /// Whether its flaw still makes a verdict uncertain.
     fn is_fresh(self, flaw: Flaw, produce: Produce, on: Date) -> bool {
         let entry = self.entry;
@@ -311,7 +336,7 @@ impl<'a> Treatment<'a> {
 }
 
 /// The days for which a row without a period leaves its animal uncertain.
-fn doubt_days(produce: Produce) -> i32 {
+pub(super) fn doubt_days(produce: Produce) -> i32 {
     match produce {
         Produce::Milk | Produce::Eggs => 90,
         Produce::Meat | Produce::Organs => 180,

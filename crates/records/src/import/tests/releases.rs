@@ -91,6 +91,14 @@ fn a_row_without_a_period_is_a_doubt_for_90_days_of_milk_and_180_of_meat() {
 }
 
 #[test]
+fn nothing_is_free_since_a_day_before_a_recorded_dose() {
+    let (known, unknown) = ("1.6.2026;Bella;Euter;Salbe;5;10", "1.9.2026;Bella;Egel;Trank;;");
+    assert_verdict(&farm(&[known, unknown]), "Bella", Milk, &format!("{NONE} Älterer Eintrag"));
+    let earlier = unknown.replace("1.9.", "1.2.");
+    assert_verdict(&farm(&[known, &earlier]), "Bella", Milk, "frei seit 07.06.2026");
+}
+
+#[test]
 fn an_unreadable_date_or_period_is_a_doubt() {
     for row in ["Ende Dez;Bella;Euter;Salbe;5;5", "30.12.2026;Bella;Euter;Salbe;TA fragen;5"] {
         assert_verdict(&farm(&[row]), "Bella", Milk, "nicht sicher");
