@@ -55,6 +55,9 @@ pub struct Row {
     /// Why it could not be read.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fault: Option<String>,
+    /// The comments on its cells.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub comments: Vec<String>,
     /// How many cells it has, in a format that spells out the empty ones.
     #[serde(skip)]
     pub width: Option<usize>,
@@ -67,6 +70,9 @@ pub struct Row {
     /// Whether someone has hidden it, other than by a filter.
     #[serde(skip)]
     pub is_hidden: bool,
+    /// Whether all its cells are struck out.
+    #[serde(skip)]
+    pub is_struck: bool,
 }
 
 impl Row {

@@ -9,6 +9,7 @@ mod queries;
 mod questions;
 mod releases;
 mod scopes;
+mod sheets;
 mod writing;
 
 use serde_json::{Value, json};

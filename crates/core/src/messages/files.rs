@@ -90,6 +90,9 @@ catalogue! {
     hidden_parts(what):
         "what is hidden was not read: {what}.",
         "wurde Ausgeblendetes nicht gelesen: {what:message}.";
+    struck_rows(numbers):
+        "rows that are struck out were not read: {numbers}.",
+        "wurden durchgestrichene Zeilen nicht gelesen: {numbers}.";
     ONE_HIDDEN_ROW: "1 hidden row", "1 Zeile";
     hidden_rows(count): "{count} hidden rows", "{count:number} Zeilen";
     ONE_HIDDEN_COLUMN: "1 hidden column", "1 Spalte";

@@ -47,6 +47,7 @@ fn read(file_name: &str, sheets: Vec<Sheet>) -> Vec<Block> {
         let mut warn =
             |warning: String| blocks.push(Block::Unread(messages::in_sheet(&place, warning)));
         leave_out_hidden(&mut sheet, file_name).into_iter().for_each(&mut warn);
+        leave_out_struck(&mut sheet, file_name).into_iter().for_each(&mut warn);
         flaws(&sheet).into_iter().for_each(&mut warn);
         if sheet.rows.is_empty() && sheet.boxes.is_empty() {
             continue;
@@ -85,8 +86,7 @@ fn leave_out_hidden(sheet: &mut Sheet, file_name: &str) -> Option<String> {
     if sheet.rows.is_empty() || (!sheet.is_hidden && rows + columns == 0) {
         return None;
     }
-    let mut tables = find(sheet.clone(), file_name, KNOWN).into_iter().filter_map(Part::into_table);
-    if tables.any(|table| looks_like_journal(&table, file_name)) {
+    if has_journal(sheet, file_name) {
         return None;
     }
     if sheet.is_hidden {
@@ -105,6 +105,24 @@ fn leave_out_hidden(sheet: &mut Sheet, file_name: &str) -> Option<String> {
     let rows = counted(rows, messages::ONE_HIDDEN_ROW, messages::hidden_rows);
     let columns = counted(columns, messages::ONE_HIDDEN_COLUMN, messages::hidden_columns);
     rows.into_iter().chain(columns).reduce(messages::both).map(messages::hidden_parts)
+}
+
+/// Removes the rows that are struck out, and names them. A journal keeps them: the dose may have
+/// been given.
+fn leave_out_struck(sheet: &mut Sheet, file_name: &str) -> Option<String> {
+    if !sheet.rows.iter().any(|row| row.is_struck) || has_journal(sheet, file_name) {
+        return None;
+    }
+    let struck: Vec<_> = sheet.rows.extract_if(.., |row| row.is_struck).collect();
+    let mut numbers: Vec<_> =
+        struck.iter().take(PLACES_NAMED).map(|it| it.number.to_string()).collect();
+    numbers.extend((struck.len() > PLACES_NAMED).then(|| "…".into()));
+    Some(messages::struck_rows(numbers.join(", ")))
+}
+
+fn has_journal(sheet: &Sheet, file_name: &str) -> bool {
+    let mut tables = find(sheet.clone(), file_name, KNOWN).into_iter().filter_map(Part::into_table);
+    tables.any(|table| looks_like_journal(&table, file_name))
 }
 
 fn flaws(sheet: &Sheet) -> Vec<String> {

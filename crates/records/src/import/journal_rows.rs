@@ -20,6 +20,8 @@ use senn_german::words;
 /// No course of treatment is longer, so a larger number is something else.
 const LONGEST_COURSE: i32 = 60;
 const USUAL_COURSE: i32 = 7;
+/// The key in `extra` for the comments on a row's cells.
+const COMMENTS: &str = "Zellkommentar";
 
 /// Puts a period or a release into its fields, and says whether its text belongs in `extra` too.
 pub fn take_period(
@@ -97,6 +99,13 @@ pub fn take_doses(patch: &mut Patch, source: &Source) -> Result<bool, String> {
         first.filter(|_| first != last).map(|first| ("first_dose_date", Some(Value::Date(first)))),
     );
     Ok(says_more)
+}
+
+/// Keeps the comments on a row's cells as a remark, since one may tell of a further dose.
+pub fn take_comments(patch: &mut Patch, comments: &[String]) {
+    if !comments.is_empty() {
+        patch.extra.insert(COMMENTS.into(), Some(comments.join("; ")));
+    }
 }
 
 fn is_last(heading: &str) -> bool {

@@ -135,6 +135,7 @@ impl<'a> RowReader<'a> {
             }
         }
         if self.mapping.is_journal() {
+            journal_rows::take_comments(&mut read.patch, &row.comments);
             journal_rows::complete(&mut read.patch, &cells, above);
             if journal_rows::is_unfinished(self, &read.patch, &cells) {
                 read.patch.fill("status", crate::Value::Choice("in_progress"));

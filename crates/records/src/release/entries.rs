@@ -224,17 +224,18 @@ fn latest_day(record: &Record) -> Date {
 }
 
 fn remarked(record: &Record, dose: Date, headings: &Headings) -> Option<Date> {
+    let is_about_else = |text: &str| {
+        is_planned(text) || topic(text, &[((), "kontroll kalb bezahl visum")]).is_some()
+    };
     let is_remark = |(heading, text): &(&String, &String)| {
-        let is_about_else = |text: &str| {
-            is_planned(text) || topic(text, &[((), "kontroll kalb bezahl visum")]).is_some()
-        };
         headings.0.get(heading.as_str()).is_none_or(Option::is_none)
             && text.contains('.')
             && !is_about_else(heading)
-            && !is_about_else(text)
     };
-    let remarks = record.extra.iter().filter(is_remark).map(|(_, text)| text.as_str());
+    // "Nochmals am 2.1., Kontrolle am 9.1." tells of a dose in one of its parts.
+    let remarks = record.extra.iter().filter(is_remark).flat_map(|(_, it)| it.split([',', ';']));
     let days = remarks
+        .filter(|part| !is_about_else(part))
         .chain(record.text("quantity"))
         .flat_map(days_in)
         .filter_map(|day| day.nearest(dose));

@@ -1,7 +1,7 @@
 //! What a sheet of XLSX has besides values, and the library does not tell: what is hidden or
 //! merged, formulas without a result, text boxes and comments.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io::{BufReader, Cursor};
 
 use calamine::Dimensions;
@@ -22,6 +22,8 @@ pub struct Layout {
     /// The row and column, from 0, of each formula without a stored result.
     pub uncalculated: HashSet<(u32, u32)>,
     pub boxes: Vec<String>,
+    /// The comments among `boxes`, each on one line, by the number of their row.
+    pub comments: HashMap<u32, Vec<String>>,
     hidden_rows: HashSet<u32>,
     /// The areas of the filters that are in use.
     filtered: Vec<Dimensions>,
@@ -91,20 +93,25 @@ impl Layout {
     }
 
     fn read_texts(&mut self, archive: &mut Archive, path: &str, holder: &str) -> Option<()> {
-        let (mut text, mut is_text) = (String::new(), false);
+        let (mut text, mut cell, mut is_text) = (String::new(), String::new(), false);
         walk(archive, path, |step| match step {
-            Step::Open("comment", tag) => {
-                text = format!("Kommentar zu {}: ", attribute(tag, "ref"))
-            }
+            Step::Open("comment", tag) => (cell, text) = (attribute(tag, "ref"), String::new()),
             Step::Open(name, _) => is_text = name == "t",
             Step::Text(piece) if is_text => text.push_str(piece),
             Step::Close("p") => text.push('\n'),
             Step::Close(name) if name == holder && !text.trim().is_empty() => {
-                self.boxes.push(without_thread_notice(&std::mem::take(&mut text)).trim().into());
+                self.add_text(&cell, without_thread_notice(&std::mem::take(&mut text)).trim());
             }
             Step::Close(_) => is_text = false,
             Step::Text(_) => {}
         })
+    }
+
+    /// Adds a comment on `cell`, or a text box if that is empty.
+    fn add_text(&mut self, cell: &str, text: &str) {
+        let Some((row, _)) = position(cell) else { return self.boxes.push(text.into()) };
+        self.boxes.push(format!("Kommentar zu {cell}: {text}"));
+        self.comments.entry(row + 1).or_default().push(text.replace('\n', " "));
     }
 }
 

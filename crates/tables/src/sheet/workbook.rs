@@ -80,7 +80,7 @@ fn read_xlsx(bytes: &[u8], budget: &mut Budget) -> Result<Vec<Sheet>, String> {
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     let (mut sheets, counts_from_1904) = (Vec::new(), workbook.has_1904_epoch());
     for (name, sheet) in worksheets(&workbook) {
-        let layout = Layout::of(&mut archive, &name).ok_or_else(|| damaged(()))?;
+        let mut layout = Layout::of(&mut archive, &name).ok_or_else(|| damaged(()))?;
         let (mut grid, mut formats) = (Grid::default(), format::Formats::new(counts_from_1904));
         let mut cells = workbook.worksheet_cells_reader(&name).map_err(damaged::<XlsxError>)?;
         while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(damaged)? {
@@ -91,11 +91,13 @@ fn read_xlsx(bytes: &[u8], budget: &mut Budget) -> Result<Vec<Sheet>, String> {
                 }
                 read => read,
             };
-            let is_bold = style.and_then(|it| it.font.as_ref()).is_some_and(|font| font.is_bold());
-            grid.add(position, read, is_bold, budget)?;
+            grid.add(position, read, style, budget)?;
         }
         let mut rows = grid.into_rows(&layout.merged, budget)?;
-        rows.iter_mut().for_each(|row| row.is_hidden = layout.hides(row.number));
+        for row in &mut rows {
+            row.is_hidden = layout.hides(row.number);
+            row.comments = layout.comments.remove(&row.number).unwrap_or_default();
+        }
         let Layout { hidden_columns, boxes, .. } = layout;
         sheets.push(Sheet { rows, hidden_columns, boxes, counts_from_1904, ..sheet });
     }
@@ -119,7 +121,7 @@ fn read_whole<'a, Workbook: Reader<Bytes<'a>>>(
         let (mut grid, mut formats) = (Grid::default(), format::Formats::new(false));
         for (row, column, value) in range.used_cells() {
             let cell = formats.cell(Data::clone(value), "");
-            grid.add((top + row as u32, left + column as u32), cell, false, budget)?;
+            grid.add((top + row as u32, left + column as u32), cell, None, budget)?;
         }
         let rows = grid.into_rows(&merges(&workbook, &name).unwrap_or_default(), budget)?;
         sheets.push(Sheet { rows, ..sheet });
@@ -132,14 +134,21 @@ impl Grid {
         &mut self,
         (index, column): (u32, u32),
         cell: Option<Cell>,
-        is_bold: bool,
+        style: Option<&Style>,
         budget: &mut Budget,
     ) -> Result<(), String> {
         let Some(cell) = cell else { return Ok(()) };
         budget.spend(self.0.len(), &cell)?;
-        let blank = || Row { number: index.saturating_add(1), is_bold: true, ..Row::default() };
+        let blank = || Row {
+            number: index.saturating_add(1),
+            is_bold: true,
+            is_struck: true,
+            ..Row::default()
+        };
         let row = self.0.entry(index).or_insert_with(blank);
-        row.is_bold &= is_bold;
+        let font = style.and_then(|it| it.font.as_ref());
+        row.is_bold &= font.is_some_and(|it| it.is_bold());
+        row.is_struck &= font.is_some_and(|it| it.has_strikethrough());
         put(row, column as usize, cell);
         Ok(())
     }
