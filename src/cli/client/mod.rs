@@ -6,8 +6,10 @@ mod reply;
 mod request;
 mod transport;
 
-use senn_core::owner::{CREATE_TOKEN, NewToken};
-use senn_core::{Access, Code, ListQuery, Operation, Page, Scope, Secret, limits};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use senn_core::owner::{CREATE_TOKEN, GET_WORKSPACE, NewToken};
+use senn_core::{Access, Code, ListQuery, Nothing, Operation, Page, Scope, Secret, limits};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -16,15 +18,19 @@ pub use self::probe::Probe;
 use self::transport::{Repeat, Transport};
 use super::failure::{Failure, Result, UNREACHABLE};
 use super::keys::{Credentials, SavedToken, SavedWorkspace, TokenSource};
+use super::output::warn;
+use crate::data_dir::OWNER_KEY;
 
 pub struct Client {
     pub credentials: Credentials,
     transport: Transport,
+    has_named_workspace: AtomicBool,
 }
 
 impl Client {
     pub fn new(credentials: Credentials) -> Result<Self> {
-        Ok(Self { transport: Transport::new(&credentials.url)?, credentials })
+        let transport = Transport::new(&credentials.url)?;
+        Ok(Self { transport, credentials, has_named_workspace: false.into() })
     }
 
     /// Calls `operation` with the credential that its row asks for.
@@ -50,7 +56,10 @@ impl Client {
             Access::Owner => return send(self.credentials.owner_key()?).await,
             Access::Agent(_) | Access::AgentWithAll(_) | Access::AgentWithAny(_) => {
                 match self.credentials.token()? {
-                    TokenSource::Given(token) => return send(token).await,
+                    TokenSource::Given(token) => {
+                        self.name_workspace(&token).await;
+                        return send(token).await;
+                    }
                     TokenSource::Saved(workspace) => workspace,
                 }
             }
@@ -98,6 +107,25 @@ impl Client {
             Ok(response) => reply::read(row, &response),
             Err(error) => Err(self.unreachable(error, !row.method.is_safe())),
         }
+    }
+
+    /// Says once which workspace answers, if `--workspace` may have been forgotten: another farm's
+    /// verdict on a cow of the same name reads like one's own.
+    async fn name_workspace(&self, token: &Secret) {
+        if self.has_named_workspace.swap(true, Ordering::Relaxed) {
+            return;
+        }
+        let others = self.credentials.passed_over(token);
+        let Some(key) = self.credentials.in_file(OWNER_KEY).filter(|_| !others.is_empty()) else {
+            return;
+        };
+        let own = match self.call_as(&key, &GET_WORKSPACE, &Nothing {}, None).await {
+            Ok(own) if own.demo => format!("the workspace \"{}\", an invented farm", own.name),
+            Ok(own) => format!("the workspace \"{}\"", own.name),
+            Err(_) => "the workspace of senn.env".into(),
+        };
+        let others = others.join(", ");
+        warn(&format!("This is {own}. For another, pass --workspace NAME. Saved are: {others}."));
     }
 
     async fn create_own_token(&self, workspace: &SavedWorkspace) -> Result<Secret> {

@@ -7,7 +7,7 @@ use senn_core::Secret;
 
 pub use self::keyring::{Keyring, SavedToken, SavedWorkspace};
 use super::failure::{Failure, Result, USAGE, flag_words};
-use crate::data_dir::{DataDir, OPERATOR_KEY, OWNER_KEY, TOKEN, URL, Variables};
+use crate::data_dir::{DataDir, OPERATOR_KEY, OWNER_KEY, TOKEN, URL, Variables, WORKSPACE_ID};
 
 const MISSING: &str = "missing_credential";
 
@@ -89,6 +89,18 @@ impl Credentials {
                  --workspace NAME. While {OWNER_KEY} is set, the token in senn.env is not used."
             ))
         })
+    }
+
+    /// The saved workspaces that the user may have meant, if `token` is only that of `senn.env`.
+    pub fn passed_over(&self, token: &Secret) -> Vec<String> {
+        let Some(file) = self.file.as_ref().filter(|_| self.in_file(TOKEN).as_ref() == Some(token))
+        else {
+            return Vec::new();
+        };
+        // A damaged keyring must not fail a command that needs none.
+        let saved = self.keyring.workspaces().unwrap_or_default().into_iter();
+        let others = saved.filter(|it| file.get(WORKSPACE_ID) != Some(&it.id.to_string()));
+        others.map(|it| it.name).collect()
     }
 
     /// Whether `--workspace` was given.

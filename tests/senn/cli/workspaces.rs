@@ -24,6 +24,24 @@ fn a_created_workspace_can_be_picked_after_the_port_has_changed() {
 }
 
 #[test]
+fn an_answer_without_a_chosen_workspace_says_whose_it_is_once_others_are_saved() {
+    let (_server, shell) = start();
+    let said = |arguments: &[&str]| {
+        String::from_utf8(shell.command(arguments).output().unwrap().stderr).unwrap()
+    };
+    assert_eq!(said(&["agenda"]), "");
+    shell.data(&["workspace", "create", "Hof"]);
+    let notice =
+        "This is the workspace \"default\". For another, pass --workspace NAME. Saved are: Hof.\n";
+    assert_eq!(said(&["agenda"]), notice);
+    assert!(
+        said(&["releases"]).starts_with(notice) && said(&["ask", QUESTION]).starts_with(notice)
+    );
+    assert_eq!(said(&["agenda", "--workspace", "Hof"]), "");
+    shell.data(&["agenda"]);
+}
+
+#[test]
 fn workspaces_created_at_once_are_all_saved_for_their_owner_alone() {
     let (server, _) = start();
     let (shell, names) = (&Shell::of_operator(&server), ["A", "B", "C", "D"]);
