@@ -112,10 +112,10 @@ impl<'a> Desk<'a> {
         self.files.iter().flat_map(|files| scopes_of(&files.heads.index, passage)).collect()
     }
 
-    pub fn has_fed_sheets(&self, document: DocumentId) -> bool {
-        self.files
-            .iter()
-            .any(|files| fed_sheets(&files.heads.index, document, None).next().is_some())
+    /// Whether the caller has the scopes of all the collections that `document` feeds.
+    pub fn may_read_all_of(&self, document: DocumentId) -> bool {
+        let mut fed = self.files.iter().flat_map(|it| fed_sheets(&it.heads.index, document, None));
+        fed.all(|sheet| self.may_read(sheet.feeds.scope()))
     }
 
     /// The farm with what its files add to its journal, as any verdict needs it.

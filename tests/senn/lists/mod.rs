@@ -1,5 +1,6 @@
 //! A farm's lists, from their upload to records, queries and releases. A world's day is 15.01.2027.
 
+mod agenda;
 mod calendar;
 mod console;
 mod feeding;

@@ -1,10 +1,12 @@
 //! Dates in the farm's own columns. One that lies ahead can only be a plan or a deadline.
 
+use std::collections::{HashMap, HashSet};
+
 use jiff::ToSpan;
 use jiff::civil::Date;
 use senn_core::agent::{AgendaEntry, AgendaKind, Passage, Source};
 use senn_core::withdrawal::names_period;
-use senn_core::{Collection, Problem};
+use senn_core::{Collection, Problem, RecordId};
 
 use super::entry;
 use crate::desk::Desk;
@@ -21,11 +23,12 @@ const DONE: &str = "erledigt bezahlt status ok gemacht ausgefuhrt";
 const BIRTHS: &str = "kalb geburt lamm ferkel";
 /// A date at least so many days after an insemination is the expected birth, whatever its heading.
 const SHORTEST_GESTATION_DAYS: i32 = 110;
-/// An older date is not listed as overdue: its list has probably been abandoned.
-const LONGEST_OVERDUE_DAYS: i32 = 365;
+/// A column with only older dates has probably been abandoned.
+const ABANDONED_DAYS: i32 = 365;
 
-pub fn dates(desk: &Desk) -> Result<Vec<AgendaEntry>, Problem> {
-    let mut entries = Vec::new();
+/// The entries, and the animals that have an expected birth among them.
+pub fn dates(desk: &Desk) -> Result<(Vec<AgendaEntry>, HashSet<RecordId>), Problem> {
+    let (mut entries, mut expecting) = (Vec::new(), HashSet::new());
     for (view, _) in
         desk.catalog(&|_, _| true)?.views()?.iter().filter(|(_, feeds)| feeds.is_none())
     {
@@ -41,14 +44,44 @@ pub fn dates(desk: &Desk) -> Result<Vec<AgendaEntry>, Problem> {
                     .any(|(term, _)| names_period(term) || term.starts_with("frei"))
         };
         for at in view.frame.of_kind(Kind::Date).filter(|at| is_own(&view.frame.columns[*at])) {
-            entries
-                .extend((0..view.frame.rows).filter_map(|row| of_cell(view, at, row, desk.today)));
+            let rows = current_rows(view, at, desk.today).into_iter();
+            for (entry, mother) in rows.filter_map(|row| of_cell(view, at, row, desk.today)) {
+                entries.push(entry);
+                expecting.extend(mother);
+            }
         }
     }
-    Ok(entries)
+    Ok((entries, expecting))
 }
 
-fn of_cell(view: &View, at: usize, row: usize, today: Date) -> Option<AgendaEntry> {
+/// The rows whose date in the column `at` may still matter. One that is over a year old does if the
+/// column is kept up, and no row of the same name has a later one.
+fn current_rows(view: &View, at: usize, today: Date) -> Vec<usize> {
+    let (columns, since) = (&view.frame.columns, today.saturating_sub(ABANDONED_DAYS.days()));
+    let day = |row| columns[at].entry(row)?.days()?.day();
+    let rows = 0..view.frame.rows;
+    let mut current: Vec<_> = rows.clone().filter(|row| day(*row) >= Some(since)).collect();
+    let names = view.frame.with_role(Role::Name).chain(view.frame.of_kind(Kind::Text)).next();
+    if let Some(names) = names.filter(|_| !current.is_empty() && columns[at].is_headed(DUE)) {
+        let name = |row| Some(&*columns[names].entry(row)?.text);
+        let mut latest = HashMap::new();
+        for row in rows.clone() {
+            let known = latest.entry(name(row)).or_default();
+            *known = day(row).max(*known);
+        }
+        current
+            .extend(rows.filter(|&row| day(row) < Some(since) && day(row) == latest[&name(row)]));
+    }
+    current
+}
+
+/// A cell's entry, with the animal if it is her expected birth.
+fn of_cell(
+    view: &View,
+    at: usize,
+    row: usize,
+    today: Date,
+) -> Option<(AgendaEntry, Option<RecordId>)> {
     let (columns, record) = (&view.frame.columns, view.record(row));
     let (column, day) = (&columns[at], columns[at].entry(row)?.days()?.day()?);
     let is_done = |other: &Column| {
@@ -57,12 +90,7 @@ fn of_cell(view: &View, at: usize, row: usize, today: Date) -> Option<AgendaEntr
                 it.value != Value::Flag(false) && !it.text.to_lowercase().starts_with("offen")
             })
     };
-    let is_overdue = || {
-        record.is_none()
-            && column.is_headed(DUE)
-            && day >= today.saturating_sub(LONGEST_OVERDUE_DAYS.days())
-            && !columns.iter().any(is_done)
-    };
+    let is_overdue = || record.is_none() && column.is_headed(DUE) && !columns.iter().any(is_done);
     if day < today && !is_overdue() {
         return None;
     }
@@ -106,9 +134,11 @@ fn of_cell(view: &View, at: usize, row: usize, today: Date) -> Option<AgendaEntr
         column.heading.clone()
     };
     let title = if name.is_empty() { what } else { format!("{name} – {what}") };
-    Some(AgendaEntry {
+    let mother = animal.filter(|_| kind == AgendaKind::Calving);
+    let entry = AgendaEntry {
         overdue: day < today,
-        who: animal.map(short_name).filter(|_| kind == AgendaKind::Calving),
+        who: mother.map(short_name),
         ..entry::new(kind, &format!("{table} {title}"), day, &title, source)
-    })
+    };
+    Some((entry, mother.map(|it| it.id)))
 }

@@ -1,6 +1,8 @@
 //! What is due or overdue, from every source that the caller may read.
 
+mod births;
 mod columns;
+mod days;
 mod entry;
 mod frame;
 mod papers;
@@ -20,12 +22,8 @@ pub const USUAL_DAYS: i32 = 30;
 pub fn entries(desk: &Desk) -> Result<Vec<AgendaEntry>, Problem> {
     let mut entries = records::open_items(&desk.farm, desk.today);
     entries.extend(records::releases(desk.for_releases()?, desk.today));
-    let own = columns::dates(desk)?;
-    // Work births out from inseminations only if the farm lists no due dates itself. Its own list
-    // knows which cows are in calf.
-    if !own.iter().any(|it| it.kind == senn_core::agent::AgendaKind::Calving) {
-        entries.extend(records::calvings(&desk.farm, desk.today));
-    }
+    let (own, expecting) = columns::dates(desk)?;
+    entries.extend(births::unlisted(&desk.farm, &expecting, desk.today));
     entries.extend(own);
     entries.extend(papers::dates(desk)?);
     entries.sort_by(|a, b| (a.day, a.kind, &a.title).cmp(&(b.day, b.kind, &b.title)));

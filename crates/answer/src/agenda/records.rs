@@ -1,8 +1,5 @@
 //! What the collections and the journal put on the agenda.
 
-use std::collections::HashMap;
-
-use jiff::ToSpan;
 use jiff::civil::Date;
 use senn_core::Collection;
 use senn_core::agent::{AgendaEntry, AgendaKind};
@@ -13,10 +10,6 @@ use senn_records::{Farm, Record};
 use super::entry;
 use crate::format::{short, short_name};
 use crate::reply::source_of;
-
-/// Days from insemination to birth.
-const GESTATION: [(&str, i32); 5] =
-    [("cattle", 285), ("sheep", 150), ("goat", 150), ("pig", 115), ("equid", 336)];
 
 /// Open tasks, invoices and letters that have a deadline.
 pub fn open_items(farm: &Farm, today: Date) -> Vec<AgendaEntry> {
@@ -92,46 +85,4 @@ pub fn releases(farm: &Farm, today: Date) -> Vec<AgendaEntry> {
         }
     }
     entries
-}
-
-/// The births that follow from each present animal's last insemination.
-pub fn calvings(farm: &Farm, today: Date) -> Vec<AgendaEntry> {
-    let Some(work) = farm.table(Collection::WorkItems) else { return Vec::new() };
-    let mut last = HashMap::<_, (Date, &Record, &Record)>::new();
-    for record in work
-        .records()
-        .iter()
-        .filter(|it| matches!(it.text("kind"), Some("insemination" | "calving")))
-    {
-        if let (Some(done), Some(animal)) =
-            (record.date("done_date"), farm.linked(record, "animal"))
-        {
-            let known = last.entry(animal.id).or_insert((done, record, animal));
-            *known = if done > known.0 { (done, record, animal) } else { *known };
-        }
-    }
-    let entry = |(served, record, animal): (Date, &Record, &Record)| {
-        let days =
-            GESTATION.iter().find(|it| it.0 == animal.text("species").unwrap_or("cattle"))?.1;
-        let due = served.saturating_add(days.days());
-        let is_expecting = record.text("kind") == Some("insemination")
-            && animal.is_present()
-            && animal.date("last_calving_date") < Some(served);
-        let title = format!(
-            "Geburt bei {}, falls trächtig (Besamung vom {} plus {days} Tage)",
-            short_name(animal),
-            day(served)
-        );
-        (is_expecting && due >= today).then(|| AgendaEntry {
-            who: Some(short_name(animal)),
-            ..entry::new(
-                AgendaKind::Calving,
-                &format!("{} birth", animal.id),
-                due,
-                &title,
-                source_of(record),
-            )
-        })
-    };
-    last.into_values().filter_map(entry).collect()
 }

@@ -274,7 +274,7 @@ fn is_general(question: &Question) -> bool {
 }
 
 /// The produce that a word names, or that starts a compound such as "Milchsperre".
-fn produce_of(word: &Word) -> Option<Produce> {
+pub(super) fn produce_of(word: &Word) -> Option<Produce> {
     let names = |name: &str| {
         word.folded.split('_').any(|part| {
             part.strip_prefix(&fold(name))
@@ -289,7 +289,7 @@ fn is_release_part(part: &str) -> bool {
         || Word::new(part.into(), part.into()).has(&[Cue::Free, Cue::Blocked, Cue::Lapse])
 }
 
-fn says_release(word: &Word) -> bool {
+pub(super) fn says_release(word: &Word) -> bool {
     let is_compound = produce_of(word).is_some()
         && !word.folded.contains('_')
         && Produce::ALL.iter().flat_map(|it| it.words()).all(|it| fold(it) != word.folded);
@@ -336,7 +336,7 @@ fn asks_for_more(question: &Question) -> bool {
 }
 
 /// A word on animals, their produce or its release.
-fn is_near(word: &Word) -> bool {
+pub(super) fn is_near(word: &Word) -> bool {
     word.has(&OF_RELEASE)
         || word.has(&[Cue::Foreign, Cue::Habit])
         || says_release(word)
@@ -368,13 +368,13 @@ fn is_name_like(word: &Word) -> bool {
 }
 
 /// Any compound of it, such as "Schlachttransport".
-fn is_slaughter(word: &Word) -> bool {
+pub(super) fn is_slaughter(word: &Word) -> bool {
     word.has(&[Cue::Meat])
         || (!word.has(&[Cue::Figure])
             && ["schlach", "metzg"].iter().any(|start| word.folded.starts_with(start)))
 }
 
-fn is_animals(word: &Word) -> bool {
+pub(super) fn is_animals(word: &Word) -> bool {
     word.folded.rsplit('_').next().and_then(ClassWord::of).is_some()
 }
 
