@@ -11,7 +11,7 @@ use super::matching::Matching;
 use super::outcome::{self, alone};
 use super::reader::{ReadRow, RowReader};
 use crate::source::{Origin, Patch, Source};
-use crate::{Edit, Record};
+use crate::{Date, Edit, Record};
 
 /// One table's rows.
 pub struct Supplied<'a> {
@@ -75,11 +75,14 @@ impl Version<'_> {
             let is_newly_missing =
                 sources.iter().any(|it| it.is_former && it.origin.is_of(self.file_name))
                     && self.sources(&before).any(|it| !it.is_former);
+            // Next year's list lacks all of last year's rows. Of those, only what is still due is
+            // worth a line in the report.
+            let is_due = is_due(&before, now.date_in_zurich());
             let successor = self.sources(&before).find_map(|old| {
-                tables.iter().position(|it| {
-                    it.origin.is_table(&old.origin)
-                        && succession.continued.iter().any(|it| it.is_table(&old.origin))
-                })
+                let is_continued = succession.continued.iter().any(|it| it.is_table(&old.origin));
+                let own = tables.iter().position(|it| it.origin.is_table(&old.origin));
+                own.filter(|_| is_continued || is_due)
+                    .or((is_due && !tables.is_empty()).then_some(0))
             });
             if let Some(at) = successor.filter(|_| {
                 is_newly_missing
@@ -179,7 +182,11 @@ impl Version<'_> {
                 .filter(|it| own.binary_search(it).is_ok())
                 .collect()
         };
-        if 2 * (shared(&matching).len() + 1) > rows.len() && (rows.len() > 1) {
+        let is_continued = match (&alone[..], &unclaimed[..]) {
+            ([row], [place]) => is_redated(row, &records[*place]),
+            _ => 2 * (shared(&matching).len() + 1) > rows.len() && rows.len() > 1,
+        };
+        if is_continued {
             matching.corrected(&unclaimed, true);
         }
         let shared = shared(&matching);
@@ -302,6 +309,24 @@ fn as_supplied(records: &[Record], own: &[usize], table: &Origin) -> HashMap<Str
         Some(alone(record.collection, source.patch()?, record.updated_at).key())
     };
     own.iter().filter_map(|&place| Some((key(&records[place])?, place))).collect()
+}
+
+/// Whether a list's only row may be `stored` with a corrected date, and not the next of a series.
+/// No other rows show that, so it takes another date in common, or a letter of the same week.
+fn is_redated(row: &Record, stored: &Record) -> bool {
+    let shares_date = |name| row.date(name).is_some_and(|it| Some(it) == stored.date(name));
+    let apart = row.day().zip(stored.day()).map(|(new, old)| (new - old).get_days().abs());
+    row.collection.fields().iter().any(|field| shares_date(field.name))
+        || (row.collection == Collection::Letters && apart.is_some_and(|days| days < 7))
+}
+
+/// Whether a task, an invoice or a letter is still open.
+fn is_due(record: &Record, today: Date) -> bool {
+    let due = record.date("due_date").or(record.date("deadline"));
+    match record.text("status") {
+        Some(status) => matches!(status, "open" | "in_progress" | "draft"),
+        None => due >= Some(today) && record.date("done_date").is_none(),
+    }
 }
 
 /// Whether two rows of one name differ in address, phone or e-mail, and so are two people.

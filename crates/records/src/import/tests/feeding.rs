@@ -1,7 +1,7 @@
 //! What a file's versions make of the records.
 
 use senn_core::Code;
-use senn_core::Collection::{Animals, Contacts, WorkItems};
+use senn_core::Collection::{Animals, Contacts, Letters, WorkItems};
 
 use super::{Bench, tables};
 use crate::import::Feed;
@@ -69,6 +69,34 @@ fn next_years_list_under_the_same_name_only_adds() {
     );
     bench.upload("feld.csv", "Datum;Parzelle;Arbeit\n4.6.2026;Au;Heuen\n5.6.2026;Berg;Hacken");
     assert_eq!(bench.records(WorkItems).len(), 5);
+}
+
+const INVOICES: &str = "Datum;Lieferant;Betreff;Betrag;Zahlbar bis;Status\n";
+
+#[test]
+fn a_lists_only_row_may_have_its_date_corrected_and_next_months_is_another() {
+    for (date, due, count) in [("02.12.2026", "10.01.", 1), ("01.01.2027", "10.02.", 2)] {
+        let mut bench = Bench::new();
+        for (date, due) in [("01.12.2026", "10.01."), (date, due)] {
+            bench.upload(
+                "Rechnungen.csv",
+                format!("{INVOICES}{date};Landi;Futter;100;{due}2027;offen"),
+            );
+        }
+        assert_eq!(bench.records(Letters).len(), count, "{date}");
+    }
+}
+
+#[test]
+fn a_version_that_only_adds_names_the_rows_that_it_lacks_and_that_stay_due() {
+    let mut bench = Bench::new();
+    let old = "01.12.2026;Landi;Futter;100;10.01.2027;offen\n02.12.2026;Garage;Pneus;300;11.01.2027;bezahlt";
+    let new =
+        "01.01.2027;Mühle;Mehl;50;20.01.2027;offen\n02.01.2027;Sägerei;Holz;40;21.01.2027;offen";
+    bench.upload("Rechnungen.csv", format!("{INVOICES}{old}"));
+    let report = bench.upload("Rechnungen.csv", format!("{INVOICES}{new}"));
+    assert_eq!(report.tables[0].warnings, ["Futter is missing from this version, and was kept."]);
+    assert_eq!(bench.records(Letters).len(), 4);
 }
 
 #[test]
