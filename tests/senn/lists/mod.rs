@@ -1,13 +1,16 @@
 //! A farm's lists, from their upload to records, queries and releases. A world's day is 15.01.2027.
 
+mod agenda;
 mod calendar;
 mod console;
 mod feeding;
 mod milder;
+mod notes;
 mod queries;
 mod questions;
 mod releases;
 mod scopes;
+mod sheets;
 mod writing;
 
 use serde_json::{Value, json};
