@@ -8,7 +8,7 @@ use senn_core::{Collection, Ids, ListQuery};
 use senn_records::import::{Feed, ImportFile, Importer};
 use senn_records::mapping::KNOWN;
 use senn_records::{Difference, Edited, Farm, Query, Table, storage};
-use senn_tables::{Part, find, read_sheets};
+use senn_tables::{SheetPart, find, read_sheets};
 
 use crate::{now, parts, some_id};
 
@@ -61,7 +61,7 @@ pub fn import(input: &[u8]) -> bool {
     let (collection, file) = choose(input);
     let parts =
         read_sheets(file, KNOWN).into_iter().flatten().flat_map(|sheet| find(sheet, "", KNOWN));
-    let feed = Feed::new("a.csv", parts.filter_map(Part::into_table).collect(), &[], &[]);
+    let feed = Feed::new("a.csv", parts.filter_map(SheetPart::into_table).collect(), &[], &[]);
     feed.run(&FARM, now(), &Ids::random()).iter().for_each(|fed| check(&fed.edited));
     import_into(&FARM, collection, file).is_some()
 }

@@ -38,7 +38,7 @@ pub use crate::release::{
     Hint, Hold, Journal, Note, Paper, Papers, Reading, RegisterLine, Retiring, Standing, Subject,
     Verdict,
 };
-pub use crate::source::Source;
+pub use crate::source::SourceRow;
 pub use crate::storage::FarmCache;
 pub use crate::table::Table;
 pub use crate::value::{Value, comparable};

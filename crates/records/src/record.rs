@@ -5,8 +5,8 @@ use rust_decimal::Decimal;
 use senn_core::collections::{Field, Kind};
 use senn_core::{Collection, RecordId, Time};
 
-use crate::source::Writer;
-use crate::{Source, Value, Values, comparable};
+use crate::source::Author;
+use crate::{SourceRow, Value, Values, comparable};
 
 /// Between the parts of a key. No one types it.
 const KEY_SEPARATOR: &str = "\u{1f}";
@@ -25,7 +25,7 @@ pub struct Record {
     /// The columns that belong to no field, by their headings.
     pub extra: BTreeMap<String, String>,
     /// The rows and writes that supply it; none if only imports do.
-    pub sources: Vec<Source>,
+    pub sources: Vec<SourceRow>,
 }
 
 impl Record {
@@ -91,7 +91,7 @@ impl Record {
 
     /// What a write finds it by: its key, and those that its writers have for it.
     pub(crate) fn handles(&self) -> Vec<String> {
-        self.writers().filter_map(Writer::handle).chain([self.key()]).collect()
+        self.writers().filter_map(Author::handle).chain([self.key()]).collect()
     }
 
     /// The fields that it cannot be stored without, and lacks.

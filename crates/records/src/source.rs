@@ -28,19 +28,19 @@ pub struct Origin {
     /// The day that it is as of.
     pub date: Option<Date>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub writer: Option<Writer>,
+    pub writer: Option<Author>,
 }
 
 /// One who writes single records.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Writer {
+pub struct Author {
     /// None for the owner.
     pub token: Option<TokenId>,
     /// Their own key for the record.
     pub external_id: Option<String>,
 }
 
-impl Writer {
+impl Author {
     /// That key, in a spelling that no other writer's and no record's own key has.
     pub fn handle(&self) -> Option<String> {
         Some(format!("\0{:?} {}", self.token, self.external_id.as_ref()?))
@@ -49,7 +49,7 @@ impl Writer {
 
 /// One row that supplies a record.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Source {
+pub struct SourceRow {
     pub(crate) origin: Arc<Origin>,
     pub(crate) row: Option<u32>,
     /// Whether it stays although its file's newest version lacks it.
@@ -124,7 +124,7 @@ impl Origin {
     }
 }
 
-impl Source {
+impl SourceRow {
     /// The file and the sheet that it is from, as far as they are known.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.origin.file_name.as_deref().into_iter().chain(self.origin.sheet.as_deref())
@@ -146,20 +146,21 @@ impl Source {
 
 impl Record {
     /// Its sources, each with all that it says. One without any is the imports' alone.
-    pub(crate) fn spelt_sources(&self) -> Vec<Source> {
+    pub(crate) fn spelt_sources(&self) -> Vec<SourceRow> {
         if self.sources.is_empty() {
             let origin =
                 Origin { date: Some(self.updated_at.date_in_zurich()), ..Origin::default() };
-            return vec![Source::new(
+            return vec![SourceRow::new(
                 Arc::new(origin),
                 None,
                 self.patch_without(inference::defaults(self)),
             )];
         }
-        let spelt = |source: &Source| match source.said {
-            Said::Same(implied) => {
-                Source { said: Said::Own(Box::new(self.patch_without(implied))), ..source.clone() }
-            }
+        let spelt = |source: &SourceRow| match source.said {
+            Said::Same(implied) => SourceRow {
+                said: Said::Own(Box::new(self.patch_without(implied))),
+                ..source.clone()
+            },
             Said::Own(_) => source.clone(),
         };
         self.sources.iter().map(spelt).collect()
@@ -167,8 +168,8 @@ impl Record {
 
     /// Makes it what `sources`, which are spelt out, say: by the file's own date and then its name.
     /// On a treatment that the owner has supplied, agents come first, whatever their dates.
-    pub(crate) fn resettle(&mut self, mut sources: Vec<Source>) {
-        let rank = |source: &Source| {
+    pub(crate) fn resettle(&mut self, mut sources: Vec<SourceRow>) {
+        let rank = |source: &SourceRow| {
             let Origin { file_name, sheet, nth, date, .. } = Origin::clone(&source.origin);
             (date, file_name.is_none(), file_name, sheet, nth)
         };
@@ -189,7 +190,11 @@ impl Record {
         *self = Self { sources, ..settled };
     }
 
-    fn settled<'a>(&self, sources: impl Iterator<Item = &'a Source>, agents_yield: bool) -> Self {
+    fn settled<'a>(
+        &self,
+        sources: impl Iterator<Item = &'a SourceRow>,
+        agents_yield: bool,
+    ) -> Self {
         let mut settled = Self::new(self.collection, self.id, self.updated_at);
         for source in sources {
             let Said::Own(patch) = &source.said else { continue };
@@ -206,7 +211,7 @@ impl Record {
     }
 
     /// What those of `sources` say that are no agent's, if there are some of each.
-    fn by_owner(&self, sources: &[Source]) -> Option<Self> {
+    fn by_owner(&self, sources: &[SourceRow]) -> Option<Self> {
         let owners = sources.iter().filter(|source| !source.is_agents());
         (1..sources.len()).contains(&owners.clone().count()).then(|| self.settled(owners, false))
     }
@@ -238,7 +243,7 @@ impl Record {
         {
             Arc::make_mut(&mut origin).writer = Some(known.clone());
         }
-        let mut own = earlier.as_mut().and_then(Source::patch).cloned().unwrap_or_default();
+        let mut own = earlier.as_mut().and_then(SourceRow::patch).cloned().unwrap_or_default();
         let yields = origin.writer.as_ref().is_some_and(|writer| writer.token.is_some())
             && self.is_owners_treatment();
         own.values.retain(|field, value| {
@@ -260,24 +265,24 @@ impl Record {
         let is_owners_write = origin.writer.as_ref().is_some_and(|writer| writer.token.is_none());
         let others =
             sources.iter_mut().filter(|source| !yields && source.origin.file_name.is_none());
-        for other in others.filter_map(Source::patch) {
+        for other in others.filter_map(SourceRow::patch) {
             let stays = |field: &&str| {
                 !said.contains(field) || (is_lasting(self, field) && !is_owners_write)
             };
             other.values.retain(|field, _| stays(field));
             other.extra.retain(|key, _| !patch.extra.contains_key(key));
         }
-        sources.push(Source::new(origin, None, own));
+        sources.push(SourceRow::new(origin, None, own));
         self.resettle(sources);
     }
 
     /// Those who have written to it.
-    pub(crate) fn writers(&self) -> impl Iterator<Item = &Writer> {
+    pub(crate) fn writers(&self) -> impl Iterator<Item = &Author> {
         self.sources.iter().filter_map(|source| source.origin.writer.as_ref())
     }
 
     /// Whether it has no source but such writers.
-    pub(crate) fn is_only_by(&self, is_such: impl Fn(&Writer) -> bool) -> bool {
+    pub(crate) fn is_only_by(&self, is_such: impl Fn(&Author) -> bool) -> bool {
         !self.sources.is_empty()
             && self.writers().filter(|writer| is_such(writer)).count() == self.sources.len()
     }
@@ -293,7 +298,7 @@ impl Record {
 
     /// Whether they have them from the same rows too, wherever those now stand.
     pub(crate) fn is_like(&self, other: &Self) -> bool {
-        let is_same = |(one, other): (&Source, &Source)| {
+        let is_same = |(one, other): (&SourceRow, &SourceRow)| {
             one.origin.is_table(&other.origin)
                 && (one.is_former, &one.said) == (other.is_former, &other.said)
         };

@@ -6,7 +6,7 @@ use senn_core::{Collection, RecordId, Time};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::release::Pinned;
-use crate::source::{Origin, Patch, Said, Source};
+use crate::source::{Origin, Patch, Said, SourceRow};
 use crate::{Hold, Record, Table, Value};
 
 /// A table as it is stored. It names its fields, so that adding one needs no migration. Format 1
@@ -54,7 +54,7 @@ struct Cell<'a>(#[serde(borrow)] Cow<'a, str>);
 impl Serialize for Table {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (mut origins, mut places) = (Vec::new(), HashMap::new());
-        let mut source = |Source { origin, row, is_former, said }: &Source| {
+        let mut source = |SourceRow { origin, row, is_former, said }: &SourceRow| {
             let place = *places.entry(origin.clone()).or_insert_with(|| {
                 origins.push(Origin::clone(origin));
                 origins.len() - 1
@@ -95,8 +95,11 @@ impl<'de> Deserialize<'de> for Table {
         let Stored { collection, imported_at, fields, rows, origins, holds, mut removed } =
             Stored::deserialize(deserializer)?;
         let positions = fields.iter().map(|name| collection.position(name)).collect();
-        let reader =
-            Reader { collection, positions, origins: origins.into_iter().map(Arc::new).collect() };
+        let reader = RowDecoder {
+            collection,
+            positions,
+            origins: origins.into_iter().map(Arc::new).collect(),
+        };
         let unreadable = || de::Error::custom("an unreadable record");
         let records = rows.into_iter().map(|row| reader.record(row)).collect::<Option<_>>();
         let holds = holds
@@ -110,14 +113,14 @@ impl<'de> Deserialize<'de> for Table {
     }
 }
 
-struct Reader {
+struct RowDecoder {
     collection: Collection,
     /// Where each stored field is now.
     positions: Vec<Option<usize>>,
     origins: Vec<Arc<Origin>>,
 }
 
-impl Reader {
+impl RowDecoder {
     fn record(
         &self,
         StoredRow(id, updated_at, cells, extra, sources): StoredRow,
@@ -133,7 +136,10 @@ impl Reader {
         Some(record)
     }
 
-    fn source(&self, StoredSource(origin, row, is_former, said): StoredSource) -> Option<Source> {
+    fn source(
+        &self,
+        StoredSource(origin, row, is_former, said): StoredSource,
+    ) -> Option<SourceRow> {
         let said = match said {
             StoredSaid::Same(stored) => {
                 let said = self
@@ -163,6 +169,6 @@ impl Reader {
                 Said::Own(Box::new(Patch { values, extra }))
             }
         };
-        Some(Source { origin: self.origins.get(origin)?.clone(), row, is_former, said })
+        Some(SourceRow { origin: self.origins.get(origin)?.clone(), row, is_former, said })
     }
 }

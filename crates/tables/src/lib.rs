@@ -12,7 +12,7 @@ mod table;
 pub mod values;
 
 pub use crate::cell::{Cell, Row};
-pub use crate::find::{Known, Part, find};
+pub use crate::find::{Known, SheetPart, find};
 pub use crate::markdown::tables_in;
 pub use crate::packing::{ATTACHMENT, pack, unpack};
 pub use crate::sheet::{EXTRA_PREFIX, Sheet, is_workbook, read_sheets, read_workbook};

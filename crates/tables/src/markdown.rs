@@ -4,7 +4,7 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use senn_core::limits;
 use senn_core::text::shorten;
 
-use crate::{Cell, FileTable, Known, Part, Row, Sheet, find};
+use crate::{Cell, FileTable, Known, Row, Sheet, SheetPart, find};
 
 /// The parser needs up to fifty times the memory of its input.
 const LONGEST_BLOCK_BYTES: usize = 4_000_000;
@@ -51,7 +51,7 @@ pub fn tables_in(markdown: &str, file_name: &str, known: Known) -> Vec<FileTable
         rows.iter_mut().zip(1..).for_each(|(row, number)| row.number = number);
         find(Sheet { rows, ..Sheet::default() }, file_name, known)
     });
-    tables.filter_map(Part::into_table).filter(|table| table.is_usable()).collect()
+    tables.filter_map(SheetPart::into_table).filter(|table| table.is_usable()).collect()
 }
 
 /// The rows of each table. Headings, unless they are all empty, are the first, and bold.

@@ -88,15 +88,19 @@ impl ReleaseQuestion {
     /// when milk or meat is free: the journal may have a later treatment. Its subjects are empty if
     /// the user's question names no animal.
     pub fn instead_of(farm: &Farm, question: &Question, said: &str) -> Option<Self> {
+        let sentences = said.lines().flat_map(senn_german::sentences);
+        let sentences: Vec<_> = sentences.map(|it| Question::new(it, question.today)).collect();
+        let is_verdict = |names_one| sentences.iter().any(|it| states_verdict(it, names_one));
+        // Most replies have no such words, and need not wait for the journal to be read.
+        if !is_verdict(true) && !is_verdict(false) {
+            return None;
+        }
         let (asked, journal) = Self::read(farm, question);
         let journal = journal.filter(Journal::can_tell)?;
         let is_one = |it: &Subject| !it.is_kind();
         let names_one =
             asked.subjects.iter().any(is_one) || journal.named_in(said).iter().any(is_one);
-        let mut sentences = said.lines().flat_map(senn_german::sentences);
-        let is_verdict =
-            sentences.any(|it| states_verdict(&Question::new(it, question.today), names_one));
-        is_verdict.then(|| Self {
+        is_verdict(names_one).then(|| Self {
             subjects: asked.subjects.into_iter().filter(is_one).collect(),
             produce: Vec::new(),
             is_list: false,

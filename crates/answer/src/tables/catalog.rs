@@ -27,10 +27,10 @@ pub struct Catalog {
 
 pub(super) struct Entry {
     pub(super) name: String,
-    pub(super) source: Source,
+    pub(super) source: TableOrigin,
 }
 
-pub(super) enum Source {
+pub(super) enum TableOrigin {
     Collection(Arc<Table>),
     File {
         segment: Arc<Segment>,
@@ -62,7 +62,7 @@ impl Catalog {
         let entry = |it: Collection| {
             Some(Entry {
                 name: names::of_collection(it),
-                source: Source::Collection(farm.table(it)?.clone()),
+                source: TableOrigin::Collection(farm.table(it)?.clone()),
             })
         };
         let entries = Collection::ALL
@@ -120,7 +120,7 @@ impl Catalog {
                 {
                     entries.push(Entry {
                         name,
-                        source: Source::File {
+                        source: TableOrigin::File {
                             segment: segment.clone(),
                             is_journal: is_journal && feeds == Some(Collection::WorkItems),
                             document,
@@ -157,8 +157,8 @@ fn files_with_tables(segment: &Segment) -> Result<(Vec<(DocumentId, String)>, us
 impl Entry {
     pub fn rows(&self) -> usize {
         match &self.source {
-            Source::Collection(table) => table.records().len(),
-            Source::File { tables, nth, .. } => tables[*nth].rows.len(),
+            TableOrigin::Collection(table) => table.records().len(),
+            TableOrigin::File { tables, nth, .. } => tables[*nth].rows.len(),
         }
     }
 }

@@ -8,7 +8,7 @@ use senn_core::collections::Kind;
 use senn_records::{Farm, Record, Table, Value};
 use senn_tables::{Cell, ColumnKind, FileTable, Typed};
 
-use super::catalog::{Entry, Source};
+use super::catalog::{Entry, TableOrigin};
 use super::names::distinct;
 use crate::frames::LINKED;
 
@@ -44,8 +44,8 @@ impl<'a> Column<'a> {
 
 pub(super) fn of<'a>(entry: &'a Entry, farm: &'a Farm) -> Vec<Column<'a>> {
     let mut columns = match &entry.source {
-        Source::Collection(table) => of_collection(table, farm),
-        Source::File { tables, nth, .. } => of_file(&tables[*nth], farm),
+        TableOrigin::Collection(table) => of_collection(table, farm),
+        TableOrigin::File { tables, nth, .. } => of_file(&tables[*nth], farm),
     };
     let mut taken = HashSet::new();
     for column in &mut columns {

@@ -4,7 +4,7 @@ use senn_core::agent::{ColumnDescription, TableDescription};
 use senn_core::text::plain;
 use senn_tables::FileTable;
 
-use super::catalog::{Catalog, Entry, Source};
+use super::catalog::{Catalog, Entry, TableOrigin};
 use super::{columns, sql};
 
 const VALUES_SHOWN: usize = 3;
@@ -25,7 +25,7 @@ impl Catalog {
                 .entries
                 .iter()
                 .take_while(|it| {
-                    matches!(it.source, Source::Collection(_)) || Some(&*it.name) < after
+                    matches!(it.source, TableOrigin::Collection(_)) || Some(&*it.name) < after
                 })
                 .count(),
         };
@@ -83,11 +83,11 @@ impl Catalog {
             columns,
         };
         match &entry.source {
-            Source::Collection(records) => TableDescription {
+            TableOrigin::Collection(records) => TableDescription {
                 title: Some(records.collection().declaration().description.into()),
                 ..table
             },
-            Source::File { document, file_name, tables, nth, feeds, .. } => {
+            TableOrigin::File { document, file_name, tables, nth, feeds, .. } => {
                 let FileTable { sheet, titles, .. } = &tables[*nth];
                 let title = (!titles.is_empty())
                     .then(|| senn_core::text::shorten(&titles.join(" · "), 200));

@@ -6,7 +6,7 @@ use senn_core::agent::Passage;
 use senn_core::{Collection, DocumentId, Problem};
 use senn_search::Memo;
 
-use super::catalog::{Catalog, Entry, Source};
+use super::catalog::{Catalog, Entry, TableOrigin};
 use crate::frames::{Column, Frame, View, of_file};
 use crate::shelf::whole_document;
 
@@ -17,18 +17,18 @@ impl Catalog {
     /// since a row's own release may be overruled.
     pub(crate) fn views(&self) -> Result<Vec<(View, Option<Collection>)>, Problem> {
         let view = |entry: &Entry| match &entry.source {
-            Source::Collection(table) => Ok((View::of_collection(table, &self.farm), None)),
-            Source::File { feeds, .. } => Ok((View::of(frame(entry)?, &self.farm), *feeds)),
+            TableOrigin::Collection(table) => Ok((View::of_collection(table, &self.farm), None)),
+            TableOrigin::File { feeds, .. } => Ok((View::of(frame(entry)?, &self.farm), *feeds)),
         };
         let is_journal =
-            |entry: &&Entry| matches!(entry.source, Source::File { is_journal: true, .. });
+            |entry: &&Entry| matches!(entry.source, TableOrigin::File { is_journal: true, .. });
         self.entries.iter().filter(|entry| !is_journal(entry)).map(view).collect()
     }
 
     pub(crate) fn collections(&self) -> impl Iterator<Item = Collection> {
         self.entries.iter().filter_map(|entry| match &entry.source {
-            Source::Collection(table) => Some(table.collection()),
-            Source::File { .. } => None,
+            TableOrigin::Collection(table) => Some(table.collection()),
+            TableOrigin::File { .. } => None,
         })
     }
 
@@ -43,7 +43,7 @@ impl Catalog {
 }
 
 fn passage(entry: &Entry) -> Option<Passage> {
-    let Source::File { segment, document, file_name, tables, nth, .. } = &entry.source else {
+    let TableOrigin::File { segment, document, file_name, tables, nth, .. } = &entry.source else {
         return None;
     };
     Some(Passage {
@@ -53,7 +53,7 @@ fn passage(entry: &Entry) -> Option<Passage> {
 }
 
 fn frame(entry: &Entry) -> Result<Arc<Frame>, Problem> {
-    let (Source::File { segment, document, tables, nth, .. }, Some(passage)) =
+    let (TableOrigin::File { segment, document, tables, nth, .. }, Some(passage)) =
         (&entry.source, passage(entry))
     else {
         return Err(Problem::internal("a collection has no file"));

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use bytes::Bytes;
 use senn_core::gateway::{ListKind, Refresh, RefreshStatus, Skipped};
 use senn_core::{ObjectId, Problem, Time, limits};
-use senn_store::gateway::Source;
+use senn_store::gateway::ToolSource;
 use serde_json::value::RawValue;
 
 use super::unread;
@@ -16,7 +16,7 @@ const SKIPPED_CHARS: usize = 200;
 
 /// What an upstream has told of itself.
 pub struct Discovery {
-    pub source: Source,
+    pub source: ToolSource,
     /// An OpenAPI document that is to be stored.
     pub document: Option<(ObjectId, Bytes)>,
     pub tools: Vec<FoundTool>,

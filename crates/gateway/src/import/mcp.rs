@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use senn_core::gateway::ListKind;
 use senn_core::{Guid, Problem, limits};
-use senn_store::gateway::{Registry, Source};
+use senn_store::gateway::{Registry, ToolSource};
 use senn_upstream::Catalogue;
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Map, Value};
@@ -26,7 +26,7 @@ impl Gateway {
         &self,
         registry: &Registry,
         (folder, server): (Guid, Guid),
-        (source, is_installed): (Source, bool),
+        (source, is_installed): (ToolSource, bool),
         time: Duration,
     ) -> Result<Discovery, Problem> {
         let mut revealer = Revealer::new(self, registry, folder).await?;

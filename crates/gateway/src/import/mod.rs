@@ -11,7 +11,7 @@ use bytes::Bytes;
 use futures_util::future::try_join_all;
 use senn_core::gateway::{Refresh, RefreshStatus};
 use senn_core::{Code, Guid, JobId, ObjectId, Problem};
-use senn_store::gateway::{Changes, Generation, Imported, NewObject, Registry, Source, Spec};
+use senn_store::gateway::{Changes, Generation, Imported, NewObject, Registry, Spec, ToolSource};
 use senn_upstream::Failure;
 
 pub use self::generation::Discovery;
@@ -26,7 +26,7 @@ const KEPT_NAMES: usize = 100;
 
 /// What a server is to switch to.
 pub struct Renewal {
-    pub source: Source,
+    pub source: ToolSource,
     pub refresh: Refresh,
     /// None while the tools are yet to be read.
     generation: Option<Generation>,
@@ -35,14 +35,14 @@ pub struct Renewal {
 
 impl Gateway {
     /// A renewal that leaves the reading to a worker.
-    pub(crate) fn start_renewal(&self, source: Source) -> Renewal {
+    pub(crate) fn start_renewal(&self, source: ToolSource) -> Renewal {
         let refresh =
             Refresh::new(RefreshStatus::Started, Some(self.store.new_id()), self.store.now());
         Renewal { source, refresh, generation: None, objects: Vec::new() }
     }
 
     /// A renewal that leaves the reading until the owner has signed in.
-    pub(crate) fn await_sign_in(&self, source: Source) -> Renewal {
+    pub(crate) fn await_sign_in(&self, source: ToolSource) -> Renewal {
         let refresh = Refresh::new(RefreshStatus::Unconnected, None, self.store.now());
         Renewal { source, refresh, generation: None, objects: Vec::new() }
     }
@@ -100,7 +100,7 @@ impl Renewal {
 /// The objects that a server refers to.
 pub fn objects(imported: &Imported) -> Vec<ObjectId> {
     let document = match imported.source {
-        Source::Swagger { spec: Spec::File(id), .. } => Some(id),
+        ToolSource::Swagger { spec: Spec::File(id), .. } => Some(id),
         _ => None,
     };
     imported.generation.map(|generation| generation.object).into_iter().chain(document).collect()

@@ -8,7 +8,7 @@ use http::{HeaderMap, Request, StatusCode};
 use senn_core::{Code, Guid, Problem, limits};
 use senn_openapi::{Description, Operation};
 use senn_store::ObjectKey;
-use senn_store::gateway::{Hidden, OAuth, Registry, Source, Spec};
+use senn_store::gateway::{Hidden, OAuth, Registry, Spec, ToolSource};
 use serde_json::json;
 use serde_json::value::to_raw_value;
 use url::Url;
@@ -73,7 +73,7 @@ impl Gateway {
                 Hidden { assets: Default::default(), ..hidden }
             }
         };
-        let source = Source::Swagger { spec, base_url, headers, oauth };
+        let source = ToolSource::Swagger { spec, base_url, headers, oauth };
         // Wrong credentials should show now, and not in an agent's first call.
         if let Some(mut authorizer) = revealer.authorizer(server, &source).await? {
             authorizer.is_installed = false;

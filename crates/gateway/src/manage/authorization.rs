@@ -2,7 +2,7 @@
 
 use senn_core::gateway::{OAuthFields, OAuthFlow, ServerType};
 use senn_core::{Code, Problem, Stamp, limits};
-use senn_store::gateway::{Authority, Hidden, OAuth, Source};
+use senn_store::gateway::{Authority, Hidden, OAuth, ToolSource};
 
 use super::sources::Subject;
 use crate::oauth::secure_url;
@@ -21,9 +21,10 @@ impl Subject<'_> {
             Some(given) if given.flow == OAuthFlow::None => return Ok(None),
             Some(given) => self.new_oauth(gateway, (url, headers), given).await?,
             None => {
-                let Some(old) = self.source().and_then(Source::oauth) else { return Ok(None) };
-                if let Some(Source::Remote { uri: was, .. } | Source::Swagger { base_url: was, .. }) =
-                    self.source()
+                let Some(old) = self.source().and_then(ToolSource::oauth) else { return Ok(None) };
+                if let Some(
+                    ToolSource::Remote { uri: was, .. } | ToolSource::Swagger { base_url: was, .. },
+                ) = self.source()
                     && url.is_none_or(|url| url.shown != was.shown)
                 {
                     let detail = "Tokens do not follow a server to another URL. Give --oauth again, or --oauth none.";

@@ -6,7 +6,7 @@ use std::time::Duration;
 use senn_api::Call;
 use senn_core::gateway::{Refresh, RefreshStatus, ServerAction, ServerFields};
 use senn_core::{Code, Problem};
-use senn_store::gateway::{Changes, Registry, ServerEntry, Source, Tools};
+use senn_store::gateway::{Changes, Registry, ServerEntry, ToolSource, Tools};
 
 use super::lookup::{Located, wrong_type};
 use super::sources::Subject;
@@ -68,7 +68,7 @@ pub async fn renew(
 pub async fn switch(
     registry: &Registry,
     server: &mut ServerEntry,
-    basis: Option<&Source>,
+    basis: Option<&ToolSource>,
     renewal: Option<&Renewal>,
     changes: &mut Changes,
 ) -> Result<(), Problem> {

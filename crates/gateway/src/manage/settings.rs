@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use senn_core::console::UPSTREAM;
 use senn_core::gateway::{MCP_PATH, OAuthFlow, Server, ServerFields, ServerType};
 use senn_core::{Problem, limits, text};
-use senn_store::gateway::{Bundle, Member, OAuth, ServerEntry, Source, Spec, Tools};
+use senn_store::gateway::{Bundle, Member, OAuth, ServerEntry, Spec, ToolSource, Tools};
 use serde_json::{Value, json};
 
 use super::lookup::Folders;
@@ -154,17 +154,17 @@ fn of_type(server: &ServerEntry, folders: &Folders) -> Value {
         Tools::Imported(imported) => imported,
     };
     let mut settings = match &imported.source {
-        Source::Remote { uri, headers, .. } => {
+        ToolSource::Remote { uri, headers, .. } => {
             json!({"uri": uri.shown, "headers": masked(headers)})
         }
-        Source::Swagger { spec, base_url, headers, .. } => {
+        ToolSource::Swagger { spec, base_url, headers, .. } => {
             let spec_url = if let Spec::Url(url) = spec { Some(&url.shown) } else { None };
             json!({"spec_url": spec_url, "base_url": base_url.shown, "headers": masked(headers)})
         }
-        Source::Command { command, args, env } => {
+        ToolSource::Command { command, args, env } => {
             json!({"command": command, "args": args, "env": masked(env)})
         }
-        Source::Coded { function } => json!({"function": function}),
+        ToolSource::Coded { function } => json!({"function": function}),
     };
     if let Some(OAuth { flow, client_id, client_secret, scope, authority, .. }) =
         imported.source.oauth()

@@ -3,7 +3,7 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use senn_core::gateway::{OAuthFlow, ServerFields, ServerType};
 use senn_core::{Guid, Problem, limits};
-use senn_store::gateway::{Hidden, Imported, Registry, Source, Spec};
+use senn_store::gateway::{Hidden, Imported, Registry, Spec, ToolSource};
 
 use crate::import::{ApiSettings, READING_TIME, Renewal};
 use crate::secrets::{Cipher, Hiddens, Named};
@@ -48,7 +48,7 @@ impl Subject<'_> {
             }
             ServerType::Remote => {
                 let source = self.remote(gateway, &cipher, fields).await?;
-                let is_installed = source.oauth() == self.source().and_then(Source::oauth);
+                let is_installed = source.oauth() == self.source().and_then(ToolSource::oauth);
                 if !is_installed
                     && source.oauth().is_some_and(|it| it.flow == OAuthFlow::AuthorizationCode)
                 {
@@ -71,7 +71,7 @@ impl Subject<'_> {
         gateway.finish_renewal(registry, (id, self.before), found, dry_run).await
     }
 
-    pub(super) fn source(&self) -> Option<&Source> {
+    pub(super) fn source(&self) -> Option<&ToolSource> {
         self.before.map(|before| &before.source)
     }
 
@@ -88,8 +88,8 @@ impl Subject<'_> {
     ) -> Result<(Option<Hidden>, Hiddens), Problem> {
         let (old, kept) = match self.source() {
             Some(
-                Source::Remote { uri: url, headers, .. }
-                | Source::Swagger { base_url: url, headers, .. },
+                ToolSource::Remote { uri: url, headers, .. }
+                | ToolSource::Swagger { base_url: url, headers, .. },
             ) => (Some(url), headers.clone()),
             _ => (None, Hiddens::new()),
         };
@@ -105,11 +105,11 @@ impl Subject<'_> {
         gateway: &Gateway,
         cipher: &Cipher,
         fields: &ServerFields,
-    ) -> Result<Source, Problem> {
+    ) -> Result<ToolSource, Problem> {
         let (uri, headers) = self.destination(gateway, cipher, fields)?;
         let uri = uri.ok_or_else(|| self.needs("--uri"))?;
         let oauth = self.oauth(gateway, (Some(&uri), &headers), fields.oauth.as_ref()).await?;
-        Ok(Source::Remote { uri, headers, oauth })
+        Ok(ToolSource::Remote { uri, headers, oauth })
     }
 
     async fn api(
@@ -127,7 +127,7 @@ impl Subject<'_> {
                 let file = file.map_err(|_| Problem::invalid("specGzip is not in base64."))?;
                 (Spec::File(gateway.store.new_id()), Some(file.into()))
             }
-            (None, None, Some(Source::Swagger { spec, .. })) => (spec.clone(), None),
+            (None, None, Some(ToolSource::Swagger { spec, .. })) => (spec.clone(), None),
             _ => return Err(self.needs("either --spec-url or --spec-file")),
         };
         let oauth =
@@ -140,9 +140,9 @@ impl Subject<'_> {
         gateway: &Gateway,
         cipher: &Cipher,
         fields: &ServerFields,
-    ) -> Result<Source, Problem> {
+    ) -> Result<ToolSource, Problem> {
         let (old, args, kept) = match self.source().cloned() {
-            Some(Source::Command { command, args, env }) => (Some(command), args, env),
+            Some(ToolSource::Command { command, args, env }) => (Some(command), args, env),
             _ => Default::default(),
         };
         let command = fields.command.clone().or(old).ok_or_else(|| self.needs("--command"))?;
@@ -150,19 +150,19 @@ impl Subject<'_> {
         let env = cipher.hide_named(Named::Variables, kept, fields.env.as_ref(), false)?;
         let variables: Vec<_> = env.keys().cloned().collect();
         gateway.upstreams.check_command(command, &variables).map_err(refused)?;
-        Ok(Source::Command {
+        Ok(ToolSource::Command {
             command: command.into(),
             args: fields.args.clone().unwrap_or(args),
             env,
         })
     }
 
-    async fn coded(&self, gateway: &Gateway, fields: &ServerFields) -> Result<Source, Problem> {
+    async fn coded(&self, gateway: &Gateway, fields: &ServerFields) -> Result<ToolSource, Problem> {
         let function = match (&fields.function, self.source()) {
-            (Some(function), _) | (None, Some(Source::Coded { function })) => function.trim(),
+            (Some(function), _) | (None, Some(ToolSource::Coded { function })) => function.trim(),
             _ => return Err(self.needs("--function")),
         };
         let checked = gateway.upstreams.check_function(self.registry.workspace(), function).await;
-        Ok(Source::Coded { function: checked.map_err(refused)? })
+        Ok(ToolSource::Coded { function: checked.map_err(refused)? })
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use http::{HeaderMap, HeaderName, HeaderValue};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use senn_core::{Code, Guid, Problem};
-use senn_store::gateway::{Authorized, Hidden, Registry, Source};
+use senn_store::gateway::{Authorized, Hidden, Registry, ToolSource};
 use senn_upstream::McpServer;
 use url::Url;
 
@@ -63,25 +63,25 @@ impl<'a> Revealer<'a> {
     pub async fn mcp_server(
         &mut self,
         server: Guid,
-        source: &Source,
+        source: &ToolSource,
     ) -> Result<McpServer, Problem> {
         let id = server.to_string();
         Ok(match source {
-            Source::Remote { uri, headers, .. } => McpServer::Remote {
+            ToolSource::Remote { uri, headers, .. } => McpServer::Remote {
                 id,
                 url: self.url(uri).await?,
                 headers: self.headers(headers).await?,
             },
-            Source::Command { command, args, env } => {
+            ToolSource::Command { command, args, env } => {
                 let env = self.named("the variable", env).await?;
                 McpServer::Command { id, program: command.clone(), args: args.clone(), env }
             }
-            Source::Coded { function } => McpServer::Coded {
+            ToolSource::Coded { function } => McpServer::Coded {
                 id,
                 workspace: self.registry.workspace(),
                 function: function.clone(),
             },
-            Source::Swagger { .. } => return Err(Problem::internal("an API is no MCP server")),
+            ToolSource::Swagger { .. } => return Err(Problem::internal("an API is no MCP server")),
         })
     }
 
@@ -89,7 +89,7 @@ impl<'a> Revealer<'a> {
     pub async fn authorizer(
         &mut self,
         server: Guid,
-        source: &Source,
+        source: &ToolSource,
     ) -> Result<Option<Authorizer>, Problem> {
         let Some(settings) = source.oauth().cloned() else { return Ok(None) };
         let mut secret = None;

@@ -8,7 +8,7 @@ use http::HeaderMap;
 use senn_api::Persona;
 use senn_core::{Problem, Scope};
 use senn_openapi::Plan;
-use senn_store::gateway::{Imported, Source, Target, Tools};
+use senn_store::gateway::{Imported, Target, ToolSource, Tools};
 use senn_upstream::McpServer;
 use serde_json::Value;
 use url::Url;
@@ -139,7 +139,7 @@ impl Callable {
     ) -> Result<Self, Problem> {
         let input_schema = offer.described()?["inputSchema"].take();
         let route = match (&imported.source, &offer.plan) {
-            (Source::Swagger { base_url, headers, .. }, Some(plan)) => Route::Api {
+            (ToolSource::Swagger { base_url, headers, .. }, Some(plan)) => Route::Api {
                 plan: serde_json::from_str(plan.get()).map_err(Problem::internal)?,
                 base: revealer.url(base_url).await?,
                 headers: revealer.headers(headers).await?,

@@ -4,7 +4,7 @@ use senn_core::limits;
 use senn_core::messages;
 use senn_core::text::shorten;
 use senn_records::mapping::{KNOWN, looks_like_journal};
-use senn_tables::{AsideKind, Cell, FileTable, Part, Row, Sheet, find};
+use senn_tables::{AsideKind, Cell, FileTable, Row, Sheet, SheetPart, find};
 
 use super::blocks::Block;
 use super::plain_text;
@@ -56,8 +56,8 @@ fn read(file_name: &str, sheets: Vec<Sheet>) -> Vec<Block> {
         let boxes = std::mem::take(&mut sheet.boxes);
         for part in find(sheet, file_name, KNOWN) {
             match part {
-                Part::Line(row) => blocks.push(Block::Paragraph(row.text())),
-                Part::Table(table) => {
+                SheetPart::Line(row) => blocks.push(Block::Paragraph(row.text())),
+                SheetPart::Table(table) => {
                     blocks.extend(shown(&table));
                     tables.push(table);
                 }
@@ -121,7 +121,8 @@ fn leave_out_struck(sheet: &mut Sheet, file_name: &str) -> Option<String> {
 }
 
 fn has_journal(sheet: &Sheet, file_name: &str) -> bool {
-    let mut tables = find(sheet.clone(), file_name, KNOWN).into_iter().filter_map(Part::into_table);
+    let mut tables =
+        find(sheet.clone(), file_name, KNOWN).into_iter().filter_map(SheetPart::into_table);
     tables.any(|table| looks_like_journal(&table, file_name))
 }
 

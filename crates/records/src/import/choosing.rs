@@ -4,7 +4,7 @@ use senn_core::owner::{Correction, NewImport};
 use senn_core::text::fold;
 use senn_core::{Collection, limits, messages};
 use senn_tables::values::text::{letters, quote};
-use senn_tables::{FileTable, Part, Row, find, read_sheets};
+use senn_tables::{FileTable, Row, SheetPart, find, read_sheets};
 use serde::{Deserialize, Serialize};
 
 use crate::mapping::{KNOWN, Mapping, Shape, layout};
@@ -39,8 +39,8 @@ impl ImportFile {
             let name = sheet.name.clone();
             for part in find(sheet, file_name, KNOWN) {
                 match part {
-                    Part::Table(table) => file.tables.push(table),
-                    Part::Line(row) => file.lines.push((name.clone(), row)),
+                    SheetPart::Table(table) => file.tables.push(table),
+                    SheetPart::Line(row) => file.lines.push((name.clone(), row)),
                 }
             }
         }

@@ -9,7 +9,7 @@ use senn_tables::Cell;
 use senn_tables::values::days_in_text::days_in;
 use senn_tables::values::is_dash;
 
-use super::read::Source;
+use super::read::CellInRow;
 use super::reader::{Filled, RowReader};
 use crate::Value;
 use crate::mapping::Role;
@@ -26,7 +26,7 @@ const COMMENTS: &str = "Zellkommentar";
 /// Puts a period or a release into its fields, and says whether its text belongs in `extra` too.
 pub fn take_period(
     patch: &mut Patch,
-    source: &Source,
+    source: &CellInRow,
     heading: &Heading,
     is_strict: bool,
 ) -> Result<bool, String> {
@@ -58,7 +58,7 @@ pub fn take_period(
 }
 
 /// Widens the row's doses by the days in a cell, such as "28.12.26" or "28.12.–30.12.26".
-pub fn take_doses(patch: &mut Patch, source: &Source) -> Result<bool, String> {
+pub fn take_doses(patch: &mut Patch, source: &CellInRow) -> Result<bool, String> {
     let known =
         ["first_dose_date", "done_date"].map(|field| patch.get(field).and_then(Value::date));
     let (days, says_more) = match source.day() {

@@ -8,7 +8,7 @@ use senn_tables::{AsideKind, Cell, FileTable, Row};
 
 use super::columns::{self, Column};
 use super::findings::Findings;
-use super::read::Source;
+use super::read::CellInRow;
 use super::{journal_rows, rules};
 use crate::Table;
 use crate::mapping::{Mapping, Role};
@@ -111,7 +111,7 @@ impl<'a> RowReader<'a> {
         let counted =
             cells.iter().find(|cell| Some(cell.column.role) == unit).map_or("", |cell| &cell.text);
         for Filled { column, cell, text } in &cells {
-            let source = Source { cell, text, column, counted };
+            let source = CellInRow { cell, text, column, counted };
             let is_extra = match self.take(&mut read, &source, findings) {
                 Ok(is_extra) => is_extra,
                 Err(message) if self.is_strict => {
@@ -157,7 +157,7 @@ impl<'a> RowReader<'a> {
     fn take(
         &self,
         read: &mut ReadRow,
-        source: &Source,
+        source: &CellInRow,
         findings: &mut Findings,
     ) -> Result<bool, String> {
         let (collection, patch) = (self.mapping.collection, &mut read.patch);

@@ -10,7 +10,7 @@ use senn_tables::values::{boolean, date};
 
 use super::choice;
 use super::columns::Column;
-use super::read::{Reading, Source};
+use super::read::{CellInRow, Reading};
 use super::reader::{Filled, ReadRow, RowReader};
 use crate::links::classes::ClassWord;
 use crate::mapping::{FIELD_WORK, Mapping, Role, Shape, is_tick, topic};
@@ -81,7 +81,11 @@ fn join_animal(cells: &mut Vec<Filled>, is_animal: impl Fn(&Filled) -> bool) {
 }
 
 /// The field that a cell is for, in the light of the cells before it.
-pub fn field_for(collection: Collection, patch: &Patch, source: &Source) -> Option<&'static Field> {
+pub fn field_for(
+    collection: Collection,
+    patch: &Patch,
+    source: &CellInRow,
+) -> Option<&'static Field> {
     let field = &collection.fields()[source.column.role.position(collection)?];
     let said = |name| patch.get(name).and_then(Value::text);
     match (field.name, source.column.word.as_str()) {
@@ -105,7 +109,7 @@ pub fn field_for(collection: Collection, patch: &Patch, source: &Source) -> Opti
 
 /// Reads a status that is none of the choices by its heading: a mark or a date under "Erledigt"
 /// means done, and any reason under "Abgangsgrund" a departure.
-pub fn rescue(field: &Field, source: &Source) -> Option<Reading> {
+pub fn rescue(field: &Field, source: &CellInRow) -> Option<Reading> {
     let choice = |name| Reading::of(Value::Choice(name));
     match field.name {
         "status" if is_ticked(source.column) => match boolean(source.text) {

@@ -10,7 +10,7 @@ use super::findings::Findings;
 use super::matching::Matching;
 use super::outcome::{self, alone};
 use super::reader::{ReadRow, RowReader};
-use crate::source::{Origin, Patch, Source};
+use crate::source::{Origin, Patch, SourceRow};
 use crate::{Date, Edit, Record};
 
 /// One table's rows.
@@ -60,7 +60,7 @@ impl Version<'_> {
         let origins: Vec<_> = tables.iter().map(|table| table.origin.clone()).collect();
         for &place in &own {
             let (record, is_claimed) = (&mut records[place], succession.claimed.contains(&place));
-            let is_stale = |source: &Source| {
+            let is_stale = |source: &SourceRow| {
                 source.origin.is_of(self.file_name)
                     && !origins.iter().any(|it| Arc::ptr_eq(it, &source.origin))
             };
@@ -105,14 +105,14 @@ impl Version<'_> {
         records.retain(|record| !gone.contains(&record.id));
     }
 
-    fn sources<'r>(&self, record: &'r Record) -> impl Iterator<Item = &'r Source> {
+    fn sources<'r>(&self, record: &'r Record) -> impl Iterator<Item = &'r SourceRow> {
         record.sources.iter().filter(|source| source.origin.is_of(self.file_name))
     }
 
     /// Whether a row that this version lacks is kept. If so, `source` is marked as a former row.
     fn stays(
         &self,
-        source: &mut Source,
+        source: &mut SourceRow,
         record: &Record,
         tables: &[Arc<Origin>],
         succession: &Succession,
@@ -249,8 +249,10 @@ impl Version<'_> {
         }
         let earlier = sources.iter().position(|source| source.origin.is_table(origin));
         let earlier = earlier.and_then(|at| sources.remove(at).patch().cloned());
-        for imported in
-            sources.iter_mut().filter(|it| it.origin.file_name.is_none()).filter_map(Source::patch)
+        for imported in sources
+            .iter_mut()
+            .filter(|it| it.origin.file_name.is_none())
+            .filter_map(SourceRow::patch)
         {
             // A cell that the owner has changed in the file is newer than any import or write.
             if let Some(earlier) = &earlier {
@@ -261,7 +263,7 @@ impl Version<'_> {
                 imported.values.remove("status");
             }
         }
-        sources.push(Source::new(origin.clone(), Some(row.number), patch));
+        sources.push(SourceRow::new(origin.clone(), Some(row.number), patch));
         record.resettle(sources);
     }
 

@@ -73,11 +73,11 @@ struct Mention {
 
 impl Phrase {
     pub fn of_cell(herd: &Herd, text: &str) -> Self {
-        Reader { herd, tokens: &tokens(text), is_cell: true }.read()
+        PhraseReader { herd, tokens: &tokens(text), is_cell: true }.read()
     }
 
     pub fn of_sentence(herd: &Herd, text: &str) -> Self {
-        Reader { herd, tokens: &tokens(text), is_cell: false }.read()
+        PhraseReader { herd, tokens: &tokens(text), is_cell: false }.read()
     }
 
     /// Leaves "Kalb v. Nora" unresolved. Resolving it needs each animal's mother, so the links to
@@ -189,13 +189,13 @@ impl Mention {
     }
 }
 
-struct Reader<'a> {
+struct PhraseReader<'a> {
     herd: &'a Herd,
     tokens: &'a [Token<'a>],
     is_cell: bool,
 }
 
-impl Reader<'_> {
+impl PhraseReader<'_> {
     fn read(&self) -> Phrase {
         let (mut mentions, mut mention, mut at) = (Vec::<Mention>::new(), Mention::default(), 0);
         while at < self.tokens.len() && !(mention.is_group && self.is(at, EXCEPT)) {
@@ -485,6 +485,6 @@ impl Reader<'_> {
 /// The pen that a text such as "Bucht 4" names.
 pub fn pen_in(text: &str) -> Option<String> {
     let (herd, tokens) = (Herd::default(), tokens(text));
-    let reader = Reader { herd: &herd, tokens: &tokens, is_cell: true };
+    let reader = PhraseReader { herd: &herd, tokens: &tokens, is_cell: true };
     (0..tokens.len()).find_map(|at| reader.pens(at, &Mention::default())?.1.pop())
 }

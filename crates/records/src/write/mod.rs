@@ -15,14 +15,14 @@ use senn_core::agent::{EXTERNAL_ID, Record as Json};
 use senn_core::{Code, Collection, Problem, RecordId, TokenId, limits, messages};
 
 pub use self::draft::{Draft, Planned};
-use crate::source::{Patch, Writer};
+use crate::source::{Author, Patch};
 
 /// What one caller says of one record.
 pub struct Write {
     /// None for one that may be new.
     id: Option<RecordId>,
     patch: Patch,
-    writer: Writer,
+    writer: Author,
 }
 
 impl Write {
@@ -50,7 +50,7 @@ impl Write {
             }
             None => (None, None),
         };
-        Ok(Self { id, patch, writer: Writer { token, external_id } })
+        Ok(Self { id, patch, writer: Author { token, external_id } })
     }
 
     /// The owner's.
@@ -60,7 +60,7 @@ impl Write {
         texts: &BTreeMap<String, String>,
     ) -> Result<Self, Problem> {
         let (patch, id) = (values::of_texts(collection, texts)?, id.map(record_id).transpose()?);
-        Ok(Self { id, patch, writer: Writer::default() })
+        Ok(Self { id, patch, writer: Author::default() })
     }
 }
 

@@ -8,7 +8,7 @@ use senn_core::{Code, Collection, Problem, RecordId, limits, messages};
 use serde_json::json;
 
 use super::{Draft, Write, milder, owners_treatment};
-use crate::source::{Origin, Patch, Source, is_lasting};
+use crate::source::{Origin, Patch, SourceRow, is_lasting};
 use crate::{Record, Value};
 
 impl Draft {
@@ -46,7 +46,7 @@ impl Draft {
                     record = before.clone();
                 }
             }
-            None => record.resettle(vec![Source::new(origin, None, patch)]),
+            None => record.resettle(vec![SourceRow::new(origin, None, patch)]),
         }
         self.check(before.as_ref(), &record)?;
         Ok((before, record))
@@ -168,7 +168,7 @@ fn check_lasting(
 ) -> Result<(), Problem> {
     let mut sources = before.spelt_sources();
     let own = sources.iter_mut().find(|it| it.origin.writer.as_ref() == Some(&write.writer));
-    let own = own.and_then(Source::patch).filter(|_| write.writer.external_id.is_some());
+    let own = own.and_then(SourceRow::patch).filter(|_| write.writer.external_id.is_some());
     let is_repeated = |name: &str| own.as_ref().is_some_and(|own| own.get(name) == patch.get(name));
     let mut names =
         patch.values.keys().filter(|name| is_lasting(record, name) && !is_repeated(name));

@@ -14,17 +14,17 @@ use crate::segment::Place;
 use crate::{Hidden, SearchError, Segment};
 
 pub(crate) struct Corpus {
-    parts: Vec<Part>,
+    parts: Vec<LiveSegment>,
     live_passages: usize,
 }
 
-pub(super) struct Part {
+pub(super) struct LiveSegment {
     pub segment: Arc<Segment>,
     pub first_number: usize,
     retired: Vec<Range<u32>>,
 }
 
-impl Part {
+impl LiveSegment {
     pub fn is_all_live(&self) -> bool {
         self.retired.is_empty()
     }
@@ -64,7 +64,7 @@ impl Corpus {
             }
             let count = segment.passage_count() as usize;
             live_passages += count - retired.iter().map(Range::len).sum::<usize>();
-            parts.push(Part { segment, first_number: numbers, retired });
+            parts.push(LiveSegment { segment, first_number: numbers, retired });
             numbers += count;
         }
         Ok(Self { parts, live_passages })
@@ -134,13 +134,13 @@ impl Corpus {
         self.parts.iter().map(|part| &*part.segment)
     }
 
-    pub(super) fn parts(&self) -> &[Part] {
+    pub(super) fn parts(&self) -> &[LiveSegment] {
         &self.parts
     }
 
     /// The numbers of the retired passages.
     pub fn retired(&self) -> impl Iterator<Item = Range<usize>> {
-        self.parts.iter().flat_map(|Part { first_number, retired, .. }| {
+        self.parts.iter().flat_map(|LiveSegment { first_number, retired, .. }| {
             let numbered = move |passage: u32| first_number + passage as usize;
             retired.iter().map(move |range| numbered(range.start)..numbered(range.end))
         })

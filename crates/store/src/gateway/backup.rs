@@ -12,8 +12,8 @@ use serde_json::Value;
 
 use super::registry::Slot;
 use super::{
-    AssetEntry, Binding, Hidden, Imported, OAuth, Registry, ResourceEntry, ServerEntry, Source,
-    Spec, Target, Tools,
+    AssetEntry, Binding, Hidden, Imported, OAuth, Registry, ResourceEntry, ServerEntry, Spec,
+    Target, ToolSource, Tools,
 };
 use crate::backup::{BackupEntry, Entries, Span, StoredFile};
 use crate::key::Kind;
@@ -90,15 +90,15 @@ fn settings_of(imported: &mut Imported) -> Vec<&mut Hidden> {
         oauth.as_mut()?.client_secret.as_mut()
     }
     match &mut imported.source {
-        Source::Remote { uri, headers, oauth } => {
+        ToolSource::Remote { uri, headers, oauth } => {
             headers.values_mut().chain([uri]).chain(secret(oauth)).collect()
         }
-        Source::Swagger { spec, base_url, headers, oauth } => {
+        ToolSource::Swagger { spec, base_url, headers, oauth } => {
             let spec_url = if let Spec::Url(url) = spec { Some(url) } else { None };
             headers.values_mut().chain([base_url]).chain(spec_url).chain(secret(oauth)).collect()
         }
-        Source::Command { env, .. } => env.values_mut().collect(),
-        Source::Coded { .. } => Vec::new(),
+        ToolSource::Command { env, .. } => env.values_mut().collect(),
+        ToolSource::Coded { .. } => Vec::new(),
     }
 }
 
@@ -163,7 +163,7 @@ fn entry_of(registry: &Registry, slot: &Slot) -> Result<BackupEntry> {
             StoredFile::new(FileKind::Tools, key, bytes)
         };
         files.extend(imported.generation.map(|it| file(it.object, it.bytes)));
-        if let Source::Swagger { spec: Spec::File(id), .. } = imported.source {
+        if let ToolSource::Swagger { spec: Spec::File(id), .. } = imported.source {
             // Its size is not stored, but it came in one request, and so is no larger.
             files.push(file(id, limits::REQUEST_BYTES as u64));
         }

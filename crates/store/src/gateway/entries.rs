@@ -198,10 +198,10 @@ impl ServerEntry {
             Tools::Platform { .. } => ServerType::Platform,
             Tools::Bundle(_) => ServerType::Bundle,
             Tools::Imported(imported) => match imported.source {
-                Source::Remote { .. } => ServerType::Remote,
-                Source::Swagger { .. } => ServerType::Swagger,
-                Source::Command { .. } => ServerType::Command,
-                Source::Coded { .. } => ServerType::Coded,
+                ToolSource::Remote { .. } => ServerType::Remote,
+                ToolSource::Swagger { .. } => ServerType::Swagger,
+                ToolSource::Command { .. } => ServerType::Command,
+                ToolSource::Coded { .. } => ServerType::Coded,
             },
         }
     }
@@ -291,7 +291,7 @@ pub struct Member {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Imported {
     /// Where it reads them.
-    pub source: Source,
+    pub source: ToolSource,
     /// Patterns of the tools to offer; none means all.
     pub include: Vec<String>,
     /// Patterns of the tools to hold back.
@@ -306,7 +306,7 @@ pub struct Imported {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[expect(missing_docs, reason = "the fields are those of `ServerFields`")]
-pub enum Source {
+pub enum ToolSource {
     Remote {
         uri: Hidden,
         headers: BTreeMap<String, Hidden>,
@@ -328,7 +328,7 @@ pub enum Source {
     },
 }
 
-impl Source {
+impl ToolSource {
     /// Its settings that may name assets.
     pub fn hidden(&self) -> Vec<&Hidden> {
         let mut all: Vec<_> = match self {

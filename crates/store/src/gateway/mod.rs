@@ -15,6 +15,6 @@ pub use self::calls::{CallRecord, Run};
 pub use self::changes::{Changes, NewObject};
 pub use self::entries::{
     AssetEntry, Authority, Binding, Bundle, Entry, Generation, Hidden, Imported, Member, OAuth,
-    ResourceEntry, Sealed, ServerEntry, Source, Spec, Target, Tools,
+    ResourceEntry, Sealed, ServerEntry, Spec, Target, ToolSource, Tools,
 };
 pub use self::registry::Registry;

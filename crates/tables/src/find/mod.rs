@@ -28,14 +28,14 @@ pub struct Known {
 
 /// A stretch of a sheet.
 #[derive(Debug)]
-pub enum Part {
+pub enum SheetPart {
     /// A row outside any table.
     Line(Row),
     /// A table.
     Table(FileTable),
 }
 
-impl Part {
+impl SheetPart {
     /// The table, if it is one.
     pub fn into_table(self) -> Option<FileTable> {
         let Self::Table(table) = self else { return None };
@@ -44,12 +44,12 @@ impl Part {
 }
 
 /// The parts of `sheet`, from the top. `file_name` may tell the year of dates that lack theirs.
-pub fn find(sheet: Sheet, file_name: &str, known: Known) -> Vec<Part> {
+pub fn find(sheet: Sheet, file_name: &str, known: Known) -> Vec<SheetPart> {
     let Sheet { name, keys, mut rows, counts_from_1904, .. } = sheet;
     let mut parts = Vec::new();
     if let Some(keys) = keys {
         let columns = keys.iter().zip(0..).map(|(key, at)| Column::new(clean(key), at)).collect();
-        parts.push(Part::Table(FileTable {
+        parts.push(SheetPart::Table(FileTable {
             columns,
             rows,
             is_sparse: true,
@@ -65,8 +65,8 @@ pub fn find(sheet: Sheet, file_name: &str, known: Known) -> Vec<Part> {
     let mut titles = Vec::new();
     for part in &mut parts {
         match part {
-            Part::Line(row) => titles.push(row.text()),
-            Part::Table(table) => {
+            SheetPart::Line(row) => titles.push(row.text()),
+            SheetPart::Table(table) => {
                 table.sheet.clone_from(&name);
                 table.titles = titles.split_off(titles.len().saturating_sub(TITLES));
                 titles.clear();
@@ -79,7 +79,7 @@ pub fn find(sheet: Sheet, file_name: &str, known: Known) -> Vec<Part> {
     parts
 }
 
-fn add_parts(rows: Vec<Row>, known: Known, parts: &mut Vec<Part>) {
+fn add_parts(rows: Vec<Row>, known: Known, parts: &mut Vec<SheetPart>) {
     let mut sizes = Vec::new();
     let mut rest = &rows[..];
     while let Some(header) = Header::find(rest, known, sizes.is_empty()) {
@@ -98,23 +98,23 @@ fn add_parts(rows: Vec<Row>, known: Known, parts: &mut Vec<Part>) {
                 let sides = sides::split(head.into_iter().chain(below), border);
                 sides.into_iter().for_each(|side| add_parts(side, known, parts));
             }
-            None => parts.push(Part::Table(body::table(&header, head, below, known))),
+            None => parts.push(SheetPart::Table(body::table(&header, head, below, known))),
         }
     }
     add_loose(rows.collect(), parts);
 }
 
 /// Rows under no headings are a table too, if there are enough of them.
-fn add_loose(rows: Vec<Row>, parts: &mut Vec<Part>) {
+fn add_loose(rows: Vec<Row>, parts: &mut Vec<SheetPart>) {
     let is_wide = |row: &Row| row.cells.len() >= SMALLEST_BARE_TABLE;
     for run in rows.chunk_by(|one, other| is_wide(one) && is_wide(other)) {
         if run.len() < SMALLEST_BARE_TABLE {
-            parts.extend(run.iter().cloned().map(Part::Line));
+            parts.extend(run.iter().cloned().map(SheetPart::Line));
             continue;
         }
         let mut table = FileTable { rows: run.to_vec(), ..FileTable::default() };
         number_columns(&mut table, &Header::default());
-        parts.push(Part::Table(table));
+        parts.push(SheetPart::Table(table));
     }
 }
 

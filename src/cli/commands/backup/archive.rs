@@ -52,12 +52,12 @@ pub struct Entry {
 }
 
 /// Writes beside the archive's path, which it takes only once it is whole. Only its owner can read it.
-pub struct Writer {
+pub struct ArchiveWriter {
     zip: ZipWriter<BufWriter<NamedTempFile>>,
     written: HashSet<String>,
 }
 
-impl Writer {
+impl ArchiveWriter {
     pub fn create(path: &Path, workspace: &Workspace) -> Result<Self> {
         match File::open(path) {
             Err(error) if error.kind() == ErrorKind::NotFound => {}
@@ -105,13 +105,13 @@ impl Writer {
 }
 
 /// An archive of which every byte is as it was written.
-pub struct Reader {
+pub struct ArchiveReader {
     pub checksum: Digest,
     pub manifest: Manifest,
     zip: ZipArchive<BufReader<File>>,
 }
 
-impl Reader {
+impl ArchiveReader {
     pub fn open(file: File) -> Result<Self> {
         let checksum = checksum(&file)?;
         let mut written = Vec::new();

@@ -14,7 +14,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::FILES_AT_ONCE;
-use super::archive::{Entry, Reader};
+use super::archive::{ArchiveReader, Entry};
 use super::contents::{ActiveToken, Contents};
 use crate::cli::client::{Bucket, Client};
 use crate::cli::consent::agrees;
@@ -22,6 +22,8 @@ use crate::cli::failure::{Failure, Result};
 use crate::cli::output::{Report, progress_bar, text};
 
 const POLL_EVERY: Duration = Duration::from_millis(300);
+const LATER: &str =
+    "It lacks every treatment since then. Record those before you rely on a release.";
 const REPEAT: &str = "Repeat the command within 24 hours of the workspace's first restore, and it goes on from here.";
 const RESTORED_BEFORE: &str = "This backup was restored here before, and is whole.";
 
@@ -47,7 +49,7 @@ struct Restored<'a> {
 struct Restorer<'a> {
     client: &'a Client,
     bucket: Bucket,
-    archive: RefCell<Reader>,
+    archive: RefCell<ArchiveReader>,
 }
 
 impl Restore {
@@ -91,8 +93,10 @@ impl Restore {
         let (follow_up, error) = restorer.build_index(FinishRestore { backup }).await?;
 
         let (when, counts) = (text::minute(when), contents.in_words());
-        let report =
-            report(&follow_up, format!("Restored {from} as of {when}: {counts}.{lacking}"))?;
+        let report = report(
+            &follow_up,
+            format!("Restored {from} as of {when}: {counts}.{lacking}\n{LATER}"),
+        )?;
         let Some(error) = error else { return Ok(report) };
         let advice =
             format!("All is restored, but no document is found until `{senn} reindex` succeeds.");
@@ -103,8 +107,9 @@ impl Restore {
 }
 
 /// Reads all of an archive before anything is sent.
-fn check(file: File) -> anyhow::Result<(Reader, Contents)> {
-    let (mut archive, mut contents, mut items) = (Reader::open(file)?, Contents::default(), 0);
+fn check(file: File) -> anyhow::Result<(ArchiveReader, Contents)> {
+    let (mut archive, mut contents, mut items) =
+        (ArchiveReader::open(file)?, Contents::default(), 0);
     for number in 0..archive.manifest.pages {
         for entry in archive.page(number)? {
             entry.files.iter().try_for_each(|file| archive.file(*file).map(drop))?;

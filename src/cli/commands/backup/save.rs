@@ -7,7 +7,7 @@ use senn_core::{Clock, Code, Digest, Nothing, Time};
 use serde::Serialize;
 
 use super::FILES_AT_ONCE;
-use super::archive::{Entry, Manifest, Writer};
+use super::archive::{ArchiveWriter, Entry, Manifest};
 use super::contents::Contents;
 use crate::cli::client::{Bucket, Client};
 use crate::cli::commands::repair::names;
@@ -63,7 +63,8 @@ impl Backup {
             Manifest { format: 0, workspace, started_at, pages: 0, items: 0, damage: Vec::new() };
         let cannot_write = || format!("Cannot write {}", self.file.display());
         let path = path::absolute(&self.file).with_context(cannot_write)?;
-        let mut archive = Writer::create(&path, &manifest.workspace).with_context(cannot_write)?;
+        let mut archive =
+            ArchiveWriter::create(&path, &manifest.workspace).with_context(cannot_write)?;
 
         let (bucket, mut contents) = (Bucket::default(), Contents::default());
         let (mut cursor, progress) = (None, progress_bar("Saving", 0));
@@ -146,7 +147,7 @@ async fn fetch_files(bucket: &Bucket, item: BackupItem) -> Result<Fetched> {
 }
 
 fn write_page(
-    archive: &mut Writer,
+    archive: &mut ArchiveWriter,
     manifest: &mut Manifest,
     items: Vec<Fetched>,
 ) -> anyhow::Result<()> {

@@ -7,7 +7,7 @@ use senn_api::Call;
 use senn_core::gateway::OAuthFlow;
 use senn_core::owner::{FollowUp, Holder, MissingSecret};
 use senn_core::{Problem, limits};
-use senn_store::gateway::{Hidden, OAuth, Source, Spec, Target};
+use senn_store::gateway::{Hidden, OAuth, Spec, Target, ToolSource};
 
 use crate::manage::lookup::Folders;
 use crate::secrets::{Hiddens, restored};
@@ -55,17 +55,17 @@ fn of_target(target: &Target) -> (Vec<String>, Option<&String>) {
     }
 }
 
-fn of_source(source: &Source) -> (Vec<String>, Option<&String>) {
+fn of_source(source: &ToolSource) -> (Vec<String>, Option<&String>) {
     let mut settings = match source {
-        Source::Remote { uri, headers, .. } => missing(&[("--uri", uri)], "--header", headers),
-        Source::Swagger { spec: Spec::Url(url), base_url, headers, .. } => {
+        ToolSource::Remote { uri, headers, .. } => missing(&[("--uri", uri)], "--header", headers),
+        ToolSource::Swagger { spec: Spec::Url(url), base_url, headers, .. } => {
             missing(&[("--spec-url", url), ("--base-url", base_url)], "--header", headers)
         }
-        Source::Swagger { base_url, headers, .. } => {
+        ToolSource::Swagger { base_url, headers, .. } => {
             missing(&[("--base-url", base_url)], "--header", headers)
         }
-        Source::Command { env, .. } => missing(&[], "--env", env),
-        Source::Coded { function } => return (Vec::new(), Some(function)),
+        ToolSource::Command { env, .. } => missing(&[], "--env", env),
+        ToolSource::Coded { function } => return (Vec::new(), Some(function)),
     };
     // No backup holds the tokens of a sign-in.
     let is_incomplete = |oauth: &OAuth| {

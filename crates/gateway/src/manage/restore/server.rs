@@ -3,7 +3,7 @@ use senn_api::Call;
 use senn_core::gateway::{OAuthFlow, Refresh, RefreshStatus, ServerFields};
 use senn_core::{Guid, Problem, limits};
 use senn_store::gateway::{
-    Changes, Generation, Imported, NewObject, Registry, ServerEntry, Source, Spec, Tools,
+    Changes, Generation, Imported, NewObject, Registry, ServerEntry, Spec, ToolSource, Tools,
 };
 use serde_json::Value;
 
@@ -75,7 +75,7 @@ async fn prepare_imported(
         *generation = Generation { object, bytes: bytes.len() as u64 };
         objects.push(store.put_tools(call.workspace(), object, bytes).await?);
     }
-    if let Source::Swagger { spec: Spec::File(id), .. } = &mut imported.source {
+    if let ToolSource::Swagger { spec: Spec::File(id), .. } = &mut imported.source {
         *id = store.new_id();
         objects.push(store.put_tools(call.workspace(), *id, next()?).await?);
     }
@@ -103,20 +103,20 @@ pub async fn plan(
     Ok(changes)
 }
 
-fn check_source(source: &Source) -> Result<(), Problem> {
-    if let Source::Swagger { spec: Spec::Url(url), .. } = source {
+fn check_source(source: &ToolSource) -> Result<(), Problem> {
+    if let ToolSource::Swagger { spec: Spec::Url(url), .. } = source {
         restored::check_url(url)?;
     }
     if let Some(secret) = source.oauth().and_then(|oauth| oauth.client_secret.as_ref()) {
         restored::check_secret("A client secret", secret)?;
     }
     match source {
-        Source::Remote { uri: url, headers, .. }
-        | Source::Swagger { base_url: url, headers, .. } => {
+        ToolSource::Remote { uri: url, headers, .. }
+        | ToolSource::Swagger { base_url: url, headers, .. } => {
             restored::check_url(url).and_then(|()| restored::check_all(Named::Headers, headers))
         }
-        Source::Command { env, .. } => restored::check_all(Named::Variables, env),
-        Source::Coded { .. } => Ok(()),
+        ToolSource::Command { env, .. } => restored::check_all(Named::Variables, env),
+        ToolSource::Coded { .. } => Ok(()),
     }
 }
 

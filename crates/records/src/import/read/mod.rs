@@ -44,7 +44,7 @@ impl Reading {
 }
 
 /// A filled cell, with all that bears on its meaning.
-pub struct Source<'a> {
+pub struct CellInRow<'a> {
     pub cell: &'a Cell,
     /// The cell as text.
     pub text: &'a str,
@@ -53,7 +53,7 @@ pub struct Source<'a> {
     pub counted: &'a str,
 }
 
-impl Source<'_> {
+impl CellInRow<'_> {
     pub fn read(&self, field: &Field) -> Result<Reading, String> {
         if matches!(self.cell, Cell::Error(_)) || text::is_spreadsheet_error(self.text) {
             return Err(self.no_value());

@@ -14,7 +14,7 @@ use std::time::Duration;
 use senn_core::owner::{Correction, Counts, Feeding, NewImport, Report};
 use senn_core::withdrawal::Produce;
 use senn_core::{Collection, Ids, Problem, Time};
-use senn_tables::{FileTable, Part, find, read_sheets};
+use senn_tables::{FileTable, SheetPart, find, read_sheets};
 
 use super::{Feed, ImportFile, Importer};
 use crate::mapping::KNOWN;
@@ -163,6 +163,6 @@ fn tables(name: &str, file: &str) -> Vec<FileTable> {
     sheets
         .into_iter()
         .flat_map(|sheet| find(sheet, name, KNOWN))
-        .filter_map(Part::into_table)
+        .filter_map(SheetPart::into_table)
         .collect()
 }
