@@ -53,7 +53,7 @@ impl Library {
         let Asked { workspace, history, message_id, deadline, instructions, .. } = asked;
         let desk = &Desk::open(self, workspace, may_read, |_| true).await?;
         let caller = if instructions.is_some() { Caller::Agent } else { Caller::Token };
-        let question = desk.read(asked.question)?;
+        let question = desk.fetching(|| async { desk.read(asked.question) }).await?;
         let InContext { routed, question, understood_as, stands_alone } =
             desk.fetching(|| follow_up::answer(desk, &question, &history, caller)).await?;
         let is_final = routed.by == By::Rule

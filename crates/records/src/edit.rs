@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bytes::Bytes;
-use senn_core::owner::Correction;
-use senn_core::{Collection, Ids, RecordId, Time};
+use senn_core::agent::Supplier;
+use senn_core::owner::{Action, Correction};
+use senn_core::{Collection, Ids, Problem, RecordId, Time};
+use senn_store::{Alteration, RecordsHead};
 
+use crate::encoding::encode_within_limits;
 use crate::release::holds_after;
-use crate::storage::encode_within_limits;
 use crate::{Difference, Farm, Hold, Record, Table};
 
 /// Some collections on their way to their next state.
@@ -170,5 +172,34 @@ impl Edit {
         let next = |stored: &Arc<Table>| tables.get(&stored.collection()).unwrap_or(stored).clone();
         let after = Farm::from_iter([next(&animals), with(&next(&work), Vec::new())]);
         holds_after(&before, &after, self.now, &self.ids).map_err(|problem| problem.detail)
+    }
+}
+
+impl Edited {
+    /// The write that stores it, if it was worked out from `read`.
+    pub fn into_alteration(
+        self,
+        read: RecordsHead,
+        made_by: Supplier,
+        action: Action,
+        subject: &str,
+    ) -> Result<Alteration, Problem> {
+        let Self { farm, objects, difference, held, .. } = self;
+        let change = match difference.is_empty() {
+            true => None,
+            false => {
+                Some((difference.describe(made_by, action, subject, &held), difference.encode()?))
+            }
+        };
+        let rests_on = Collection::ALL.into_iter().filter(|it| farm.table(*it).is_some()).collect();
+        Ok(Alteration {
+            read,
+            rests_on,
+            objects,
+            amendments: Vec::new(),
+            corrections: difference.corrections().map(<[_]>::to_vec),
+            change,
+            undoes: None,
+        })
     }
 }

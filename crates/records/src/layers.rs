@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bytes::Bytes;
 use senn_core::{RecordId, limits};
 
-use crate::storage::{encode, encode_within_limits};
+use crate::encoding::{encode, encode_within_limits};
 use crate::{Record, Table};
 
 /// At this size, writing the amendment costs a large farm about as much as its share of the folds.

@@ -6,6 +6,7 @@
 mod difference;
 pub mod ear_tag;
 mod edit;
+mod encoding;
 mod export;
 mod farm;
 pub mod german;

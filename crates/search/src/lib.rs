@@ -7,6 +7,7 @@
 mod analysed;
 mod codes;
 mod error;
+mod hit;
 mod index;
 mod memo;
 mod passages;
@@ -16,7 +17,8 @@ mod sections;
 mod segment;
 
 pub use error::{SearchError, try_all};
-pub use index::{Found, Hit, Index};
+pub use hit::Hit;
+pub use index::{Found, Index};
 pub use memo::Memo;
 pub use query::AskedWord;
 pub use reading::{ReadPassage, ReadSentence};

@@ -43,6 +43,7 @@ async fn only_a_verdict_on_animals_is_left_to_the_release_rule() {
         ("Die Milch ist ab 26. Januar 2027 frei.", ""),
         ("Die Kälber sind bis 26. Januar 2027 gesperrt.", ""),
         ("Flora hustet. Sie ist ab 26. Januar 2027 frei.", ""),
+        ("Flora hustet. Laut der Praxis ist sie ab 26. Januar 2027 frei.", ""),
         ("Flora hustet. Die Wartefrist für das Mittel läuft bis 26. Januar 2027.", ""),
     ])
     .await;

@@ -67,6 +67,7 @@ async fn the_journal_accounts_only_for_the_drug_and_the_period_that_it_has() {
         ("13.1.2027: Bella hat Mastitis, eine Tube gegeben.", true),
         ("13.1.2027: Bella Euterol gegeben, Absetzfrist Milch 5 Tage, Fleisch 10 Tage.", true),
         ("13.1.2027: Bella Draxxin gegeben.", false),
+        ("Am 13.1. Draxxin gegeben:\n- Bella 2 Tuben", false),
         ("13.1.2027: Bella Euterol gegeben, Absetzfrist Fleisch 120 Tage.", false),
     ] {
         let (_world, farm) = treated_farm().await;
@@ -80,6 +81,7 @@ async fn a_note_counts_until_the_period_that_it_states_is_over() {
     for note in [
         "14.1.2027: Flora Draxxin gespritzt, Absetzfrist Fleisch 120 Tage.",
         "14.1.2027: Flora Draxxin gespritzt. Milch 5 Tage, Fleisch 120 Tage.",
+        "Flora am 2.1.2027 behandelt. Am 14.1.2027 nochmals behandelt. Fleisch 120 Tage.",
         "14.1.2027: Flora Draxxin gespritzt, Wartezeit Milch 5 Fleisch 120.",
         "14.1.2027: Flora Draxxin gespritzt, Fleisch gesperrt bis 14.5.",
         "14.1.2027: Flora Draxxin gespritzt, schlachten erst ab 15. Mai 2027.",

@@ -49,6 +49,7 @@ async fn a_comment_on_a_journals_row_is_its_remark_and_a_struck_row_counts() {
     for (comment, status) in [
         ("nochmals am 13.1.2027", "uncertain"),
         ("Sepp:\nnochmals am 13.1., Kontrolle am 20.1.", "uncertain"),
+        ("Nochmals am 13.1.\nKontrolle am 20.1.", "uncertain"),
         ("Kontrolle am 13.1.2027", "free"),
     ] {
         let (_world, farm) = farm_with(&[("tiere.csv", HERD)]).await;
@@ -67,4 +68,13 @@ async fn an_invoice_that_is_struck_out_is_not_due_and_is_named() {
     let fed = farm.owner.feed("Rechnungen.xlsx", workbook(invoices, "doppelt"), json!({})).await;
     assert!(fed.to_string().contains("struck out were not read: 3"), "{fed}");
     assert_eq!(column(&farm.agent.get("/agenda").await.ok()["items"], "title"), ["Futter"]);
+}
+
+#[tokio::test]
+async fn a_task_that_is_struck_out_as_done_still_tells_of_its_dose() {
+    let tasks = "Wann;Was\n12.1.2027;Zaun flicken\n~14.1.2027;Flora Penicillin gespritzt";
+    let (_world, farm) = super::treated_farm().await;
+    let fed = farm.owner.feed("Liste.xlsx", workbook(tasks, "ok"), json!({})).await;
+    assert!(fed.to_string().contains("read like the others: 3"), "{fed}");
+    assert_eq!(milk(&farm.agent, "Flora").await["status"], "uncertain");
 }

@@ -1,6 +1,6 @@
 //! An index whose text stays in the store until it is read.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::harness::{Client, Fault, NOTE, QUESTION, World};
 
@@ -26,12 +26,13 @@ async fn a_cold_instance_reads_a_large_index_in_part_and_says_the_same() {
     for (name, text) in [("klauen.md", NOTE), ("notiz.md", DOUBT), ("brief.md", DEADLINE)] {
         farm.agent.ingest(name, text).await;
     }
+    farm.owner.feed("hof.xlsx", include_bytes!("../formats/files/hof.xlsx"), json!({})).await;
     for number in 0..9 {
         let word = |_| (0..24).map(|_| random.lowercase()).chain([' ']).collect::<String>();
         let filler: String = (0..11_000).map(word).collect();
         farm.agent.ingest(&format!("{number}.md"), &filler).await;
     }
-    farm.owner.post("/owner/reindex", serde_json::json!({})).await.ok();
+    farm.owner.post("/owner/reindex", json!({})).await.ok();
     world.work().await;
 
     let mut warm = Vec::new();
@@ -42,6 +43,10 @@ async fn a_cold_instance_reads_a_large_index_in_part_and_says_the_same() {
         assert!(reply.to_string().contains(part), "{reply}");
     }
     assert_eq!(replies(|| farm.agent.at(&world.instance())).await, warm);
+
+    // Hiding the workbook's sheet of animals from this token takes the workbook's text.
+    let narrow = farm.owner.create_token(json!({"scopes": ["ask", "documents.read"]})).await.1;
+    assert_eq!(narrow.at(&world.instance()).ask(QUESTION).await.ok()["answer"], warm[3]);
 
     let cold = world.instance();
     let fetches = || cold.wire.take_calls().iter().filter(|call| *call == "S3 GET").count();

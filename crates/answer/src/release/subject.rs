@@ -33,9 +33,11 @@ pub fn is_on_animals(
             }
     };
     // "Sie ist ab 20.1. frei" and "Die Wartefrist für das Mittel" lean on what stands around them.
-    let names_thing = nouns(&said).any(|(noun, has_article)| {
-        has_article && !TREATMENTS.iter().any(|it| noun.folded.contains(it))
-    });
+    let has_pronoun = said.iter().any(|word| is_one_of("sie er", &word.folded));
+    let names_thing = !has_pronoun
+        && nouns(&said).any(|(noun, has_article)| {
+            has_article && !TREATMENTS.iter().any(|it| noun.folded.contains(it))
+        });
     is_about_one(sentence, &said) || (!names_thing && is_about_one(paragraph, &read(paragraph)))
 }
 

@@ -93,6 +93,9 @@ catalogue! {
     struck_rows(numbers):
         "rows that are struck out were not read: {numbers}.",
         "wurden durchgestrichene Zeilen nicht gelesen: {numbers}.";
+    struck_rows_kept(numbers):
+        "rows that are struck out were read like the others: {numbers}. Delete those that must not count.",
+        "wurden durchgestrichene Zeilen wie die anderen gelesen: {numbers}. Löschen Sie, was nicht zählen soll.";
     ONE_HIDDEN_ROW: "1 hidden row", "1 Zeile";
     hidden_rows(count): "{count} hidden rows", "{count:number} Zeilen";
     ONE_HIDDEN_COLUMN: "1 hidden column", "1 Spalte";

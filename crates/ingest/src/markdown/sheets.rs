@@ -1,9 +1,8 @@
 //! Reading a workbook or a CSV file: a heading for each sheet, its lines, and its tables.
 
-use senn_core::limits;
-use senn_core::messages;
 use senn_core::text::shorten;
-use senn_records::mapping::{KNOWN, looks_like_journal};
+use senn_core::{Collection, limits, messages};
+use senn_records::mapping::{KNOWN, Mapping, looks_like_journal};
 use senn_tables::{AsideKind, Cell, FileTable, Row, Sheet, SheetPart, find};
 
 use super::blocks::Block;
@@ -107,23 +106,30 @@ fn leave_out_hidden(sheet: &mut Sheet, file_name: &str) -> Option<String> {
     rows.into_iter().chain(columns).reduce(messages::both).map(messages::hidden_parts)
 }
 
-/// Removes the rows that are struck out, and names them. A journal keeps them: the dose may have
-/// been given.
+/// Names the rows that are struck out, and removes them from a list of letters or invoices. In any
+/// other list a stroke may mean "done", and the row may tell of a dose.
 fn leave_out_struck(sheet: &mut Sheet, file_name: &str) -> Option<String> {
-    if !sheet.rows.iter().any(|row| row.is_struck) || has_journal(sheet, file_name) {
+    let struck = sheet.rows.iter().filter(|row| row.is_struck).take(PLACES_NAMED + 1);
+    let mut numbers: Vec<_> = struck.map(|row| row.number.to_string()).collect();
+    if numbers.is_empty() {
         return None;
     }
-    let struck: Vec<_> = sheet.rows.extract_if(.., |row| row.is_struck).collect();
-    let mut numbers: Vec<_> =
-        struck.iter().take(PLACES_NAMED).map(|it| it.number.to_string()).collect();
-    numbers.extend((struck.len() > PLACES_NAMED).then(|| "…".into()));
+    numbers.iter_mut().skip(PLACES_NAMED).for_each(|last| *last = "…".into());
+    let feeds = |table| Mapping::propose(&table, file_name, &[]).map(|it| it.collection);
+    let fed: Vec<_> = tables_in(sheet, file_name).map(feeds).collect();
+    if fed.is_empty() || fed.iter().any(|it| *it != Some(Collection::Letters)) {
+        return Some(messages::struck_rows_kept(numbers.join(", ")));
+    }
+    sheet.rows.retain(|row| !row.is_struck);
     Some(messages::struck_rows(numbers.join(", ")))
 }
 
+fn tables_in(sheet: &Sheet, file_name: &str) -> impl Iterator<Item = FileTable> {
+    find(sheet.clone(), file_name, KNOWN).into_iter().filter_map(SheetPart::into_table)
+}
+
 fn has_journal(sheet: &Sheet, file_name: &str) -> bool {
-    let mut tables =
-        find(sheet.clone(), file_name, KNOWN).into_iter().filter_map(SheetPart::into_table);
-    tables.any(|table| looks_like_journal(&table, file_name))
+    tables_in(sheet, file_name).any(|table| looks_like_journal(&table, file_name))
 }
 
 fn flaws(sheet: &Sheet) -> Vec<String> {

@@ -7,6 +7,7 @@ use jiff::civil::Date;
 use senn_core::Collection;
 use senn_core::text::plain;
 use senn_core::withdrawal::Produce;
+use senn_german::sentences;
 use senn_tables::values::days_in_text::days_in;
 
 use super::births::Births;
@@ -233,7 +234,8 @@ fn remarked(record: &Record, dose: Date, headings: &Headings) -> Option<Date> {
             && !is_about_else(heading)
     };
     // "Nochmals am 2.1., Kontrolle am 9.1." tells of a dose in one of its parts.
-    let remarks = record.extra.iter().filter(is_remark).flat_map(|(_, it)| it.split([',', ';']));
+    let remarks = record.extra.iter().filter(is_remark).flat_map(|(_, it)| sentences(it));
+    let remarks = remarks.flat_map(|it| it.split([',', ';', '\n']));
     let days = remarks
         .filter(|part| !is_about_else(part))
         .chain(record.text("quantity"))

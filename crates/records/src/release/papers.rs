@@ -141,6 +141,17 @@ struct Assertion {
     stated: Vec<Stated>,
 }
 
+/// What an item of a list says together with the sentence that introduces the list. Each comes with
+/// the text that has its dates, and the item's own stand before the other's.
+fn with_lead_in(
+    (mut item, dating): (Assertion, String),
+    (lead_in, lead_dating): (Assertion, String),
+) -> (Assertion, String) {
+    item.drugs.extend(lead_in.drugs);
+    item.is_block |= lead_in.is_block;
+    (item, if days_in(&dating).is_empty() { lead_dating } else { dating })
+}
+
 impl<'a> Reading<'a> {
     /// A note raises a doubt for so many days, or until a period that it states is over.
     pub(super) const DAYS: i32 = 60;
@@ -216,7 +227,7 @@ impl<'a> Reading<'a> {
                     && (start.starts_with(char::is_alphabetic) || days_in(&start).is_empty())
                     && named(sentence).is_none()
             };
-            let mut stated_up_to = 0;
+            let mut telling = 0..0;
             for (at, &sentence) in sentences.iter().enumerate() {
                 let is_row = is_row(sentence);
                 if is_row && *is_journal {
@@ -230,9 +241,9 @@ impl<'a> Reading<'a> {
                         || (at > 0
                             && speaks_of_illness(sentences[at - 1])
                             && continues(&&sentence)));
-                let assertion = self
-                    .assertion(sentence, is_row, illness)
-                    .or_else(|| self.assertion(lead_in, false, false).filter(|_| is_item));
+                let own = self.assertion(sentence, is_row, illness);
+                let introduced = self.assertion(lead_in, false, false).filter(|_| is_item);
+                let assertion = own.into_iter().chain(introduced).reduce(with_lead_in);
                 let is_bare_row =
                     *is_beside_journal && !is_row && sentence.matches("; ").count() > 2;
                 let assertion = assertion
@@ -266,12 +277,15 @@ impl<'a> Reading<'a> {
                     assertion.is_dated = written.is_some() || !assertion.days.is_empty();
                     let (written, days) =
                         (written.unwrap_or(added), assertion.days.iter().copied());
-                    if at >= stated_up_to {
-                        stated_up_to =
-                            at + 1 + sentences[at + 1..].iter().take_while(continues).count();
-                        let dose =
-                            days.clone().filter(|day| *day <= added).max().unwrap_or(written);
-                        let telling = sentences[at..stated_up_to].iter().chain([&lead_in]);
+                    // A period counts from each dose that the sentences around it tell of.
+                    let mut dose = days.clone().filter(|day| *day <= added).max();
+                    if !telling.contains(&at) {
+                        telling =
+                            at..at + 1 + sentences[at + 1..].iter().take_while(continues).count();
+                        dose = dose.or(Some(written));
+                    }
+                    if let Some(dose) = dose {
+                        let telling = sentences[telling.clone()].iter().chain([&lead_in]);
                         assertion.stated =
                             telling.flat_map(|it| Stated::all_in(it, dose)).collect();
                     }

@@ -55,8 +55,8 @@ impl Store {
         Ok(())
     }
 
-    /// The entries of format 1 from `first` on. There are any only just after an upgrade, and they
-    /// come before all the counted ones.
+    /// The entries of format 1 from `first` on. There are any only just after an upgrade, and
+    /// come before the counted ones. One that an old function adds later shows once it is tallied.
     async fn uncounted_spending(
         &self,
         workspace: WorkspaceId,

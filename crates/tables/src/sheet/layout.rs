@@ -111,7 +111,7 @@ impl Layout {
     fn add_text(&mut self, cell: &str, text: &str) {
         let Some((row, _)) = position(cell) else { return self.boxes.push(text.into()) };
         self.boxes.push(format!("Kommentar zu {cell}: {text}"));
-        self.comments.entry(row + 1).or_default().push(text.replace('\n', " "));
+        self.comments.entry(row + 1).or_default().push(text.replace('\n', "; "));
     }
 }
 
