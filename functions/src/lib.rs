@@ -9,7 +9,3 @@ pub use lambda_runtime::Error;
 pub use crate::environment::{Environment, allowed_commands};
 pub use crate::http_events::serve;
 pub use crate::operator_key::OperatorKey;
-
-/// Much of a request's work is the SDK's small allocations.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

@@ -31,7 +31,9 @@ pub fn segment(input: &[u8]) -> bool {
     let (documents, rest) =
         input.split_at(input.iter().position(|b| *b == 0).unwrap_or(input.len()));
     let mut files = Vec::new();
-    for part in [b"documents", documents, b"vocabulary", b"", b"vocabulary rows", b""] {
+    for part in
+        [b"documents", documents, b"vocabulary", b"", b"vocabulary rows", b"", b".store", b""]
+    {
         files.extend((part.len() as u64).to_le_bytes());
         files.extend(part);
     }
