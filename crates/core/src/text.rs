@@ -43,7 +43,7 @@ pub fn without_umlauts(text: &str) -> String {
 
 /// Whether `words`, a list with white space between them, has `word`.
 pub fn is_one_of(words: &str, word: &str) -> bool {
-    words.split_whitespace().any(|listed| listed == word)
+    words.split_ascii_whitespace().any(|listed| listed == word)
 }
 
 /// Whether two texts may be the same heading, whatever escaping and shortening have done to them.

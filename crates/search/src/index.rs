@@ -6,7 +6,7 @@ use std::sync::Arc;
 use senn_core::DocumentId;
 
 use crate::analysed::Analysed;
-use crate::query::{AskedWord, Corpus, Query};
+use crate::query::{AskedWord, Corpus, Query, WordPart};
 use crate::reading::{ReadPassage, coverage, read};
 use crate::{Hidden, Hit, SearchError, Segment, try_all};
 
@@ -55,7 +55,7 @@ impl Index {
         parts: impl Iterator<Item = &'a str>,
         wanted: impl Fn(DocumentId) -> bool,
     ) -> Result<Vec<Hit>, SearchError> {
-        let parts: Vec<_> = parts.flat_map(senn_german::terms).collect();
+        let parts: Vec<_> = parts.flat_map(WordPart::all_in).collect();
         let found = self.corpus.containing(&parts, wanted)?;
         try_all(found.into_iter().map(|(segment, passage)| segment.load(passage)))
     }

@@ -1,5 +1,8 @@
 //! The words for kinds of animals, and what each says of species and age.
 
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
 use senn_german::fold;
 use senn_german::words;
 
@@ -113,6 +116,24 @@ const WORDS: [(&str, Option<Stage>, &str, &str); 21] = [
     ("", None, "tier animal animale", "tiere tieren vieh veh herde bestand animaux animali"),
 ];
 
+/// A form in [`WORDS`], its class, and whether it is a plural.
+type Form = (&'static str, Class, bool);
+
+/// By their last letter, as each word of each note is looked up.
+static FORMS: LazyLock<BTreeMap<u8, Vec<Form>>> = LazyLock::new(|| {
+    let mut all = BTreeMap::<_, Vec<_>>::new();
+    for (species, stage, singulars, plurals) in WORDS {
+        let class = Class { species: Some(species).filter(|it| !it.is_empty()), stage };
+        for (forms, is_plural) in [(singulars, false), (plurals, true)] {
+            for form in forms.split(' ') {
+                let Some(last) = form.bytes().last() else { continue };
+                all.entry(last).or_default().push((form, class, is_plural));
+            }
+        }
+    }
+    all
+});
+
 impl ClassWord {
     /// What a word in its common spelling names.
     pub fn of(word: &str) -> Option<Self> {
@@ -123,20 +144,13 @@ impl ClassWord {
             return Some(Self { class, is_plural: true, ..first });
         }
         let mut found = None;
-        for (species, stage, singulars, plurals) in WORDS {
-            let class = Class { species: Some(species).filter(|it| !it.is_empty()), stage };
-            for (forms, is_plural) in [(singulars, false), (plurals, true)] {
-                for form in forms.split(' ').filter(|form| !form.is_empty()) {
-                    match word.strip_suffix(form.trim_start_matches('-')) {
-                        Some("") => {
-                            return Some(Self { class, is_plural, qualifier: String::new() });
-                        }
-                        Some(first) if form.starts_with('-') && first.len() > 2 => {
-                            found = Some(Self { class, is_plural, qualifier: first.into() });
-                        }
-                        _ => {}
-                    }
+        for &(form, class, is_plural) in FORMS.get(&word.bytes().last()?)? {
+            match word.strip_suffix(form.trim_start_matches('-')) {
+                Some("") => return Some(Self { class, is_plural, qualifier: String::new() }),
+                Some(first) if form.starts_with('-') && first.len() > 2 => {
+                    found = Some(Self { class, is_plural, qualifier: first.into() });
                 }
+                _ => {}
             }
         }
         found

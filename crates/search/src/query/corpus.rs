@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use senn_core::DocumentId;
 
+use super::WordPart;
 use crate::sections::hidden_passages;
 use crate::segment::Place;
 use crate::{Hidden, SearchError, Segment};
@@ -98,15 +99,17 @@ impl Corpus {
     /// The live passages of the `wanted` documents that have a word with any of `parts` in it.
     pub fn containing(
         &self,
-        parts: &[String],
+        parts: &[WordPart],
         wanted: impl Fn(DocumentId) -> bool,
     ) -> Result<Vec<(&Segment, u32)>, SearchError> {
         let mut found = Vec::new();
         for part in self.parts.iter().filter(|part| part.segment.document_ids().any(&wanted)) {
             let (segment, mut passages) = (&*part.segment, BTreeSet::new());
-            for term in
-                parts.iter().flat_map(|letters| segment.vocabulary().terms_containing(letters))
-            {
+            let terms = parts.iter().flat_map(|sought| {
+                let with_stem = segment.vocabulary().terms_containing(&sought.stem);
+                with_stem.into_iter().filter(|term| sought.may_be_in(term))
+            });
+            for term in terms {
                 segment.for_each_occurrence(term, |passage, place| {
                     passages.extend(
                         (matches!(place, Place::Text(_)) && part.is_live(passage))

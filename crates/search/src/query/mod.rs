@@ -9,6 +9,7 @@ mod occurrences;
 mod sense;
 mod spelling;
 mod word;
+mod word_part;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -16,6 +17,7 @@ pub(crate) use corpus::Corpus;
 use sense::Sense;
 pub use word::AskedWord;
 use word::{Typed, Word};
+pub(crate) use word_part::WordPart;
 
 use crate::SearchError;
 use crate::codes::codes;
