@@ -1,5 +1,6 @@
 //! `senn serve`: every function in one process, on the embedded DynamoDB, SQS and S3.
 
+mod allocator;
 mod aside;
 mod background;
 mod connections;
@@ -63,6 +64,7 @@ pub struct Options {
 
 /// Serves until the process is stopped, which is safe at any moment.
 pub async fn run(data_dir: &DataDir, options: Options) -> Result<()> {
+    allocator::restart_with_settings();
     senn_api::logging::init(std::io::stderr, None);
     let model = options.model.clone().model()?;
     let mut signals = StopSignals::listen()?;
